@@ -1,0 +1,60 @@
+//! A value on each state that the chain should make large.
+
+use std::sync::Arc;
+
+use crate::number::{Exact, Real, Scalar};
+
+use super::Law;
+
+/// A value on each state, such as the potential Φ. Regret is measured from its maximum.
+#[derive(Clone, Debug)]
+pub struct Objective {
+    values: Arc<[Exact]>,
+    max: Exact,
+    range: Exact,
+}
+
+impl Objective {
+    /// The objective with these `values`, one for each state.
+    pub fn new(values: Arc<[Exact]>) -> Self {
+        let max = values.iter().max().cloned().unwrap_or_default();
+        let range = values.iter().min().map(|min| &max - min).unwrap_or_default();
+        Self { values, max, range }
+    }
+
+    /// The values, in the order of the states.
+    pub fn values(&self) -> &Arc<[Exact]> {
+        &self.values
+    }
+
+    /// The largest value.
+    pub fn max(&self) -> &Exact {
+        &self.max
+    }
+
+    /// The largest value less the smallest.
+    pub fn range(&self) -> &Exact {
+        &self.range
+    }
+
+    /// The states at which the value is largest.
+    pub fn maximisers(&self) -> Vec<usize> {
+        (0..self.values.len()).filter(|&state| self.values[state] == self.max).collect()
+    }
+
+    /// The maximum less the mean under `law`, without cancellation.
+    pub fn regret(&self, law: &Law) -> Real {
+        law.mean(&self.values.iter().map(|value| &self.max - value).collect::<Vec<_>>())
+    }
+
+    /// What a regret is measured in: the range, or 1 if the values are constant.
+    pub(super) fn unit(&self) -> Exact {
+        if self.range.is_zero() { Exact::ONE } else { self.range.clone() }
+    }
+
+    /// Each state's regret in [`Self::unit`]s, so within [0, 1].
+    pub(super) fn regrets<S: Scalar>(&self, bits: usize) -> Vec<S> {
+        let unit = S::Ranged::from_exact(&self.unit(), bits);
+        self.values.iter().map(|value| (S::Ranged::from_exact(&(&self.max - value), bits) / &unit).cast()).collect()
+    }
+}

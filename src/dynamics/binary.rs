@@ -1,0 +1,34 @@
+//! Binary log-linear learning.
+
+use super::rule::try_one_action;
+use super::{Beta, Guarantees, Rule};
+use crate::error::Result;
+use crate::number::{IntoExact, Scalar};
+
+/// Binary log-linear learning (Maddux et al., Eq 24): the player draws one trial action
+/// uniformly and takes it with probability 1 / (1 + e^{β(U(current) − U(trial))}).
+#[derive(Clone, Debug)]
+pub struct Binary {
+    beta: Beta,
+}
+
+impl Binary {
+    /// The rule at rationality `beta`.
+    pub fn new(beta: impl IntoExact) -> Result<Self> {
+        Ok(Self { beta: Beta::new(beta)? })
+    }
+}
+
+impl Rule for Binary {
+    fn beta(&self) -> &Beta {
+        &self.beta
+    }
+
+    fn choose<S: Scalar>(&self, weights: &[S], current: usize, _bits: usize) -> Vec<S> {
+        try_one_action(weights, current, |own, trial| trial.clone() / (own.clone() + trial))
+    }
+
+    fn guarantees(&self) -> Guarantees {
+        Guarantees { explores: true, memoryless: false, gibbs: true, positive_spectrum: true }
+    }
+}

@@ -1,0 +1,116 @@
+//! The chain that a rule makes on the profiles of a game.
+
+use dashu_base::BitTest;
+
+use super::Rule;
+use crate::chain::{Facts, Source, Sparse};
+use crate::error::Result;
+use crate::game::{Game, Line};
+use crate::number::{Exact, Scalar};
+
+pub(super) struct GameChain<R> {
+    game: Game,
+    rule: R,
+    facts: Facts,
+}
+
+impl<R: Rule> GameChain<R> {
+    pub fn new(game: Game, rule: R) -> Result<Self> {
+        let spread = rule.beta().times_range(&game.payoff_range())?;
+        let (shape, guarantees) = (game.shape(), rule.guarantees());
+        let states = shape.profiles();
+        let lines: usize = shape.counts().iter().map(|actions| states / actions).sum();
+        // A potential that is only within rounding of the payoffs does not give their law.
+        let reversible = guarantees.gibbs && game.potential().is_ok_and(|potential| potential.defect().is_zero());
+        let finest =
+            |values: &mut dyn Iterator<Item = &Exact>| values.map(|x| x.denominator().bit_len()).max().unwrap_or(0);
+        let tables = if game.has_common_utility() { 1 } else { shape.players() };
+        let detail_bits = (spread * std::f64::consts::LOG2_E) as usize
+            + rule.beta().value().denominator().bit_len()
+            + finest(&mut rule.parameters().into_iter())
+            + finest(&mut (0..tables).flat_map(|player| game.utilities(player).iter()));
+        let facts = Facts {
+            states,
+            moves: states * (1 + shape.counts().iter().map(|actions| actions - 1).sum::<usize>()),
+            inner_states: (guarantees.memoryless && lines < states).then_some(lines),
+            continuous: false,
+            ergodic: guarantees.explores,
+            reversible,
+            positive_spectrum: reversible && guarantees.positive_spectrum,
+            detail_bits,
+        };
+        Ok(Self { game, rule, facts })
+    }
+
+    /// `choice(player, line, current)`: the rule's choice, from weights that are computed once.
+    fn chooser<S: Scalar>(&self, bits: usize) -> impl FnMut(usize, Line, usize) -> Vec<S> {
+        let tables = if self.game.has_common_utility() { 1 } else { self.game.shape().players() };
+        let weights: Vec<Vec<S>> =
+            (0..tables).map(|player| self.rule.beta().weights(self.game.utilities(player), bits)).collect();
+        let mut on_line = Vec::new();
+        move |player, line, current| {
+            on_line.clear();
+            on_line.extend(line.profiles().map(|profile| weights[player % tables][profile].clone()));
+            self.rule.choose(&on_line, current, bits)
+        }
+    }
+
+    fn player_share<S: Scalar>(&self, bits: usize) -> S {
+        S::from_exact(&(Exact::ONE / Exact::from(self.game.shape().players())), bits)
+    }
+}
+
+impl<R: Rule> Source for GameChain<R> {
+    fn facts(&self) -> Facts {
+        self.facts.clone()
+    }
+
+    fn moves<S: Scalar>(&self, bits: usize) -> Result<Sparse<S>> {
+        let (shape, Facts { states, moves, .. }) = (self.game.shape(), &self.facts);
+        let (mut choice, share) = (self.chooser::<S::Ranged>(bits), self.player_share::<S::Ranged>(bits));
+        Ok(Sparse::from_rows(*states, *states, *moves, |profile, entries| {
+            let mut staying = S::Ranged::zero();
+            for player in 0..shape.players() {
+                let line = shape.line(profile, player);
+                for (next, chance) in line.profiles().zip(choice(player, line, shape.action(profile, player))) {
+                    if next == profile {
+                        staying += chance;
+                    } else if !chance.is_zero() {
+                        entries.push((next, (chance * &share).cast()));
+                    }
+                }
+            }
+            if !staying.is_zero() {
+                entries.push((profile, (staying * &share).cast()));
+            }
+        }))
+    }
+
+    /// U draws a player, and so a line of profiles; V draws a profile on that line.
+    fn factors<S: Scalar>(&self, bits: usize) -> Result<Option<[Sparse<S>; 2]>> {
+        let Some(line_count) = self.facts.inner_states else { return Ok(None) };
+        let (shape, states) = (self.game.shape(), self.facts.states);
+        let players = shape.players();
+        let mut lines = (0..players).flat_map(|player| shape.lines(player).map(move |line| (player, line)));
+        let (mut choice, mut lines_through) = (self.chooser::<S::Ranged>(bits), vec![0; states * players]);
+        let draw_profile = Sparse::from_rows(line_count, states, states * players, |index, entries| {
+            let Some((player, line)) = lines.next() else { return };
+            for (profile, chance) in line.profiles().zip(choice(player, line, 0)) {
+                lines_through[profile * players + player] = index;
+                if !chance.is_zero() {
+                    entries.push((profile, chance.cast()));
+                }
+            }
+        });
+        let share: S = self.player_share(bits);
+        let draw_line = Sparse::from_rows(states, line_count, states * players, |profile, entries| {
+            entries.extend(lines_through[profile * players..][..players].iter().map(|&line| (line, share.clone())));
+        });
+        Ok(Some([draw_line, draw_profile]))
+    }
+
+    fn weights<S: Scalar>(&self, bits: usize) -> Option<Vec<S>> {
+        let potential = self.game.potential().ok().filter(|_| self.facts.reversible)?;
+        Some(self.rule.beta().weights(potential.values(), bits))
+    }
+}

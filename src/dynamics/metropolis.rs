@@ -1,0 +1,34 @@
+//! The Metropolis rule.
+
+use super::rule::try_one_action;
+use super::{Beta, Guarantees, Rule};
+use crate::error::Result;
+use crate::number::{IntoExact, Scalar};
+
+/// The Metropolis rule: the player draws one trial action uniformly and takes it with
+/// probability min(1, e^{β(U(trial) − U(current))}).
+#[derive(Clone, Debug)]
+pub struct Metropolis {
+    beta: Beta,
+}
+
+impl Metropolis {
+    /// The rule at rationality `beta`.
+    pub fn new(beta: impl IntoExact) -> Result<Self> {
+        Ok(Self { beta: Beta::new(beta)? })
+    }
+}
+
+impl Rule for Metropolis {
+    fn beta(&self) -> &Beta {
+        &self.beta
+    }
+
+    fn choose<S: Scalar>(&self, weights: &[S], current: usize, _bits: usize) -> Vec<S> {
+        try_one_action(weights, current, |own, trial| if trial < own { trial.clone() / own } else { S::one() })
+    }
+
+    fn guarantees(&self) -> Guarantees {
+        Guarantees { explores: true, memoryless: false, gibbs: true, positive_spectrum: false }
+    }
+}

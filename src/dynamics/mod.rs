@@ -1,0 +1,16 @@
+//! A game and a learning rule make a chain.
+
+mod binary;
+mod fixed_share;
+mod game_chain;
+mod log_linear;
+mod metropolis;
+mod noisy;
+mod rule;
+
+pub use binary::Binary;
+pub use fixed_share::FixedShare;
+pub use log_linear::LogLinear;
+pub use metropolis::Metropolis;
+pub use noisy::Noisy;
+pub use rule::{Beta, Guarantees, Rule};

@@ -1,0 +1,180 @@
+//! Recovering and verifying the potential of a game.
+
+use dashu_base::Abs;
+
+use super::{Game, Table};
+use crate::error::{Error, Result};
+use crate::number::{Exact, exact_text};
+
+/// Payoffs that a program wrote as doubles may miss a potential by this part of their range.
+const ROUNDING_ALLOWANCE: u64 = 1_000_000_000_000;
+
+/// Φ: every unilateral move changes the mover's utility by the change in Φ.
+#[derive(Clone, Debug)]
+pub struct Potential {
+    values: Table,
+    max: Exact,
+    min: Exact,
+    defect: Exact,
+}
+
+/// Four profiles around which two players' gains do not sum to zero, so that no potential exists.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game has no potential: around {} the movers gain {} in all, not 0", .path, exact_text(.gain))]
+pub struct ImprovementCycle {
+    /// The profiles, in the order in which they are visited.
+    pub profiles: [usize; 4],
+    /// The sum of the movers' gains, which is positive.
+    pub gain: Exact,
+    path: String,
+}
+
+impl From<&ImprovementCycle> for Error {
+    fn from(cycle: &ImprovementCycle) -> Self {
+        Self::Undefined(cycle.to_string())
+    }
+}
+
+/// The move from `from` to `to` by `player`, whose gain differs from the change in Φ by `size`.
+struct Miss {
+    size: Exact,
+    player: usize,
+    from: usize,
+    to: usize,
+}
+
+impl Potential {
+    /// The potential with these `values`, of which there must be at least one.
+    pub(crate) fn new(values: Table, defect: Exact) -> Self {
+        let max = values.iter().max().cloned().unwrap_or_default();
+        let min = values.iter().min().cloned().unwrap_or_default();
+        Self { values, max, min, defect }
+    }
+
+    pub(super) fn recover(game: &Game) -> std::result::Result<Self, ImprovementCycle> {
+        if game.has_common_utility() {
+            return Ok(Self::new(game.utilities(0).clone(), Exact::ZERO));
+        }
+        let mut values = vec![Exact::ZERO];
+        for profile in 1..game.shape().profiles() {
+            let (player, before) = last_move(game, profile);
+            values.push(&values[before] + gain(game, player, before, profile));
+        }
+        let miss = worst_miss(game, &values);
+        if !is_rounding(game, &miss) {
+            return Err(find_cycle(game, &miss));
+        }
+        let least = values.iter().min().cloned().unwrap_or_default();
+        Ok(Self::new(values.into_iter().map(|value| value - &least).collect(), miss.size))
+    }
+
+    pub(super) fn verify(game: &Game, values: Table) -> Result<Self> {
+        let miss = worst_miss(game, &values);
+        if is_rounding(game, &miss) {
+            return Ok(Self::new(values, miss.size));
+        }
+        let Miss { player, from, to, .. } = miss;
+        Err(Error::Input(format!(
+            "the potential does not fit the payoffs: from {} to {}, player {} gains {} but the potential changes by {}",
+            label(game, from),
+            label(game, to),
+            player + 1,
+            exact_text(&gain(game, player, from, to)),
+            exact_text(&(&values[to] - &values[from])),
+        )))
+    }
+
+    /// Φ, in profile order.
+    pub fn values(&self) -> &Table {
+        &self.values
+    }
+
+    /// max Φ.
+    pub fn max(&self) -> &Exact {
+        &self.max
+    }
+
+    /// min Φ.
+    pub fn min(&self) -> &Exact {
+        &self.min
+    }
+
+    /// s = max(1, range of Φ). Claims, ε and Eq 6 apply to (Φ − min Φ)/s at rationality βs.
+    pub fn scale(&self) -> Exact {
+        (&self.max - &self.min).max(Exact::ONE)
+    }
+
+    /// Δ, the distance from the highest value to the next; `None` if Φ is constant.
+    pub fn delta(&self) -> Option<Exact> {
+        self.values.iter().filter(|value| **value != self.max).max().map(|next| &self.max - next)
+    }
+
+    /// The profiles at which Φ is largest.
+    pub fn maximisers(&self) -> Vec<usize> {
+        (0..self.values.len()).filter(|&profile| self.values[profile] == self.max).collect()
+    }
+
+    /// The most by which a mover's gain differs from the change in Φ: zero, or rounding.
+    pub fn defect(&self) -> &Exact {
+        &self.defect
+    }
+}
+
+fn gain(game: &Game, player: usize, from: usize, to: usize) -> Exact {
+    &game.utilities(player)[to] - &game.utilities(player)[from]
+}
+
+fn label(game: &Game, profile: usize) -> String {
+    format!("({})", game.profile_names(profile).join(","))
+}
+
+/// The last player who is off her first action in `profile`, and the profile with her back on it.
+fn last_move(game: &Game, profile: usize) -> (usize, usize) {
+    let shape = game.shape();
+    let player = (0..shape.players()).rfind(|&player| shape.action(profile, player) > 0).unwrap_or(0);
+    (player, shape.line(profile, player).profile(0))
+}
+
+fn worst_miss(game: &Game, values: &[Exact]) -> Miss {
+    let mut worst = Miss { size: Exact::ZERO, player: 0, from: 0, to: 0 };
+    for player in 0..game.shape().players() {
+        for line in game.shape().lines(player) {
+            let from = line.profile(0);
+            let offset = &game.utilities(player)[from] - &values[from];
+            for to in line.profiles().skip(1) {
+                let size = (&game.utilities(player)[to] - &values[to] - &offset).abs();
+                if size > worst.size {
+                    worst = Miss { size, player, from, to };
+                }
+            }
+        }
+    }
+    worst
+}
+
+fn is_rounding(game: &Game, miss: &Miss) -> bool {
+    miss.size.is_zero() || &miss.size * Exact::from(ROUNDING_ALLOWANCE) <= game.payoff_range()
+}
+
+/// Φ was summed along paths that move the players in order, so a missed move and the paths to its
+/// two ends bound a ladder of squares, whose gains add up to the miss. This takes the worst square.
+fn find_cycle(game: &Game, miss: &Miss) -> ImprovementCycle {
+    let (mut from, mut to) = (miss.from, miss.to);
+    let (mut profiles, mut most) = ([0; 4], Exact::ZERO);
+    while let (other, below) = last_move(game, to)
+        && other > miss.player
+    {
+        let beside = game.shape().line(from, other).profile(0);
+        let total = gain(game, miss.player, from, to)
+            + gain(game, other, to, below)
+            + gain(game, miss.player, below, beside)
+            + gain(game, other, beside, from);
+        if total.clone().abs() > most {
+            profiles = if total > Exact::ZERO { [from, to, below, beside] } else { [from, beside, below, to] };
+            most = total.abs();
+        }
+        (from, to) = (beside, below);
+    }
+    let stops: Vec<String> = profiles.iter().chain(&profiles[..1]).map(|&profile| label(game, profile)).collect();
+    ImprovementCycle { profiles, gain: most, path: stops.join(" → ") }
+}

@@ -1,0 +1,140 @@
+//! A game as one table of utilities for each player.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{ImprovementCycle, Potential, Shape};
+use crate::error::{Error, Result};
+use crate::number::Exact;
+
+/// One exact number for each profile, in profile order.
+pub type Table = Arc<[Exact]>;
+
+/// Whether the payoffs were written as gains or as losses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// Players maximise their payoffs.
+    Utilities,
+    /// Players minimise their payoffs. A game stores them negated, as utilities.
+    Costs,
+}
+
+/// A finite game in strategic form, with exact payoffs. Clones share their tables.
+#[derive(Clone, Debug)]
+pub struct Game {
+    shape: Shape,
+    names: Option<Arc<[Vec<String>]>>,
+    utilities: Vec<Table>,
+    sense: Sense,
+    potential: Arc<OnceLock<std::result::Result<Potential, ImprovementCycle>>>,
+}
+
+fn require_size(shape: &Shape, table: &[Exact], name: &str) -> Result<()> {
+    if table.len() == shape.profiles() {
+        return Ok(());
+    }
+    Err(Error::Input(format!("{name} has {} entries, but the game has {} profiles", table.len(), shape.profiles())))
+}
+
+impl Game {
+    /// The game in which every player's utility is `potential`.
+    pub fn from_potential(shape: Shape, potential: Vec<Exact>) -> Result<Self> {
+        require_size(&shape, &potential, "the potential")?;
+        let utilities = vec![Table::from(potential); shape.players()];
+        Ok(Self { shape, names: None, utilities, sense: Sense::Utilities, potential: Arc::default() })
+    }
+
+    /// The game with one table of payoffs for each player.
+    pub fn from_payoffs(shape: Shape, sense: Sense, payoffs: Vec<Vec<Exact>>) -> Result<Self> {
+        if payoffs.len() != shape.players() {
+            return Err(Error::Input(format!(
+                "there are {} tables of payoffs for {} players",
+                payoffs.len(),
+                shape.players()
+            )));
+        }
+        let mut utilities: Vec<Table> = Vec::new();
+        for (player, table) in payoffs.into_iter().enumerate() {
+            require_size(&shape, &table, &format!("the table of player {}", player + 1))?;
+            let table: Table = match sense {
+                Sense::Utilities => table.into(),
+                Sense::Costs => table.into_iter().map(|cost| -cost).collect(),
+            };
+            utilities.push(utilities.first().filter(|first| **first == table).cloned().unwrap_or(table));
+        }
+        Ok(Self { shape, names: None, utilities, sense, potential: Arc::default() })
+    }
+
+    /// The same game with `potential`, a potential of its utilities, in place of a recovered one.
+    pub fn with_potential(mut self, potential: Vec<Exact>) -> Result<Self> {
+        require_size(&self.shape, &potential, "the potential")?;
+        let verified = Potential::verify(&self, potential.into())?;
+        self.potential = Arc::new(OnceLock::from(Ok(verified)));
+        Ok(self)
+    }
+
+    /// The same game with a list of action names for each player.
+    pub fn with_names(mut self, names: Vec<Vec<String>>) -> Result<Self> {
+        let counts: Vec<usize> = names.iter().map(Vec::len).collect();
+        if counts != self.shape.counts() {
+            return Err(Error::Input(format!(
+                "the players have {counts:?} action names, but {:?} actions",
+                self.shape.counts()
+            )));
+        }
+        for (player, names) in names.iter().enumerate() {
+            let mut seen = std::collections::HashSet::new();
+            if let Some(name) = names.iter().find(|name| !seen.insert(*name)) {
+                return Err(Error::Input(format!("player {} has two actions named `{name}`", player + 1)));
+            }
+        }
+        self.names = Some(names.into());
+        Ok(self)
+    }
+
+    /// The action counts and the numbering of profiles.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The utilities of `player`; costs are negated.
+    pub fn utilities(&self, player: usize) -> &Table {
+        &self.utilities[player]
+    }
+
+    /// Whether all players have one and the same utility.
+    pub fn has_common_utility(&self) -> bool {
+        self.utilities.iter().all(|table| Arc::ptr_eq(table, &self.utilities[0]))
+    }
+
+    /// How the payoffs were written.
+    pub fn sense(&self) -> Sense {
+        self.sense
+    }
+
+    /// The largest range of one player's payoffs.
+    pub fn payoff_range(&self) -> Exact {
+        let tables = if self.has_common_utility() { &self.utilities[..1] } else { &self.utilities };
+        let range = |table: &Table| Some(table.iter().max()? - table.iter().min()?);
+        tables.iter().filter_map(range).max().unwrap_or_default()
+    }
+
+    /// The potential, or a cycle of four profiles that rules one out.
+    pub fn potential(&self) -> std::result::Result<&Potential, &ImprovementCycle> {
+        self.potential.get_or_init(|| Potential::recover(self)).as_ref()
+    }
+
+    /// Whether the actions have names of their own.
+    pub fn has_names(&self) -> bool {
+        self.names.is_some()
+    }
+
+    /// The name of an action; unnamed actions count from 1.
+    pub fn action_name(&self, player: usize, action: usize) -> String {
+        self.names.as_ref().map_or_else(|| (action + 1).to_string(), |names| names[player][action].clone())
+    }
+
+    /// The names of the actions in `profile`.
+    pub fn profile_names(&self, profile: usize) -> Vec<String> {
+        (0..self.shape.players()).map(|player| self.action_name(player, self.shape.action(profile, player))).collect()
+    }
+}

@@ -1,0 +1,21 @@
+//! Exact analysis of learning in potential games.
+
+#![warn(missing_docs)]
+
+mod error;
+pub mod interrupt;
+pub mod limits;
+pub mod number;
+
+mod linalg;
+
+pub mod chain;
+pub mod game;
+
+pub mod dynamics;
+
+pub use chain::{Chain, Law, Method, Objective, Options, Start};
+pub use dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
+pub use error::{Error, Result};
+pub use game::Game;
+pub use number::{Exact, Precision, Real};

@@ -1,0 +1,38 @@
+//! The stated limits. Past one, a job is refused before its memory or time is taken.
+
+use crate::error::{Error, Result};
+
+/// The most memory that one job may plan to take, in bytes.
+pub const MEMORY: f64 = 12.0 * GIB;
+/// The most profiles of a game that is held as tables.
+pub const PROFILES: usize = 1 << 24;
+/// The largest decimal exponent of a number that is read, times included.
+pub const DECIMAL_EXPONENT: usize = 1_000_000;
+/// The longest text of one number, in characters.
+pub const NUMBER_LENGTH: usize = 20_000;
+/// The most digits that can be asked for.
+pub const DIGITS: usize = 1_000;
+/// The largest product of β and the range of the payoffs.
+pub const BETA_TIMES_RANGE: f64 = 1e7;
+/// The most work that one step of a job may plan, in multiply-adds of a dense product of
+/// doubles. It is about an hour on two cores.
+pub const WORK: f64 = 3e14;
+
+const GIB: f64 = (1u64 << 30) as f64;
+
+/// Refuses `job` if it needs more than [`MEMORY`] bytes.
+pub(crate) fn require_memory(job: impl std::fmt::Display, bytes: f64) -> Result<()> {
+    if bytes <= MEMORY {
+        return Ok(());
+    }
+    let (needed, limit) = (bytes / GIB, MEMORY / GIB);
+    Err(Error::Limit(format!("{job} needs {needed:.1} GiB of memory; the limit is {limit} GiB")))
+}
+
+/// Refuses `job` if it needs more than [`WORK`].
+pub(crate) fn require_work(job: impl std::fmt::Display, work: f64) -> Result<()> {
+    if work <= WORK {
+        return Ok(());
+    }
+    Err(Error::Limit(format!("{job} needs about {work:.0e} operations; the limit is {WORK:.0e}")))
+}

@@ -1,0 +1,5 @@
+//! Products, elimination and Lanczos. Nothing here knows chains.
+
+mod sparse;
+
+pub use sparse::Sparse;
