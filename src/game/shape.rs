@@ -92,6 +92,13 @@ impl Shape {
         Line { first: profile - self.action(profile, player) * stride, stride, actions: self.counts[player] }
     }
 
+    /// Where that line stands among the [`lines`](Self::lines) of `player`.
+    #[inline]
+    pub(crate) fn line_number(&self, profile: usize, player: usize) -> usize {
+        let stride = self.strides[player];
+        profile / (stride * self.counts[player]) * stride + profile % stride
+    }
+
     /// All the lines of `player`, in the order of their first profiles.
     pub fn lines(&self, player: usize) -> impl ExactSizeIterator<Item = Line> + use<> {
         let (stride, actions) = (self.strides[player], self.counts[player]);
