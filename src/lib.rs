@@ -14,6 +14,8 @@ pub mod game;
 
 pub mod dynamics;
 
+pub mod format;
+
 pub use chain::{Chain, Law, Method, Objective, Options, Start};
 pub use dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
 pub use error::{Error, Result};

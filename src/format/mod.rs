@@ -1,0 +1,3 @@
+//! Files in, files and plots out.
+
+pub mod plot;

@@ -1,0 +1,174 @@
+//! The layout of a panel: its box, grid, ticks and captions.
+
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{Canvas, LARGE, SMALL, text_width, widest};
+use super::colour::{self, GRID, INK, PAPER};
+use super::figure::{Axis, Kind, Mark, Panel};
+use super::scale::{Scale, extent};
+use super::ticks::Tick;
+use super::{legend, marks};
+
+/// The size of the box that holds the data, in points.
+const BOX: [f64; 2] = [400.0, 270.0];
+const MARGIN: f64 = 10.0;
+const TICK: f64 = 4.0;
+/// From the box to the labels of its ticks.
+const LABEL_GAP: f64 = 7.0;
+const CAPTION_ROOM: f64 = 22.0;
+const HAIRLINE: f64 = 0.7;
+/// The height of each row of a panel of bars.
+const ROW: f64 = 17.0;
+const COLOUR_BAR: f64 = 14.0;
+
+pub(super) struct Frame<'a> {
+    panel: &'a Panel,
+    /// Where the panel begins, its captions included.
+    origin: f64,
+    pub x: Scale<'a>,
+    pub y: Scale<'a>,
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(panel: &'a Panel, origin: f64) -> Self {
+        let points = || panel.series.iter().flat_map(|series| marks::reach(&series.mark));
+        let rule = |mark: &Mark| if let Mark::Vertical(x) = mark { Some(*x) } else { None };
+        let rules: Vec<f64> = panel.series.iter().filter_map(|series| rule(&series.mark)).collect();
+        let x = Scale::fit(&panel.x, points().map(|[x, _]| x), &rules);
+        let y = Scale::fit(&panel.y, points().map(|[_, y]| y), &[]);
+        let [width, height] = match (&panel.x.kind, &panel.y.kind) {
+            (Kind::Names(_), Kind::Names(_)) => [1.2 * BOX[1]; 2],
+            (_, Kind::Names(rows)) => [0.8 * BOX[0], ROW * rows.len().clamp(2, 100) as f64],
+            _ => [BOX[0].max(0.7 * BOX[0] + x.far_room()), BOX[1]],
+        };
+        let top = MARGIN + if panel.title.is_empty() { 0.0 } else { CAPTION_ROOM };
+        let bottom = top + height;
+        let y = if y.has_names() { y.between(top, bottom) } else { y.between(bottom, top) };
+        let left = origin + MARGIN + caption_room(&panel.y) + label_room(&y.stacked_ticks());
+        Self { panel, origin, x: x.between(left, left + width), y, left, right: left + width, top, bottom }
+    }
+
+    /// Draws the panel, and grows the canvas to hold it.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let level_ticks = self.x.level_ticks();
+        let turned = level_ticks.is_none();
+        let (x_ticks, y_ticks) = (level_ticks.unwrap_or_else(|| self.x.stacked_ticks()), self.y.stacked_ticks());
+        self.grid(canvas, &x_ticks, &y_ticks);
+        for series in &self.panel.series {
+            marks::draw(series, self, canvas);
+        }
+        self.outline(canvas);
+        self.y_axis(canvas, &y_ticks);
+        let bottom = self.x_axis(canvas, &x_ticks, turned);
+        let overhang = x_ticks.last().map_or(0.0, |(x, label)| self.x.place(*x) + text_width(label, SMALL) / 2.0);
+        let right = self.right_side(canvas).max(if turned { 0.0 } else { overhang });
+        canvas.text(&self.panel.title, [self.left, self.top - 0.6 * CAPTION_ROOM], LARGE, HPos::Left);
+        let right = right.max(self.left + text_width(&self.panel.title, LARGE));
+        let [right, bottom] = legend::draw(&self.panel.series, [self.left, right], bottom, canvas);
+        canvas.size = [right + MARGIN, canvas.size[1].max(bottom + MARGIN)];
+    }
+
+    fn grid(&self, canvas: &mut Canvas, x_ticks: &[Tick], y_ticks: &[Tick]) {
+        for x in x_ticks.iter().filter(|_| !self.x.has_names()).map(|(x, _)| self.x.place(*x)) {
+            canvas.stroke(vec![[x, self.top], [x, self.bottom]], HAIRLINE, GRID);
+        }
+        for y in y_ticks.iter().filter(|_| !self.y.has_names()).map(|(y, _)| self.y.place(*y)) {
+            canvas.stroke(vec![[self.left, y], [self.right, y]], HAIRLINE, GRID);
+        }
+    }
+
+    fn outline(&self, canvas: &mut Canvas) {
+        let Self { left, right, top, bottom, .. } = *self;
+        canvas.stroke(vec![[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], HAIRLINE, INK);
+        for x in self.x.breaks() {
+            canvas.rectangle([x - 2.0, top - 1.0], [x + 2.0, bottom + 1.0], PAPER);
+            for (x, y) in [(x - 2.0, top), (x + 2.0, top), (x - 2.0, bottom), (x + 2.0, bottom)] {
+                canvas.stroke(vec![[x - 2.0, y + TICK], [x + 2.0, y - TICK]], HAIRLINE, INK);
+            }
+        }
+    }
+
+    fn y_axis(&self, canvas: &mut Canvas, ticks: &[Tick]) {
+        side_ticks(canvas, &self.y, ticks, self.left, HPos::Right);
+        let at = [self.origin + MARGIN + LARGE / 2.0, (self.top + self.bottom) / 2.0];
+        canvas.turned_text(&self.panel.y.caption, at, LARGE, HPos::Center);
+    }
+
+    /// Returns the lowest point that it reaches.
+    fn x_axis(&self, canvas: &mut Canvas, ticks: &[Tick], turned: bool) -> f64 {
+        let lengths = ticks.iter().map(|(x, _)| (*x, TICK));
+        for (x, length) in lengths.chain(self.x.minor_ticks().into_iter().map(|x| (x, TICK / 2.0))) {
+            let x = self.x.place(x);
+            canvas.stroke(vec![[x, self.bottom], [x, self.bottom + length]], HAIRLINE, INK);
+        }
+        for (x, label) in ticks {
+            let [x, y] = [self.x.place(*x), self.bottom + LABEL_GAP];
+            if turned {
+                canvas.turned_text(label, [x, y], SMALL, HPos::Right);
+            } else {
+                canvas.text(label, [x, y + SMALL / 2.0], SMALL, HPos::Center);
+            }
+        }
+        let below = self.bottom + if turned { label_room(ticks) } else { LABEL_GAP + SMALL };
+        canvas.text(&self.panel.x.caption, [(self.left + self.right) / 2.0, below + LARGE], LARGE, HPos::Center);
+        below + caption_room(&self.panel.x)
+    }
+
+    /// Draws the notes or the colour bar, and returns how far right they reach.
+    fn right_side(&self, canvas: &mut Canvas) -> f64 {
+        for series in &self.panel.series {
+            if let Mark::Cells { rows, axis } = &series.mark {
+                return self.colour_bar(canvas, heat_scale(axis, rows).between(self.bottom, self.top));
+            }
+        }
+        let notes = &self.panel.y.notes;
+        for (row, note) in notes.iter().enumerate() {
+            canvas.text(note, [self.right + LABEL_GAP, self.y.place(row as f64)], SMALL, HPos::Left);
+        }
+        self.right + LABEL_GAP + widest(notes)
+    }
+
+    fn colour_bar(&self, canvas: &mut Canvas, scale: Scale<'_>) -> f64 {
+        const SHADES: u32 = 96;
+        let (left, right) = (self.right + COLOUR_BAR, self.right + 2.0 * COLOUR_BAR);
+        for height in (0..SHADES).map(|shade| f64::from(shade) / f64::from(SHADES)) {
+            let y = self.bottom + height * (self.top - self.bottom);
+            canvas.rectangle([left, self.top], [right, y], colour::heat(height));
+        }
+        let ticks = scale.stacked_ticks();
+        side_ticks(canvas, &scale, &ticks, right, HPos::Left);
+        let beyond = right + label_room(&ticks);
+        canvas.turned_text(&scale.axis.caption, [beyond + LARGE, (self.top + self.bottom) / 2.0], LARGE, HPos::Center);
+        beyond + CAPTION_ROOM
+    }
+}
+
+/// The scale that places the cells of a heat map in [0, 1].
+pub(super) fn heat_scale<'a>(axis: &'a Axis, rows: &[Vec<f64>]) -> Scale<'a> {
+    Scale::tight(axis, extent(rows.iter().flatten().copied()).unwrap_or([0.0, 1.0]))
+}
+
+/// The ticks of a vertical axis at `x`, on the side where labels with this alignment belong.
+fn side_ticks(canvas: &mut Canvas, scale: &Scale<'_>, ticks: &[Tick], x: f64, align: HPos) {
+    let outward = if matches!(align, HPos::Left) { 1.0 } else { -1.0 };
+    for (y, label) in ticks {
+        let y = scale.place(*y);
+        canvas.stroke(vec![[x, y], [x + outward * TICK, y]], HAIRLINE, INK);
+        canvas.text(label, [x + outward * LABEL_GAP, y], SMALL, align);
+    }
+    for y in scale.minor_ticks().into_iter().map(|y| scale.place(y)) {
+        canvas.stroke(vec![[x, y], [x + outward * TICK / 2.0, y]], HAIRLINE, INK);
+    }
+}
+
+fn label_room(ticks: &[Tick]) -> f64 {
+    LABEL_GAP + widest(ticks.iter().map(|(_, label)| label))
+}
+
+fn caption_room(axis: &Axis) -> f64 {
+    if axis.caption.is_empty() { 0.0 } else { CAPTION_ROOM }
+}
