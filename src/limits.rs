@@ -17,6 +17,8 @@ pub const BETA_TIMES_RANGE: f64 = 1e7;
 /// The most work that one step of a job may plan, in multiply-adds of a dense product of
 /// doubles. It is about an hour on two cores.
 pub const WORK: f64 = 3e14;
+/// The most steps of one simulation, over all its runs. It is a few hours on two cores.
+pub const SIMULATED_STEPS: f64 = 1e12;
 
 const GIB: f64 = (1u64 << 30) as f64;
 

@@ -1,16 +1,22 @@
 //! A game and a learning rule make a chain.
 
+mod arborescence;
 mod binary;
 mod fixed_share;
 mod game_chain;
 mod log_linear;
 mod metropolis;
 mod noisy;
+mod resistance;
 mod rule;
+mod sampler;
+mod walker;
 
 pub use binary::Binary;
 pub use fixed_share::FixedShare;
 pub use log_linear::LogLinear;
 pub use metropolis::Metropolis;
 pub use noisy::Noisy;
+pub use resistance::Resistance;
 pub use rule::{Beta, Guarantees, Rule};
+pub use sampler::{Sample, Sampler};

@@ -1,0 +1,121 @@
+//! Seeded sample paths. Of the exact code, only the rule's choice probabilities are used.
+
+use std::sync::Arc;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+use super::Rule;
+use super::walker::{Chances, Choices, Walker};
+use crate::chain::{Chain, Start};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::limits;
+use crate::number::{Scalar, Wide, largest, sum};
+
+/// Draws sample paths. Run k of a seed is the same on every platform, with any number of threads.
+///
+/// ```
+/// use logitchain::dynamics::Sampler;
+/// use logitchain::game::{Game, Shape};
+/// use logitchain::{LogLinear, Start};
+///
+/// let game = Game::from_potential(Shape::new(vec![2, 2])?, [4, 0, 0, 0].map(Into::into).into())?;
+/// let sample = Sampler::new(&game, &LogLinear::new(20)?)?.run(&Start::State(3), &[0.0, 1000.0], 50, 7)?;
+/// assert!(sample.paths().all(|path| path == [3, 0]));
+/// # Ok::<(), logitchain::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Sampler(Arc<Choices>);
+
+/// What independent runs did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sample {
+    times: usize,
+    states: Vec<u32>,
+    visits: Vec<u64>,
+}
+
+impl Sample {
+    /// For each run, its state at each of the times that were asked for.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        self.states.chunks(self.times.max(1))
+    }
+
+    /// For each state, the number of steps that ended in it, over all runs.
+    pub fn visits(&self) -> &[u64] {
+        &self.visits
+    }
+}
+
+impl Sampler {
+    /// Each step draws a player, who draws her action by `rule`.
+    pub fn new<R: Rule>(game: &Game, rule: &R) -> Result<Self> {
+        let (game, rule) = (rule.observe(game)?, rule.clone());
+        rule.beta().times_range(&game.payoff_range())?;
+        let (states, movers) = (game.shape().profiles(), game.shape().players());
+        let tables = if game.has_common_utility() { 1 } else { movers };
+        let weights: Vec<Vec<Wide>> =
+            (0..tables).map(|player| rule.beta().weights(game.utilities(player), 0)).collect();
+        let memoryless = rule.guarantees().memoryless;
+        let choice = Box::new(move |profile, player| {
+            let line = game.shape().line(profile, player);
+            let on_line: Vec<Wide> = line.profiles().map(|other| weights[player % tables][other]).collect();
+            let chances = rule.choose(&on_line, game.shape().action(profile, player), 0);
+            line.profiles().zip(chances.into_iter().map(Wide::to_f64)).collect()
+        });
+        Ok(Self(Arc::new(Choices { states, movers, memoryless, clock: None, choice })))
+    }
+
+    /// Each step draws from a row of the matrix of `chain`. In continuous time, steps come at the
+    /// rings of a Poisson clock as fast as the fastest state, and a slower state may stay.
+    pub fn of_chain(chain: &Chain) -> Result<Self> {
+        let (moves, states) = (chain.moves()?.map(Scalar::cast::<Wide>), chain.states());
+        let leaving = |state: usize| sum(moves.row(state).filter(|(to, _)| *to != state).map(|(_, rate)| *rate));
+        let leaving: Vec<Wide> = (0..states).map(leaving).collect();
+        let clock = chain.facts().continuous.then(|| largest(leaving.iter().copied()));
+        let choice = Box::new(move |state, _| {
+            let total = clock.unwrap_or(Wide::one());
+            let away = moves.row(state).filter(|(to, _)| *to != state).map(|(to, rate)| (to, *rate));
+            away.chain([(state, total - leaving[state])]).map(|(to, rate)| (to, (rate / total).to_f64())).collect()
+        });
+        Ok(Self(Arc::new(Choices { states, movers: 1, memoryless: false, clock: clock.map(Wide::to_f64), choice })))
+    }
+
+    /// The mean number of steps in a unit of time: 1, unless time is continuous.
+    pub fn pace(&self) -> f64 {
+        self.0.clock.unwrap_or(1.0)
+    }
+
+    /// Makes `runs` independent runs from `start`, and notes their states at the ascending `times`.
+    pub fn run(&self, start: &Start, times: &[f64], runs: usize, seed: u64) -> Result<Sample> {
+        let Choices { states, movers, .. } = *self.0;
+        let threads = rayon::current_num_threads().min(runs).max(1);
+        let steps = runs as f64 * (1.0 + self.pace() * times.last().unwrap_or(&0.0));
+        if steps > limits::SIMULATED_STEPS {
+            let limit = limits::SIMULATED_STEPS;
+            return Err(Error::Limit(format!(
+                "the simulation needs more than the limit of {limit:e} steps\nhelp: `curve` gives the exact law at any time"
+            )));
+        }
+        let bytes = 4.0 * runs as f64 * times.len() as f64 + (threads * states) as f64 * (8.0 + 8.0 * movers as f64);
+        limits::require_memory(format_args!("recording {runs} runs at {} times", times.len()), bytes)?;
+
+        let start = Chances::of(start.law::<f64>(states, 0)?.into_iter().enumerate());
+        let mut noted = vec![0; runs * times.len()];
+        let share = runs.div_ceil(threads);
+        let batches = noted.par_chunks_mut((share * times.len()).max(1)).enumerate().map(|(batch, noted)| {
+            let mut walker = Walker::new(&self.0);
+            for (run, path) in (batch * share..).zip(noted.chunks_mut(times.len())) {
+                let mut random = ChaCha8Rng::seed_from_u64(seed);
+                random.set_stream(run as u64);
+                walker.follow(start.pick(0..start.len(), random.random()), times, path, &mut random)?;
+            }
+            Result::Ok(walker.visits)
+        });
+        let add = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
+        let visits = batches.try_reduce_with(add).unwrap_or_else(|| Ok(vec![0; states]))?;
+        Ok(Sample { times: times.len(), states: noted, visits })
+    }
+}

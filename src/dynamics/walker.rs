@@ -1,0 +1,123 @@
+//! The inner loop of simulation. A choice is worked out when it is first met, and then looked up.
+
+use std::ops::Range;
+
+use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
+
+use crate::error::Result;
+use crate::interrupt;
+
+/// The most outcomes that one thread remembers, about 200 MB of them. Past it, it starts afresh.
+const REMEMBERED: usize = 1 << 24;
+/// The steps between two checks for an interrupt.
+const STRETCH: u64 = 1 << 14;
+
+/// `choice(state, mover)`: the next states, each with its probability.
+type Choice = dyn Fn(usize, usize) -> Vec<(usize, f64)> + Send + Sync;
+
+/// How a step is made: one of the `movers` is drawn uniformly, and draws the next state.
+pub(super) struct Choices {
+    pub states: usize,
+    pub movers: usize,
+    /// Whether a mover has the same choice from each of its outcomes.
+    pub memoryless: bool,
+    /// In continuous time, the rate at which steps come.
+    pub clock: Option<f64>,
+    pub choice: Box<Choice>,
+}
+
+/// Laws laid end to end, each as its running totals.
+#[derive(Default)]
+pub(super) struct Chances {
+    totals: Vec<f64>,
+    outcomes: Vec<u32>,
+}
+
+impl Chances {
+    pub fn of(law: impl IntoIterator<Item = (usize, f64)>) -> Self {
+        let mut chances = Self::default();
+        chances.push(law);
+        chances
+    }
+
+    pub fn len(&self) -> usize {
+        self.totals.len()
+    }
+
+    fn push(&mut self, law: impl IntoIterator<Item = (usize, f64)>) {
+        let mut total = 0.0;
+        for (outcome, chance) in law.into_iter().filter(|(_, chance)| *chance > 0.0) {
+            total += chance;
+            self.totals.push(total);
+            self.outcomes.push(outcome as u32);
+        }
+    }
+
+    /// The outcome of the law at `span` for a `uniform` in [0, 1). The last takes what rounding left.
+    #[inline]
+    pub fn pick(&self, span: Range<usize>, uniform: f64) -> u32 {
+        self.outcomes[span.start + self.totals[span.start..span.end - 1].partition_point(|&total| total <= uniform)]
+    }
+}
+
+pub(super) struct Walker<'a> {
+    choices: &'a Choices,
+    chances: Chances,
+    /// Where each state's and mover's law lies in `chances`; empty until it is met.
+    spans: Vec<[u32; 2]>,
+    pub visits: Vec<u64>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(choices: &'a Choices) -> Self {
+        let spans = vec![[0; 2]; choices.states * choices.movers];
+        Self { choices, chances: Chances::default(), spans, visits: vec![0; choices.states] }
+    }
+
+    /// Walks from `state`, and writes to `path` where it is at each of `times`.
+    pub fn follow(&mut self, mut state: u32, times: &[f64], path: &mut [u32], random: &mut ChaCha8Rng) -> Result<()> {
+        let clock = self.choices.clock;
+        let wait = |random: &mut ChaCha8Rng| clock.map_or(1.0, |rate| -(1.0 - random.random::<f64>()).ln() / rate);
+        let (mut next_step, mut steps) = (wait(random), 0u64);
+        for (&time, noted) in times.iter().zip(path) {
+            while next_step <= time {
+                if steps.is_multiple_of(STRETCH) {
+                    interrupt::checkpoint()?;
+                }
+                state = self.step(state as usize, random);
+                self.visits[state as usize] += 1;
+                next_step += wait(random);
+                steps += 1;
+            }
+            *noted = state;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn step(&mut self, state: usize, random: &mut ChaCha8Rng) -> u32 {
+        let mover = random.random_range(0..self.choices.movers as u32) as usize;
+        let [start, end] = match self.spans[state * self.choices.movers + mover] {
+            [_, 0] => self.learn(state, mover),
+            span => span,
+        };
+        self.chances.pick(start as usize..end as usize, random.random())
+    }
+
+    #[cold]
+    fn learn(&mut self, state: usize, mover: usize) -> [u32; 2] {
+        if self.chances.len() > REMEMBERED {
+            self.chances = Chances::default();
+            self.spans.fill([0; 2]);
+        }
+        let (law, start) = ((self.choices.choice)(state, mover), self.chances.len());
+        self.chances.push(law.iter().copied());
+        let span = [start as u32, self.chances.len() as u32];
+        let alike = law.iter().map(|(outcome, _)| *outcome).filter(|_| self.choices.memoryless);
+        for state in alike.chain([state]) {
+            self.spans[state * self.choices.movers + mover] = span;
+        }
+        span
+    }
+}
