@@ -14,10 +14,14 @@ pub mod game;
 
 pub mod dynamics;
 
+pub mod claims;
+
+pub mod study;
+
 pub mod format;
 
 pub use chain::{Chain, Law, Method, Objective, Options, Start};
 pub use dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
 pub use error::{Error, Result};
-pub use game::Game;
+pub use game::{AnyGame, Game};
 pub use number::{Exact, Precision, Real};

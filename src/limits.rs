@@ -6,6 +6,12 @@ use crate::error::{Error, Result};
 pub const MEMORY: f64 = 12.0 * GIB;
 /// The most profiles of a game that is held as tables.
 pub const PROFILES: usize = 1 << 24;
+/// The most players of a symmetric game that is held on count vectors.
+pub const SYMMETRIC_PLAYERS: usize = 10_000;
+/// The deepest nesting of lists in a table of payoffs.
+pub const NESTING: usize = 100;
+/// The largest file that is read, in bytes.
+pub const FILE_SIZE: u64 = 4 << 30;
 /// The largest decimal exponent of a number that is read, times included.
 pub const DECIMAL_EXPONENT: usize = 1_000_000;
 /// The longest text of one number, in characters.

@@ -1,12 +1,18 @@
 //! Games in strategic form: profiles, payoffs and potentials. Nothing here knows chains.
 
+mod any;
+mod counts;
 mod potential;
 mod routes;
 mod shape;
+mod symmetric;
 mod table;
 mod wells;
 
+pub use any::AnyGame;
+pub use counts::Counts;
 pub use potential::{ImprovementCycle, Potential};
 pub use shape::{Line, Shape};
+pub use symmetric::SymmetricGame;
 pub use table::{Game, Sense, Table};
 pub use wells::{Merge, Well, Wells};

@@ -1,0 +1,114 @@
+//! Arguments, progress and exit codes: the only code that prints.
+
+mod options;
+mod output;
+mod progress;
+
+mod stationary;
+
+use std::error::Error as _;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use logitchain::{Error, Result};
+
+/// Exact analysis of learning in potential games, right at any β.
+#[derive(Parser)]
+#[command(version, max_term_width = 110, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to compute on [default: all cores]
+    #[arg(long, global = true, value_name = "N", help_heading = "Computation")]
+    threads: Option<NonZeroUsize>,
+    /// Say on standard error what is being computed, and how
+    #[arg(short, long, global = true, help_heading = "Computation")]
+    verbose: bool,
+}
+
+const AFTER_HELP: &str = "Example:
+  logitchain analyze fixtures/planted-10x10.json
+
+Exit codes: 0 done; 1 a violated claim, or a difference from --expect; 2 bad input or usage;
+3 past a stated limit, or not computable to the promised accuracy.";
+
+/// Each subcommand is a file with an `Args` that has a `run`; the doc comment of `Args` is its help.
+macro_rules! commands {
+    ($($name:ident => $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name(Box<$module::Args>),)*
+        }
+
+        impl Command {
+            fn run(self) -> Result<Exit> {
+                match self {
+                    $(Self::$name(args) => args.run(),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Stationary => stationary,
+}
+
+/// How a command ended. A finding outranks an incomplete result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    /// A claim is violated, or a result differs from the expected one.
+    Finding = 1,
+    BadInput = 2,
+    /// Past a limit, or not computable to the promised accuracy.
+    Refused = 3,
+}
+
+impl Exit {
+    fn or_finding(self, found: bool) -> Self {
+        if found { Self::Finding } else { self }
+    }
+
+    fn of(error: &Error) -> Self {
+        match error {
+            Error::Input(_) | Error::Undefined(_) => Self::BadInput,
+            Error::Limit(_) | Error::Accuracy(_) | Error::Interrupted => Self::Refused,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let exit = match Cli::try_parse() {
+        Ok(cli) => run(cli).unwrap_or_else(|error| {
+            tell(format_args!("error: {error}"));
+            Exit::of(&error)
+        }),
+        Err(usage) => {
+            // With nowhere left to report a failure to print, the exit code has to do.
+            let _ = usage.print();
+            let otherwise = if usage.use_stderr() { Exit::BadInput } else { Exit::Done };
+            usage.source().and_then(|source| source.downcast_ref()).map_or(otherwise, Exit::of)
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(cli: Cli) -> Result<Exit> {
+    if let Some(threads) = cli.threads {
+        let cores = std::thread::available_parallelism().unwrap_or(threads);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores).get()).build_global();
+        pool.map_err(|error| Error::Limit(format!("cannot start {threads} threads: {error}")))?;
+    }
+    progress::start(cli.verbose);
+    let exit = cli.command.run();
+    progress::stop();
+    exit
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -1,0 +1,123 @@
+//! The groups of options that commands share.
+
+use std::path::{Path, PathBuf};
+
+use logitchain::format::read_noise;
+use logitchain::number::parse_exact;
+use logitchain::study::{Settings, Setup, StartAt, Subject};
+use logitchain::{AnyGame, Exact, Method, Options, Precision, Result};
+
+/// A game, the rules' parameters and the way to compute: all that makes a [`Setup`].
+#[derive(clap::Args)]
+pub struct SetupArgs {
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+    #[command(flatten)]
+    pub settings: SettingsArgs,
+}
+
+impl SetupArgs {
+    pub fn read(&self) -> Result<Setup> {
+        self.settings.setup(self.subject.read()?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SubjectArgs {
+    /// The game's file, or - for standard input
+    pub game: PathBuf,
+}
+
+impl SubjectArgs {
+    pub fn read(&self) -> Result<Subject> {
+        read_game(&self.game)
+    }
+}
+
+pub fn read_game(path: &Path) -> Result<Subject> {
+    Subject::new(AnyGame::read(path)?).map_err(|error| error.at(path.display()))
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Chain")]
+pub struct SettingsArgs {
+    /// Rationality, on the payoffs as given [default: the paper's Eq 6 for --epsilon]
+    #[arg(long, value_name = "B", value_parser = parse_exact, allow_hyphen_values = true)]
+    pub beta: Option<Exact>,
+    /// Target precision [default: 0.05]
+    #[arg(long, value_name = "E", value_parser = parse_exact, allow_hyphen_values = true)]
+    pub epsilon: Option<Exact>,
+    /// Share of uniform play in fixed-share [default: 0.01]
+    #[arg(long, value_name = "X", value_parser = parse_exact, allow_hyphen_values = true)]
+    pub xi: Option<Exact>,
+    /// Bound on the noise of noisy [default: 1/(2β), and at most 0.01 of the payoffs' range]
+    #[arg(long, value_name = "X", value_parser = parse_exact, allow_hyphen_values = true)]
+    pub noise_bound: Option<Exact>,
+    /// A JSON list of one noise table per player, in place of drawn noise
+    #[arg(long, value_name = "FILE")]
+    pub noise: Option<PathBuf>,
+    /// Seed of what is drawn at random
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Clock rate of modified [default: 1]
+    #[arg(long, value_name = "A", value_parser = parse_exact, allow_hyphen_values = true)]
+    pub alpha: Option<Exact>,
+    /// uniform, a profile such as 1,3 (action names, else numbers from 1), or a file holding a law
+    #[arg(long, value_name = "S", default_value = "uniform", allow_hyphen_values = true)]
+    pub start: String,
+    /// A state for the hitting time, in place of the maximisers; may be repeated
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    pub target: Vec<String>,
+    #[command(flatten)]
+    pub computation: ComputationArgs,
+}
+
+impl SettingsArgs {
+    pub fn setup(&self, subject: Subject) -> Result<Setup> {
+        let settings = self.settings(&subject)?;
+        Setup::new(subject, settings)
+    }
+
+    pub fn settings(&self, subject: &Subject) -> Result<Settings> {
+        let usual = Settings::default();
+        Ok(Settings {
+            epsilon: self.epsilon.clone().unwrap_or(usual.epsilon),
+            beta: self.beta.clone(),
+            xi: self.xi.clone().unwrap_or(usual.xi),
+            noise_bound: self.noise_bound.clone(),
+            noise: self.noise.as_ref().map(|path| read_noise(path, subject.tabulate()?.shape())).transpose()?,
+            seed: self.seed,
+            alpha: self.alpha.clone().unwrap_or(usual.alpha),
+            start: self.start(subject)?,
+            targets: self.target.clone(),
+            options: self.computation.options()?,
+        })
+    }
+
+    fn start(&self, _subject: &Subject) -> Result<StartAt> {
+        Ok(if self.start.eq_ignore_ascii_case("uniform") {
+            StartAt::Uniform
+        } else {
+            StartAt::State(self.start.clone())
+        })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Computation")]
+pub struct ComputationArgs {
+    /// Compute in arbitrary precision, and print D right digits
+    #[arg(long, value_name = "D")]
+    pub digits: Option<usize>,
+    /// dense works on the full matrix with no shortcut; the answers are the same
+    #[arg(long, value_parser = ["auto", "dense"], default_value = "auto")]
+    pub method: String,
+}
+
+impl ComputationArgs {
+    pub fn options(&self) -> Result<Options> {
+        let precision = self.digits.map_or(Ok(Precision::Double), Precision::digits);
+        let method = if self.method == "dense" { Method::Dense } else { Method::Auto };
+        Ok(Options { precision: precision.map_err(|error| error.at("--digits"))?, method })
+    }
+}

@@ -1,0 +1,57 @@
+//! Where a report goes, and in which form.
+
+use std::path::PathBuf;
+
+use logitchain::Result;
+use logitchain::format::{Report, ReportFormat, write_file, write_stream};
+
+use super::{Exit, progress, tell};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Print JSON in place of a table
+    #[arg(long)]
+    pub json: bool,
+    /// Print CSV in place of a table
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    /// Write to a file, whose extension picks the format: .json, .csv or .txt
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    /// Refuses an unknown extension. Call it before the work is done.
+    pub fn check(&self) -> Result<()> {
+        self.file_format().map(drop)
+    }
+
+    /// Writes `report` where it was asked for. The exit code says whether it is complete.
+    pub fn emit(&self, report: &impl Report) -> Result<Exit> {
+        progress::stop();
+        let flag = self.json.then_some(ReportFormat::Json).or(self.csv.then_some(ReportFormat::Csv));
+        let named = self.file_format()?;
+        let format = named.or(flag).unwrap_or(ReportFormat::Text);
+        match &self.output {
+            Some(path) => write_file(path, |out| format.write(report, out))?,
+            None => print(format, report)?,
+        }
+        if let (Some(_), Some(flag)) = (named, flag) {
+            print(flag, report)?;
+        }
+        let incomplete = report.notes().is_incomplete();
+        if format == ReportFormat::Csv || incomplete && (format == ReportFormat::Json || self.output.is_some()) {
+            report.notes().lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+        }
+        Ok(if incomplete { Exit::Refused } else { Exit::Done })
+    }
+
+    fn file_format(&self) -> Result<Option<ReportFormat>> {
+        self.output.as_deref().map_or(Ok(None), ReportFormat::of_path)
+    }
+}
+
+fn print(format: ReportFormat, report: &impl Report) -> Result<()> {
+    write_stream(std::io::stdout().lock(), |out| format.write(report, out)).map_err(|error| error.at("standard output"))
+}

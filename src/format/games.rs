@@ -1,0 +1,83 @@
+//! The formats of games, and the one way in and out through them.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::{extension, json, read_with, write_file};
+use crate::error::{Error, Result};
+use crate::game::{AnyGame, Game};
+
+/// The formats. A file whose extension names none goes to the first that recognises its bytes.
+const FORMATS: &[GameFormat] = &[
+    json::FORMAT, //
+];
+
+type Writer = fn(&AnyGame, &mut dyn Write) -> Result<()>;
+
+/// One way to hold a game in a file.
+#[derive(Clone, Copy, Debug)]
+pub struct GameFormat {
+    /// In lower case; the first is the format's name.
+    pub(super) extensions: &'static [&'static str],
+    pub(super) recognises: fn(&[u8]) -> bool,
+    pub(super) read: fn(&[u8]) -> Result<AnyGame>,
+    pub(super) write: Option<Writer>,
+}
+
+impl GameFormat {
+    /// The format with this `extension`, such as `json`, if there is one.
+    pub fn named(extension: &str) -> Option<Self> {
+        FORMATS.iter().find(|format| format.extensions.contains(&extension)).copied()
+    }
+
+    fn of_bytes(bytes: &[u8]) -> Result<Self> {
+        let unknown = || {
+            let cause = if bytes.trim_ascii().is_empty() { "is empty" } else { "is in no known format of games" };
+            Error::Input(format!("the file {cause}\nhelp: games are read from {}", list(|_| true)))
+        };
+        FORMATS.iter().find(|format| (format.recognises)(bytes)).copied().ok_or_else(unknown)
+    }
+}
+
+fn list(keep: impl Fn(&GameFormat) -> bool) -> String {
+    let names: Vec<_> = FORMATS.iter().filter(|f| keep(f)).map(|format| format!(".{}", format.extensions[0])).collect();
+    names.join(", ")
+}
+
+impl AnyGame {
+    /// Reads the game at `path`, or on standard input for `-`. A compact form stays compact.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        read_with(path, |bytes| Self::from_bytes(bytes, GameFormat::named(&extension(path))))
+    }
+
+    /// Reads a game in `format`, or else in the format that its bytes show.
+    pub fn from_bytes(bytes: &[u8], format: Option<GameFormat>) -> Result<Self> {
+        (format.map_or_else(|| GameFormat::of_bytes(bytes), Ok)?.read)(bytes)
+    }
+
+    /// Writes the game to `path` (standard output for `-`) in the format that its extension names,
+    /// or as JSON if it has none.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, extension) = (path.as_ref(), extension(path.as_ref()));
+        let format = if extension.is_empty() { Some(json::FORMAT) } else { GameFormat::named(&extension) };
+        let write = format.and_then(|format| format.write).ok_or_else(|| {
+            let known = list(|format| format.write.is_some());
+            Error::Input(format!("a game cannot be written as .{extension}\nhelp: use one of {known}"))
+        })?;
+        write_file(path, |out| write(self, out))
+    }
+}
+
+impl Game {
+    /// Reads the game at `path`, or on standard input for `-`. A compact form is tabulated.
+    ///
+    /// ```
+    /// let game = logitchain::Game::read("fixtures/planted-10x10.json")?;
+    /// assert_eq!(game.shape().counts(), [10, 10]);
+    /// # Ok::<(), logitchain::Error>(())
+    /// ```
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        AnyGame::read(&path)?.tabulate().map_err(|error| error.at(path.as_ref().display()))
+    }
+}

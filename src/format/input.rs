@@ -1,0 +1,45 @@
+//! Getting bytes from a path, and text from bytes.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// Hands the bytes at `path` (standard input for `-`) to `parse`, and names the file in any error.
+pub fn read_with<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    let (name, bytes) = match path.to_str() {
+        Some("-") => ("standard input".into(), read_all(std::io::stdin().lock(), 0)),
+        _ => (path.display().to_string(), read_file(path)),
+    };
+    log::info!("reading {name}");
+    bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.at(name))
+}
+
+/// The text of a file in UTF-8, or in the encoding that its byte-order mark names.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let mut text = String::with_capacity(bytes.len());
+    match DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes).read_to_string(&mut text) {
+        Ok(_) => Ok(text),
+        Err(_) => Err(Error::Input("the file is not text in UTF-8\nhelp: save it as UTF-8".into())),
+    }
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_all(file, size)
+}
+
+fn read_all(source: impl Read, expected_size: u64) -> Result<Vec<u8>> {
+    let too_large = || Error::Limit(format!("the file is larger than the limit of {} GiB", limits::FILE_SIZE >> 30));
+    if expected_size > limits::FILE_SIZE {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(expected_size as usize);
+    let size = source.take(limits::FILE_SIZE + 1).read_to_end(&mut bytes)?;
+    if size as u64 > limits::FILE_SIZE { Err(too_large()) } else { Ok(bytes) }
+}

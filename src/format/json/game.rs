@@ -1,0 +1,127 @@
+//! Reading a game whose payoffs are JSON tables.
+
+use std::path::Path;
+
+use super::COMPACT_FORMS;
+use super::document::{Object, Part};
+use super::tensor::Tensor;
+use crate::error::{Error, Result};
+use crate::format::{decode, read_with};
+use crate::game::{AnyGame, Game, Sense, Shape, Table};
+use crate::number::Exact;
+
+const EXAMPLE: &str = r#"help: a game looks like {"potential": [[4, 0], [-6, 2]]}"#;
+
+/// One player's actions: how many, or their names.
+pub(super) struct Actions {
+    pub count: usize,
+    pub names: Option<Vec<String>>,
+}
+
+impl Actions {
+    pub fn read(part: Part<'_>) -> Result<Self> {
+        if !part.is_list() {
+            return Ok(Self { count: part.count()?, names: None });
+        }
+        let names: Vec<String> = part.list()?.into_iter().map(Part::name).collect::<Result<_>>()?;
+        Ok(Self { count: names.len(), names: Some(names) })
+    }
+
+    fn into_names(self) -> Vec<String> {
+        self.names.unwrap_or_else(|| (1..=self.count).map(|action| action.to_string()).collect())
+    }
+}
+
+pub(super) fn read(document: Part<'_>) -> Result<AnyGame> {
+    if document.is_list() {
+        return Err(document.error(format!("a bare list does not say whose payoffs it holds\n{EXAMPLE}")));
+    }
+    let object = document.object()?;
+    let mut given = Vec::new();
+    for key in ["potential", "utilities", "costs"].into_iter().chain(COMPACT_FORMS.iter().map(|(key, _)| *key)) {
+        given.extend(object.get(key)?.map(|_| key));
+    }
+    match given[..] {
+        [] => {
+            Err(Error::Input(format!("the game has no `potential`, `utilities`, `costs` or compact form\n{EXAMPLE}")))
+        }
+        ["potential" | "utilities" | "costs"] | ["potential", "utilities" | "costs"] => Ok(tables(&object)?.into()),
+        _ => match COMPACT_FORMS.iter().find(|(key, _)| [*key] == given[..]) {
+            Some((key, read)) => read(object.require(key)?),
+            None => Err(Error::Input(format!("the game has `{}`, which exclude each other", given.join("` and `")))),
+        },
+    }
+}
+
+fn tables(object: &Object<'_>) -> Result<Game> {
+    let actions = object.get("actions")?.map(|part| part.list()?.into_iter().map(Actions::read).collect());
+    let actions: Option<Vec<Actions>> = actions.transpose()?;
+    let declared = actions.as_ref().map(|actions| Shape::new(actions.iter().map(|player| player.count).collect()));
+    let mut tables = Tables { shape: declared.transpose()? };
+    let payoffs = match (object.get("utilities")?, object.get("costs")?) {
+        (Some(part), _) => Some((Sense::Utilities, tables.read_each(part, "utilities")?)),
+        (_, Some(part)) => Some((Sense::Costs, tables.read_each(part, "costs")?)),
+        (None, None) => None,
+    };
+    let potential = object.get("potential")?.map(|part| tables.read(part, "potential")).transpose()?;
+    let shape = tables.shape.map_or_else(|| Shape::new(Vec::new()), Ok)?;
+    let game = match (payoffs, potential) {
+        (Some((sense, payoffs)), None) => Game::from_payoffs(shape, sense, payoffs)?,
+        (Some((sense, payoffs)), Some(values)) => Game::from_payoffs(shape, sense, payoffs)?.with_potential(values)?,
+        (None, potential) => Game::from_potential(shape, potential.unwrap_or_default())?,
+    };
+    match actions.filter(|actions| actions.iter().any(|player| player.names.is_some())) {
+        Some(actions) => game.with_names(actions.into_iter().map(Actions::into_names).collect()),
+        None => Ok(game),
+    }
+}
+
+/// Reads tables that must all have one shape: the declared one, or else that of the first.
+struct Tables {
+    shape: Option<Shape>,
+}
+
+impl Tables {
+    fn read(&mut self, part: Part<'_>, name: &str) -> Result<Vec<Exact>> {
+        if !part.is_list() {
+            return Err(part.error(format!("{name} must be a table: lists within lists, one level for each player")));
+        }
+        let Tensor { sizes, values } = Tensor::read(part, name)?;
+        let shape = match &self.shape {
+            Some(shape) => shape,
+            None => self.shape.insert(Shape::new(sizes.clone())?),
+        };
+        if sizes != shape.counts() && sizes != [shape.profiles()] {
+            let (found, expected) = (dimensions(&sizes), dimensions(shape.counts()));
+            return Err(part.error(format!("{name} is {found}, but the game is {expected}")));
+        }
+        Ok(values)
+    }
+
+    fn read_each(&mut self, part: Part<'_>, name: &str) -> Result<Vec<Vec<Exact>>> {
+        let parts = part.list()?.into_iter().enumerate();
+        let tables: Vec<_> =
+            parts.map(|(i, table)| self.read(table, &format!("{name}[{i}]"))).collect::<Result<_>>()?;
+        match &self.shape {
+            Some(shape) if shape.players() != tables.len() => Err(part.error(format!(
+                "{name} must hold one table for each player: it holds {}, and a game of {} has {}",
+                tables.len(),
+                dimensions(shape.counts()),
+                shape.players()
+            ))),
+            _ => Ok(tables),
+        }
+    }
+}
+
+fn dimensions(sizes: &[usize]) -> String {
+    sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("×")
+}
+
+/// Reads a JSON list of one table of noise for each player of a game of this `shape`.
+pub fn read_noise(path: &Path, shape: &Shape) -> Result<Vec<Table>> {
+    read_with(path, |bytes| {
+        let tables = Tables { shape: Some(shape.clone()) }.read_each(Part::whole(&decode(bytes)?), "noise")?;
+        Ok(tables.into_iter().map(Table::from).collect())
+    })
+}

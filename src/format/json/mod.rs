@@ -1,0 +1,28 @@
+//! Games in JSON.
+
+mod document;
+mod game;
+mod symmetric;
+mod tensor;
+mod write;
+
+pub use game::read_noise;
+
+use super::{GameFormat, decode};
+use crate::error::Result;
+use crate::game::AnyGame;
+use document::Part;
+
+pub(super) const FORMAT: GameFormat = GameFormat {
+    extensions: &["json"],
+    recognises: |bytes| decode(bytes).is_ok_and(|text| text.trim_start().starts_with(['{', '['])),
+    read: |bytes| game::read(Part::whole(&decode(bytes)?)),
+    write: Some(write::game),
+};
+
+type CompactReader = fn(Part<'_>) -> Result<AnyGame>;
+
+/// The compact forms: the key that holds each, and the reader of what stands under that key.
+const COMPACT_FORMS: &[(&str, CompactReader)] = &[
+    ("symmetric", symmetric::read), //
+];

@@ -1,0 +1,70 @@
+//! Writing a game as JSON that reads back as the same game.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use crate::error::Result;
+use crate::game::{AnyGame, Game, Sense, SymmetricGame};
+use crate::number::{Exact, exact_text};
+
+pub(super) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
+    match game {
+        AnyGame::Symmetric(game) => Ok(symmetric(game, out)?),
+        other => Ok(tables(&other.tabulate()?, out)?),
+    }
+}
+
+fn tables(game: &Game, out: &mut dyn Write) -> io::Result<()> {
+    let counts = game.shape().counts();
+    let names = |player| (0..counts[player]).map(|action| game.action_name(player, action)).collect::<Value>();
+    let actions = if game.has_names() { (0..counts.len()).map(names).collect() } else { json!(counts) };
+    write!(out, "{{\"actions\": {actions}")?;
+    let potential = game.potential().ok().map(|potential| potential.values());
+    if let Some(values) = potential {
+        write!(out, ",\n \"potential\": ")?;
+        nested(counts, values, out)?;
+    }
+    let potential_is_all = game.has_common_utility() && potential == Some(game.utilities(0));
+    if !potential_is_all || game.sense() == Sense::Costs {
+        payoffs(game, out)?;
+    }
+    writeln!(out, "}}")
+}
+
+fn payoffs(game: &Game, out: &mut dyn Write) -> io::Result<()> {
+    let costs = game.sense() == Sense::Costs;
+    write!(out, ",\n \"{}\": [", if costs { "costs" } else { "utilities" })?;
+    for player in 0..game.shape().players() {
+        write!(out, "{}\n  ", if player == 0 { "" } else { "," })?;
+        let table: Vec<Exact> = game.utilities(player).iter().map(|u| if costs { -u } else { u.clone() }).collect();
+        nested(game.shape().counts(), &table, out)?;
+    }
+    write!(out, "]")
+}
+
+fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
+    let Some((size, inner)) = sizes.split_first() else { return number(&values[0], out) };
+    for (index, block) in values.chunks(values.len() / size).enumerate() {
+        out.write_all(if index == 0 { b"[" } else { b", " })?;
+        nested(inner, block, out)?;
+    }
+    out.write_all(b"]")
+}
+
+fn number(value: &Exact, out: &mut dyn Write) -> io::Result<()> {
+    let text = exact_text(value);
+    if text.contains('/') { write!(out, "\"{text}\"") } else { out.write_all(text.as_bytes()) }
+}
+
+fn symmetric(game: &SymmetricGame, out: &mut dyn Write) -> io::Result<()> {
+    let counts = game.counts();
+    let actions = game.names().map_or(json!(counts.actions()), |names| json!(names));
+    write!(out, "{{\"symmetric\": {{\"players\": {}, \"actions\": {actions}, \"potential\": [", counts.players())?;
+    for (state, value) in game.potential().values().iter().enumerate() {
+        write!(out, "{}\n {{\"counts\": {:?}, \"value\": ", if state == 0 { "" } else { "," }, counts.vector(state))?;
+        number(value, out)?;
+        write!(out, "}}")?;
+    }
+    writeln!(out, "]}}}}")
+}

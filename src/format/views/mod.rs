@@ -1,0 +1,48 @@
+//! How each study's record is laid out as a [`Report`](super::Report).
+
+mod stationary;
+
+use super::{Cell, Column};
+use crate::number::Exact;
+use crate::study::{Context, Parameters, States};
+
+/// A column for each part of a state's label.
+pub(super) fn state_columns(states: &States) -> Vec<Column> {
+    states.headings().into_iter().map(Column::new).collect()
+}
+
+/// The cells under [`state_columns`].
+pub(super) fn state_cells(states: &States, state: usize) -> Vec<Cell> {
+    states.parts(state).into_iter().map(Cell::Text).collect()
+}
+
+/// The subject in a line, such as `2 players, 10×10 actions, 100 profiles; Φ in [0, 1], Δ = 0.1`.
+pub(super) fn describe_subject(context: &Context) -> String {
+    let game = &context.game;
+    let size = match game.actions.as_deref() {
+        None => format!("a matrix of {} states", game.states),
+        Some([only]) => format!("1 player with {only} actions"),
+        Some(all @ [first, ..]) if all.iter().all(|count| count == first) => {
+            format!("{} players with {first} actions each", all.len())
+        }
+        Some(all) => {
+            let counts: Vec<String> = all.iter().map(usize::to_string).collect();
+            format!("{} players with {} actions", all.len(), counts.join("×"))
+        }
+    };
+    let (Some(min), Some(max)) = (&game.min_potential, &game.max_potential) else { return size };
+    let scale = game.scale.clone().filter(|scale| *scale != Exact::ONE);
+    let facts = assignments(&[("Δ", &game.delta), ("s", &scale)]);
+    format!("{size}; Φ in [{}, {}]{facts}", Cell::from(min), Cell::from(max))
+}
+
+/// The rule in a line, such as `fixed-share, β = 90, ξ = 0.01`.
+pub(super) fn describe_rule(parameters: &Parameters) -> String {
+    let Parameters { rule, beta, xi, noise_bound, seed, alpha } = parameters;
+    let seed = seed.map(Exact::from);
+    format!("{rule}{}", assignments(&[("β", beta), ("ξ", xi), ("ξ", noise_bound), ("α", alpha), ("seed", &seed)]))
+}
+
+fn assignments(values: &[(&str, &Option<Exact>)]) -> String {
+    values.iter().filter_map(|(name, value)| Some(format!(", {name} = {}", Cell::from(value.as_ref()?)))).collect()
+}

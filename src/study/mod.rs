@@ -1,0 +1,29 @@
+//! The jobs behind the commands. Each takes typed options and returns a record that serialises.
+
+mod model;
+mod notes;
+mod rule_name;
+mod settings;
+mod setup;
+mod states;
+mod stationary;
+mod subject;
+
+pub use model::{Instance, Model, Parameters};
+pub use notes::Notes;
+pub use rule_name::RuleName;
+pub use settings::{Settings, StartAt};
+pub use setup::{Context, Setup};
+pub use states::States;
+pub use stationary::{ClassLaw, Stationary, stationary};
+pub use subject::{Matrix, Subject, Summary};
+
+use crate::number::{Exact, serialize_exact};
+
+/// For `#[serde(serialize_with)]`: an exact number, or `null`.
+pub(crate) fn serialize_optional<S: serde::Serializer>(value: &Option<Exact>, to: S) -> Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => serialize_exact(value, to),
+        None => to.serialize_none(),
+    }
+}

@@ -1,0 +1,80 @@
+//! The options that studies share.
+
+use std::sync::Arc;
+
+use crate::chain::Options;
+use crate::error::{Error, Result};
+use crate::game::Table;
+use crate::number::{Exact, exact_text};
+
+/// Where the chains start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum StartAt {
+    /// The same mass on every profile, or on every state of a matrix.
+    #[default]
+    Uniform,
+    /// One state, as [`States::find`](super::States::find) reads it.
+    State(String),
+    /// One probability for each state.
+    Law(Arc<[Exact]>),
+}
+
+/// The parameters of the rules, and how the work is done.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The target precision ε, in units of the scale s.
+    pub epsilon: Exact,
+    /// The rationality β; by default Eq 6 for ε.
+    pub beta: Option<Exact>,
+    /// The share ξ of `fixed-share`.
+    pub xi: Exact,
+    /// The bound ξ of `noisy`; by default 1/(2β), and at most 0.01 of the payoffs' range.
+    pub noise_bound: Option<Exact>,
+    /// Each player's table of noise; by default drawn from `seed`.
+    pub noise: Option<Vec<Table>>,
+    /// The seed of whatever is drawn.
+    pub seed: u64,
+    /// The clock rate α of `modified`.
+    pub alpha: Exact,
+    /// The law at time 0.
+    pub start: StartAt,
+    /// The states that a hitting time is measured to; by default the maximisers of Φ.
+    pub targets: Vec<String>,
+    /// The digits and the method.
+    pub options: Options,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            epsilon: Exact::ONE / Exact::from(20),
+            beta: None,
+            xi: Exact::ONE / Exact::from(100),
+            noise_bound: None,
+            noise: None,
+            seed: 0,
+            alpha: Exact::ONE,
+            start: StartAt::Uniform,
+            targets: Vec::new(),
+            options: Options::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Refuses a parameter outside its range, whether or not a rule will use it.
+    pub(super) fn validate(&self) -> Result<()> {
+        let (zero, one) = (&Exact::ZERO, &Exact::ONE);
+        let require = |name: &str, value: Option<&Exact>, range: &str, within: &dyn Fn(&Exact) -> bool| match value {
+            Some(value) if !within(value) => {
+                Err(Error::Input(format!("{name} is {}, but it {range}", exact_text(value))))
+            }
+            _ => Ok(()),
+        };
+        require("--beta: β", self.beta.as_ref(), "cannot be negative", &|beta| beta >= zero)?;
+        require("--epsilon: ε", Some(&self.epsilon), "must be above 0 and below 1", &|e| zero < e && e < one)?;
+        require("--xi: ξ", Some(&self.xi), "must be between 0 and 1", &|xi| zero <= xi && xi <= one)?;
+        require("--noise-bound: ξ", self.noise_bound.as_ref(), "cannot be negative", &|bound| bound >= zero)?;
+        require("--alpha: α", Some(&self.alpha), "must be positive", &|alpha| alpha > zero)
+    }
+}

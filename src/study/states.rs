@@ -1,0 +1,184 @@
+//! What the states of a chain are called.
+
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use crate::error::{Error, Result};
+use crate::game::{Game, SymmetricGame};
+
+/// The labels of a chain's states. In JSON a profile is a list of action names, a count vector a
+/// list of numbers, and any other state a string.
+#[derive(Clone, Debug)]
+pub enum States {
+    /// The profiles of a game.
+    Profiles(Game),
+    /// The count vectors of a symmetric game.
+    Counts(SymmetricGame),
+    /// States with names of their own.
+    Named(Arc<[String]>),
+    /// States that are numbered.
+    Numbered {
+        /// The number of the first, 0 or 1.
+        first: usize,
+        /// How many there are.
+        count: usize,
+    },
+    /// Some of the states of another list.
+    Subset(Arc<States>, Arc<[usize]>),
+}
+
+impl States {
+    /// The number of states.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Profiles(game) => game.shape().profiles(),
+            Self::Counts(game) => game.counts().states(),
+            Self::Named(names) => names.len(),
+            Self::Numbered { count, .. } => *count,
+            Self::Subset(_, kept) => kept.len(),
+        }
+    }
+
+    /// Only these `states`, in their order.
+    pub fn subset(&self, states: impl Into<Arc<[usize]>>) -> Self {
+        Self::Subset(Arc::new(self.clone()), states.into())
+    }
+
+    /// What each of the [parts](Self::parts) of a label stands for.
+    pub fn headings(&self) -> Vec<String> {
+        match self {
+            Self::Profiles(game) => (1..=game.shape().players()).map(|player| format!("player_{player}")).collect(),
+            Self::Counts(game) => {
+                (0..game.counts().actions()).map(|a| format!("count_{}", game.action_name(a))).collect()
+            }
+            Self::Named(_) | Self::Numbered { .. } => vec!["state".into()],
+            Self::Subset(all, _) => all.headings(),
+        }
+    }
+
+    /// The label of `state` in parts: each player's action, each action's count, or one name.
+    pub fn parts(&self, state: usize) -> Vec<String> {
+        match self {
+            Self::Profiles(game) => game.profile_names(state),
+            Self::Counts(game) => game.counts().vector(state).iter().map(usize::to_string).collect(),
+            Self::Named(names) => vec![names[state].clone()],
+            Self::Numbered { first, .. } => vec![(first + state).to_string()],
+            Self::Subset(all, kept) => all.parts(kept[state]),
+        }
+    }
+
+    /// The label of `state` as one text, such as `1,3`.
+    pub fn label(&self, state: usize) -> String {
+        self.parts(state).join(",")
+    }
+
+    /// The state that `text` names. A profile is written `1,3`, in action names or else in numbers
+    /// from 1. In a symmetric game that stands for its count vector, which `counts=2,0` names directly.
+    pub fn find(&self, text: &str) -> Result<usize> {
+        match self {
+            Self::Profiles(game) => {
+                let actions =
+                    read_profile(text, game.shape().counts(), |player, action| game.action_name(player, action));
+                Ok(game.shape().profile(&actions?))
+            }
+            Self::Counts(game) => find_counts(game, text),
+            _ => (0..self.count()).find(|&state| self.label(state).trim() == text.trim()).ok_or_else(|| {
+                let known = some_of(self.count(), |state| self.label(state));
+                Error::Input(format!("there is no state `{text}`\nhelp: the states are {known}"))
+            }),
+        }
+    }
+
+    /// The label of `state`, to be serialised.
+    pub fn serializable(&self, state: usize) -> impl Serialize {
+        Label(self, state)
+    }
+}
+
+/// The actions of the profile `text` in a symmetric game.
+pub(super) fn symmetric_profile(game: &SymmetricGame, text: &str) -> Result<Vec<usize>> {
+    read_profile(text, &vec![game.counts().actions(); game.counts().players()], |_, action| game.action_name(action))
+}
+
+fn find_counts(game: &SymmetricGame, text: &str) -> Result<usize> {
+    if let Ok(actions) = symmetric_profile(game, text) {
+        return Ok(game.counts().state_of_actions(actions));
+    }
+    let vector =
+        split(text.trim().trim_start_matches("counts=")).map(str::parse).collect::<std::result::Result<_, _>>();
+    let vector: Vec<usize> = vector.map_err(|_| Error::Input(format!("`{text}` is no profile and no count vector")))?;
+    game.counts().find(&vector)
+}
+
+fn split(text: &str) -> impl Iterator<Item = &str> {
+    let inner =
+        [('(', ')'), ('[', ']')].iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));
+    inner.unwrap_or(text).split(',').map(str::trim)
+}
+
+fn read_profile(text: &str, counts: &[usize], name: impl Fn(usize, usize) -> String) -> Result<Vec<usize>> {
+    if let Some(actions) = read_names(text, counts, &name) {
+        return Ok(actions);
+    }
+    let words: Vec<&str> = split(text.trim()).collect();
+    if words.len() != counts.len() {
+        let example: Vec<String> = (0..counts.len()).map(|player| name(player, 0)).collect();
+        return Err(Error::Input(format!(
+            "`{text}` is not one action for each of the {} players\nhelp: a profile looks like {}",
+            counts.len(),
+            example.join(",")
+        )));
+    }
+    let action = |(player, word): (usize, &str)| {
+        let named = (0..counts[player]).find(|&action| name(player, action) == word);
+        let numbered = word.parse::<usize>().ok().filter(|number| (1..=counts[player]).contains(number));
+        named.or(numbered.map(|number| number - 1)).ok_or_else(|| {
+            let known = some_of(counts[player], |action| name(player, action));
+            Error::Input(format!("player {} has no action `{word}`\nhelp: her actions are {known}", player + 1))
+        })
+    };
+    words.into_iter().enumerate().map(action).collect()
+}
+
+/// Reads a profile that is written exactly as its label, whose names may hold commas or brackets.
+fn read_names(text: &str, counts: &[usize], name: &impl Fn(usize, usize) -> String) -> Option<Vec<usize>> {
+    let text = format!("{text},");
+    let mut rest = text.as_str();
+    let next = |(player, &count): (usize, &usize)| {
+        let after = |action| Some((action, rest.strip_prefix(&name(player, action))?.strip_prefix(',')?));
+        let (action, left) = (0..count).filter_map(after).min_by_key(|(_, left)| left.len())?;
+        rest = left;
+        Some(action)
+    };
+    let actions = counts.iter().enumerate().map(next).collect::<Option<_>>()?;
+    rest.is_empty().then_some(actions)
+}
+
+/// All of a few names, or the first and the last of many.
+fn some_of(count: usize, name: impl Fn(usize) -> String) -> String {
+    match count {
+        ..=8 => (0..count).map(name).collect::<Vec<_>>().join(", "),
+        _ => format!("{}, {}, …, {}", name(0), name(1), name(count - 1)),
+    }
+}
+
+struct Label<'a>(&'a States, usize);
+
+impl Serialize for Label<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        let Self(states, state) = *self;
+        match states {
+            States::Profiles(_) => states.parts(state).serialize(to),
+            States::Counts(game) => game.counts().vector(state).serialize(to),
+            States::Named(_) | States::Numbered { .. } => states.label(state).serialize(to),
+            States::Subset(all, kept) => Label(all, kept[state]).serialize(to),
+        }
+    }
+}
+
+impl Serialize for States {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        to.collect_seq((0..self.count()).map(|state| Label(self, state)))
+    }
+}

@@ -1,0 +1,109 @@
+//! The stationary law, or one law for each closed class.
+
+use serde::Serialize;
+
+use super::{Context, Instance, Notes, Parameters, RuleName, Setup, States};
+use crate::chain::Law;
+use crate::error::Result;
+use crate::game::Table;
+use crate::number::{Real, sum};
+
+/// The result of [`stationary`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Stationary {
+    /// The rule and its parameters.
+    #[serde(flatten)]
+    pub parameters: Parameters,
+    /// The input.
+    #[serde(flatten)]
+    pub context: Context,
+    /// The states, in the order of the law.
+    pub states: States,
+    /// The law, if there is only one.
+    pub stationary: Option<Law>,
+    /// Φ on the states, if there is one.
+    #[serde(skip)]
+    pub potential: Option<Table>,
+    /// The closed classes, unless the rule guarantees that there is one, of period 1.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<ClassLaw>,
+    /// The states that are left for good, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transient: Option<States>,
+    /// Why the law is missing, and what was done to the input.
+    pub notes: Notes,
+}
+
+/// A closed class and its own stationary law.
+#[derive(Clone, Debug, Serialize)]
+pub struct ClassLaw {
+    /// Its states.
+    pub states: States,
+    /// Their places among all the states.
+    #[serde(skip)]
+    pub members: Vec<usize>,
+    /// Its period.
+    pub period: usize,
+    /// The law over its states.
+    pub stationary: Law,
+    /// The chance that the chain ends in this class, from the start.
+    pub probability: Option<Real>,
+    /// That chance from each transient state.
+    pub absorption: Option<Vec<Real>>,
+}
+
+/// The stationary law of `rule`; by default of log-linear learning, or of the matrix.
+pub fn stationary(setup: &Setup, rule: Option<RuleName>) -> Result<Stationary> {
+    let model = setup.model(setup.rules(rule.as_slice(), &[RuleName::LogLinear])[0])?;
+    let instance = model.full()?;
+    let mut result = Stationary {
+        parameters: model.parameters().clone(),
+        context: setup.context(),
+        states: instance.states.clone(),
+        stationary: None,
+        potential: instance.objective().ok().map(|objective| objective.values().clone()),
+        classes: Vec::new(),
+        transient: None,
+        notes: setup.notes(),
+    };
+    if instance.chain.facts().ergodic {
+        result.stationary = Some(instance.chain.stationary()?);
+    } else {
+        result.add_classes(instance)?;
+    }
+    Ok(result)
+}
+
+impl Stationary {
+    fn add_classes(&mut self, instance: &Instance) -> Result<()> {
+        let Instance { chain, start, .. } = instance;
+        let (classes, laws) = (chain.classes()?, chain.class_laws()?);
+        self.stationary = self.notes.keep("stationary", chain.stationary())?;
+        let groups: Vec<Vec<usize>> = classes.closed.iter().map(|class| class.states.clone()).collect();
+        let precision = chain.options().precision;
+        let start: Vec<Real> = start.law(chain.states(), precision.bits())?;
+        let reached = match classes.transient[..] {
+            [] => Some(vec![Vec::new(); groups.len()]),
+            _ => self.notes.keep_if_affordable("absorption", chain.first_hit(&groups))?,
+        };
+        for (index, (class, law)) in classes.closed.into_iter().zip(laws).enumerate() {
+            let absorption: Option<Vec<Real>> =
+                reached.as_ref().map(|all| classes.transient.iter().map(|&state| all[index][state].clone()).collect());
+            let probability = absorption.as_ref().map(|chances| {
+                let arriving = classes.transient.iter().zip(chances).map(|(&state, chance)| &start[state] * chance);
+                precision.round(sum(class.states.iter().map(|&state| start[state].clone()).chain(arriving)))
+            });
+            let (states, members) = (self.states.subset(&class.states[..]), class.states);
+            self.classes.push(ClassLaw {
+                states,
+                members,
+                period: class.period,
+                stationary: law,
+                probability,
+                absorption,
+            });
+        }
+        self.transient = (!classes.transient.is_empty()).then(|| self.states.subset(classes.transient));
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! What is studied: a game, or a chain that was given as a matrix.
+
+use serde::Serialize;
+
+use super::{States, serialize_optional};
+use crate::chain::Chain;
+use crate::error::{Error, Result};
+use crate::game::{AnyGame, Game, Potential, SymmetricGame};
+use crate::number::{Exact, Precision, Real};
+
+/// What a study is about.
+#[derive(Clone)]
+pub enum Subject {
+    /// A game as tables.
+    Game(Game),
+    /// A symmetric game on count vectors, whose tables may be too large to hold.
+    Symmetric(SymmetricGame),
+    /// A chain with no game behind it.
+    Matrix(Matrix),
+}
+
+/// A chain that was given as a matrix.
+#[derive(Clone)]
+pub struct Matrix {
+    /// The chain.
+    pub chain: Chain,
+    /// The names or numbers of its states.
+    pub states: States,
+    /// What was done to the matrix as it was read, such as rescaling its rows.
+    pub notes: Vec<String>,
+}
+
+/// The sizes of a subject and the facts of its potential.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Summary {
+    /// N, for a game.
+    pub players: Option<usize>,
+    /// Each player's number of actions, for a game.
+    pub actions: Option<Vec<usize>>,
+    /// The number of profiles, count vectors or states of a matrix.
+    pub states: usize,
+    /// Whether there is a potential Φ.
+    pub has_potential: bool,
+    /// max Φ.
+    #[serde(serialize_with = "serialize_optional")]
+    pub max_potential: Option<Exact>,
+    /// min Φ.
+    #[serde(serialize_with = "serialize_optional")]
+    pub min_potential: Option<Exact>,
+    /// Δ, from the highest value of Φ to the next.
+    #[serde(serialize_with = "serialize_optional")]
+    pub delta: Option<Exact>,
+    /// s = max(1, range of Φ), the unit of ε.
+    #[serde(serialize_with = "serialize_optional")]
+    pub scale: Option<Exact>,
+    /// The most by which a mover's gain differs from the change in Φ.
+    pub potential_defect: Option<Real>,
+}
+
+impl Subject {
+    /// The subject for a game in any form. Only a symmetric one stays compact.
+    pub fn new(game: AnyGame) -> Result<Self> {
+        match game {
+            AnyGame::Symmetric(game) => Ok(Self::Symmetric(game)),
+            other => other.tabulate().map(Self::Game),
+        }
+    }
+
+    /// The states over which results are reported.
+    pub fn states(&self) -> States {
+        match self {
+            Self::Game(game) => States::Profiles(game.clone()),
+            Self::Symmetric(game) => States::Counts(game.clone()),
+            Self::Matrix(matrix) => matrix.states.clone(),
+        }
+    }
+
+    /// Φ on [those states](Self::states), or why there is none.
+    pub fn potential(&self) -> Result<&Potential> {
+        match self {
+            Self::Game(game) => Ok(game.potential()?),
+            Self::Symmetric(game) => Ok(game.potential()),
+            Self::Matrix(_) => Err(Error::Undefined("a matrix has no potential".into())),
+        }
+    }
+
+    /// The game as tables; refused for a matrix, and for a compact game that is too large.
+    pub fn tabulate(&self) -> Result<Game> {
+        match self {
+            Self::Game(game) => Ok(game.clone()),
+            Self::Symmetric(game) => game.tabulate(),
+            Self::Matrix(_) => Err(Error::Undefined("a matrix has no game".into())),
+        }
+    }
+
+    /// The sizes, and the facts of the potential.
+    pub fn summary(&self) -> Summary {
+        let actions = match self {
+            Self::Game(game) => Some(game.shape().counts().to_vec()),
+            Self::Symmetric(game) => Some(vec![game.counts().actions(); game.counts().players()]),
+            Self::Matrix(_) => None,
+        };
+        let potential = self.potential().ok();
+        Summary {
+            players: actions.as_ref().map(Vec::len),
+            actions,
+            states: self.states().count(),
+            has_potential: potential.is_some(),
+            max_potential: potential.map(|potential| potential.max().clone()),
+            min_potential: potential.map(|potential| potential.min().clone()),
+            delta: potential.and_then(Potential::delta),
+            scale: potential.map(Potential::scale),
+            potential_defect: potential.map(|potential| Precision::Double.real(potential.defect())),
+        }
+    }
+}
+
+impl From<Game> for Subject {
+    fn from(game: Game) -> Self {
+        Self::Game(game)
+    }
+}
