@@ -9,6 +9,7 @@ mod metropolis;
 mod noisy;
 mod resistance;
 mod rule;
+mod rule_name;
 mod sampler;
 mod walker;
 
@@ -20,3 +21,4 @@ pub use noisy::Noisy;
 pub use resistance::Resistance;
 pub use rule::{Beta, Guarantees, Rule};
 pub use sampler::{Sample, Sampler};
+pub use rule_name::RuleName;

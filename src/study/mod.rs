@@ -2,7 +2,6 @@
 
 mod model;
 mod notes;
-mod rule_name;
 mod settings;
 mod setup;
 mod states;
@@ -11,7 +10,7 @@ mod subject;
 
 pub use model::{Instance, Model, Parameters};
 pub use notes::Notes;
-pub use rule_name::RuleName;
+pub use crate::dynamics::RuleName;
 pub use settings::{Settings, StartAt};
 pub use setup::{Context, Setup};
 pub use states::States;

@@ -66,7 +66,7 @@ impl serde::Serialize for RuleName {
 }
 
 /// The one of `all` that `text` names, in any letter case and with `-` or `_`.
-pub(super) fn by_name<T: Copy>(kind: &str, all: &[T], name: fn(T) -> &'static str, text: &str) -> Result<T> {
+pub(crate) fn by_name<T: Copy>(kind: &str, all: &[T], name: fn(T) -> &'static str, text: &str) -> Result<T> {
     let plain = |text: &str| text.trim().to_lowercase().replace('_', "-");
     all.iter().copied().find(|&one| plain(name(one)) == plain(text)).ok_or_else(|| {
         let names: Vec<&str> = all.iter().copied().map(name).collect();
