@@ -20,7 +20,7 @@ pub mod study;
 
 pub mod format;
 
-pub use chain::{Chain, Law, Method, Objective, Options, Start};
+pub use chain::{Chain, Law, Matrix, MatrixOptions, Method, Objective, Options, Start};
 pub use dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
 pub use error::{Error, Result};
 pub use game::{AnyGame, Game};

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 
 /// The most memory that one job may plan to take, in bytes.
 pub const MEMORY: f64 = 12.0 * GIB;
-/// The most profiles of a game that is held as tables.
+/// The most profiles of a game that is held as tables, and the most states of a matrix.
 pub const PROFILES: usize = 1 << 24;
 /// The most players of a symmetric game that is held on count vectors.
 pub const SYMMETRIC_PLAYERS: usize = 10_000;
@@ -14,6 +14,12 @@ pub const NESTING: usize = 100;
 pub const FILE_SIZE: u64 = 4 << 30;
 /// The largest decimal exponent of a number that is read, times included.
 pub const DECIMAL_EXPONENT: usize = 1_000_000;
+/// The largest sum of the exponents of 1,000 or more in a file whose numbers become exact fractions.
+pub const TOTAL_EXPONENT: usize = 20_000_000;
+/// The most bytes of payoffs that the outcomes of a `.nfg` file may be copied into.
+pub const OUTCOME_BYTES: u64 = 1 << 30;
+/// The largest rate in a matrix.
+pub const RATE: f64 = 1e300;
 /// The longest text of one number, in characters.
 pub const NUMBER_LENGTH: usize = 20_000;
 /// The most digits that can be asked for.

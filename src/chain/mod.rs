@@ -1,13 +1,17 @@
 //! Markov chains: laws, classes, evolution, gaps and times. Nothing here knows games.
 #![allow(unused)]
 
+mod approx;
 mod law;
+mod matrix;
 mod objective;
 mod source;
 mod start;
 
 pub use crate::linalg::Sparse;
 pub use law::Law;
+pub(crate) use matrix::{Listing, StateNames, require_square, require_states};
+pub use matrix::{Matrix, MatrixOptions};
 pub use objective::Objective;
 pub use source::{Facts, Source};
 pub use start::Start;

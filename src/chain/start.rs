@@ -18,6 +18,16 @@ pub enum Start {
 }
 
 impl Start {
+    /// The same mass on each of `members`, which ascend, of all `states`.
+    pub(crate) fn among(members: &[usize], states: usize) -> Self {
+        match members {
+            [only] => Self::State(*only),
+            _ => {
+                Self::Weights((0..states).map(|state| u8::from(members.binary_search(&state).is_ok()).into()).collect())
+            }
+        }
+    }
+
     pub(crate) fn law<S: Scalar>(&self, states: usize, bits: usize) -> Result<Vec<S>> {
         match self {
             Self::Uniform => Ok(vec![S::from_exact(&(Exact::ONE / Exact::from(states)), bits); states]),

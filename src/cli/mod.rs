@@ -1,9 +1,13 @@
 //! Arguments, progress and exit codes: the only code that prints.
 
+mod expect;
+mod files;
 mod options;
 mod output;
 mod progress;
 
+mod convert;
+mod matrix;
 mod stationary;
 
 use std::error::Error as _;
@@ -54,6 +58,8 @@ macro_rules! commands {
 
 commands! {
     Stationary => stationary,
+    Matrix => matrix,
+    Convert => convert,
 }
 
 /// How a command ended. A finding outranks an incomplete result.

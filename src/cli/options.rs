@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use logitchain::format::read_noise;
+use logitchain::format::{extension, read_law, read_noise};
 use logitchain::number::parse_exact;
 use logitchain::study::{Settings, Setup, StartAt, Subject};
 use logitchain::{AnyGame, Exact, Method, Options, Precision, Result};
+
+use super::files::{MatrixArgs, PayoffsArgs};
 
 /// A game, the rules' parameters and the way to compute: all that makes a [`Setup`].
 #[derive(clap::Args)]
@@ -24,13 +26,25 @@ impl SetupArgs {
 
 #[derive(clap::Args)]
 pub struct SubjectArgs {
-    /// The game's file, or - for standard input
-    pub game: PathBuf,
+    /// The game's file (.json, .nfg, .gam, .csv or .npy), or - for standard input
+    #[arg(required_unless_present = "matrix", conflicts_with_all = ["transpose", "rates", "labels"])]
+    pub game: Option<PathBuf>,
+    #[command(flatten)]
+    payoffs: PayoffsArgs,
+    /// In place of GAME: any transition matrix or generator (.csv, .mtx, .npy, .tra or .json)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "payoffs"], help_heading = "Input")]
+    pub matrix: Option<PathBuf>,
+    #[command(flatten)]
+    matrix_args: MatrixArgs,
 }
 
 impl SubjectArgs {
     pub fn read(&self) -> Result<Subject> {
-        read_game(&self.game)
+        match (&self.game, &self.matrix) {
+            (Some(path), _) => Subject::new(self.payoffs.read(path)?).map_err(|error| error.at(path.display())),
+            (None, Some(path)) => self.matrix_args.read(path).map(Subject::from),
+            (None, None) => unreachable!("clap requires one of them"),
+        }
     }
 }
 
@@ -94,12 +108,17 @@ impl SettingsArgs {
         })
     }
 
-    fn start(&self, _subject: &Subject) -> Result<StartAt> {
-        Ok(if self.start.eq_ignore_ascii_case("uniform") {
-            StartAt::Uniform
+    /// A state's name wins over a file of that name.
+    fn start(&self, subject: &Subject) -> Result<StartAt> {
+        let path = Path::new(&self.start);
+        let is_file = path.exists() || self.start == "-" || ["csv", "json", "npy", "txt"].contains(&&*extension(path));
+        if self.start.eq_ignore_ascii_case("uniform") {
+            Ok(StartAt::Uniform)
+        } else if is_file && subject.find(&self.start).is_err() {
+            read_law(path, &subject.states()).map(StartAt::Law).map_err(|error| error.at("--start"))
         } else {
-            StartAt::State(self.start.clone())
-        })
+            Ok(StartAt::State(self.start.clone()))
+        }
     }
 }
 

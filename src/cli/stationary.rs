@@ -1,11 +1,12 @@
 //! `logitchain stationary`
 
 use logitchain::Result;
+use logitchain::format::read_expected_law;
 use logitchain::study::{self, RuleName};
 
 use super::Exit;
+use super::expect::CheckedOutputArgs;
 use super::options::SetupArgs;
-use super::output::OutputArgs;
 
 /// The stationary law, one row per profile
 #[derive(clap::Args)]
@@ -17,12 +18,18 @@ pub struct Args {
     #[command(flatten)]
     setup: SetupArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    output: CheckedOutputArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        self.output.emit(&study::stationary(&self.setup.read()?, self.rule)?)
+        let setup = self.setup.read()?;
+        let result = study::stationary(&setup, self.rule)?;
+        let compare = |path| {
+            let expected = read_expected_law(path, &result.states, setup.settings().options.precision)?;
+            result.compare(&expected, &self.output.tolerance())
+        };
+        self.output.emit(&result, self.output.expect.as_deref().map(compare).transpose()?)
     }
 }

@@ -3,13 +3,17 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{extension, json, read_with, write_file};
+use super::{extension, foreign, json, read_with, write_file};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game};
 
 /// The formats. A file whose extension names none goes to the first that recognises its bytes.
 const FORMATS: &[GameFormat] = &[
-    json::FORMAT, //
+    json::FORMAT,
+    foreign::NPY,
+    foreign::NFG,
+    foreign::GAM,
+    foreign::CSV, // Keep it last.
 ];
 
 type Writer = fn(&AnyGame, &mut dyn Write) -> Result<()>;

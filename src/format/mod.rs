@@ -1,18 +1,32 @@
 //! Files in, files and plots out.
 
+mod array;
+mod foreign;
 mod games;
+mod grid;
 mod input;
 mod json;
+mod law;
+mod matrix;
+mod names;
+mod npy;
 mod output;
 pub mod plot;
 mod report;
+mod sheet;
+mod text;
 mod views;
 
+pub use array::{Scale, WriteNpy};
+pub use foreign::Payoffs;
 pub use games::GameFormat;
 pub use input::{decode, read_with};
 pub use json::read_noise;
+pub use law::{read_expected_law, read_law};
+pub use matrix::MatrixFormat;
 pub use output::{write_file, write_stream};
 pub use report::{Block, Cell, Column, Report, ReportFormat, Table};
+pub use views::Compared;
 
 /// The extension of `path` in lower case, or the empty string.
 pub fn extension(path: &std::path::Path) -> String {

@@ -45,6 +45,7 @@ mod decimal;
 mod exact;
 mod real;
 mod scalar;
+mod text;
 mod wide;
 
 pub use big::Big;
@@ -52,4 +53,5 @@ pub use exact::{Exact, IntoExact, exact_text, parse_exact, serialize_exact};
 pub use real::{Precision, Real};
 pub use scalar::Scalar;
 pub(crate) use scalar::{largest, position_of_largest, sum};
+pub(crate) use text::{parse_scalar, printed_rounding};
 pub use wide::Wide;

@@ -1,5 +1,6 @@
 //! The jobs behind the commands. Each takes typed options and returns a record that serialises.
 
+mod expect;
 mod model;
 mod notes;
 mod settings;
@@ -7,7 +8,9 @@ mod setup;
 mod states;
 mod stationary;
 mod subject;
+mod transitions;
 
+pub use expect::{Comparison, Difference, ExpectedLaw, Fit, Test, Tolerance};
 pub use model::{Instance, Model, Parameters};
 pub use notes::Notes;
 pub use crate::dynamics::RuleName;
@@ -15,7 +18,9 @@ pub use settings::{Settings, StartAt};
 pub use setup::{Context, Setup};
 pub use states::States;
 pub use stationary::{ClassLaw, Stationary, stationary};
-pub use subject::{Matrix, Subject, Summary};
+pub use subject::{Subject, Summary};
+pub(crate) use transitions::full_row;
+pub use transitions::{Transitions, matrix};
 
 use crate::number::{Exact, serialize_exact};
 

@@ -43,11 +43,16 @@ impl Setup {
         let states = subject.states();
         let start = match &settings.start {
             StartAt::Uniform => Ok(Start::Uniform),
-            StartAt::State(text) => states.find(text).map(Start::State),
+            StartAt::State(text) => subject.find(text).map(|found| Start::among(&found, states.count())),
             StartAt::Law(law) => Ok(Start::Weights(law.clone())),
         };
         let start = start.and_then(|start| start.law::<f64>(states.count(), 0).map(|_| start));
-        let targets: Result<Vec<usize>> = settings.targets.iter().map(|text| states.find(text)).collect();
+        let targets = settings
+            .targets
+            .iter()
+            .map(|text| subject.find(text))
+            .collect::<Result<Vec<_>>>()
+            .map(|sets| sets.concat());
         let (start, mut targets) = (start.map_err(|e| e.at("--start"))?, targets.map_err(|e| e.at("--target"))?);
         targets.sort_unstable();
         targets.dedup();
@@ -138,7 +143,7 @@ impl Setup {
         let mut parameters = Parameters { rule, beta: None, xi: None, noise_bound: None, seed: None, alpha: None };
         let (chain, objective, start, targets) = match (&self.subject, rule) {
             (Subject::Matrix(matrix), RuleName::Matrix) => (
-                matrix.chain.clone(),
+                matrix.chain(),
                 self.subject.potential().map(|p| p.values().clone()),
                 self.start.clone(),
                 self.targets.clone(),

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{States, serialize_optional};
-use crate::chain::Chain;
+use crate::chain::{Matrix, StateNames};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game, Potential, SymmetricGame};
 use crate::number::{Exact, Precision, Real};
@@ -17,17 +17,6 @@ pub enum Subject {
     Symmetric(SymmetricGame),
     /// A chain with no game behind it.
     Matrix(Matrix),
-}
-
-/// A chain that was given as a matrix.
-#[derive(Clone)]
-pub struct Matrix {
-    /// The chain.
-    pub chain: Chain,
-    /// The names or numbers of its states.
-    pub states: States,
-    /// What was done to the matrix as it was read, such as rescaling its rows.
-    pub notes: Vec<String>,
 }
 
 /// The sizes of a subject and the facts of its potential.
@@ -71,8 +60,19 @@ impl Subject {
         match self {
             Self::Game(game) => States::Profiles(game.clone()),
             Self::Symmetric(game) => States::Counts(game.clone()),
-            Self::Matrix(matrix) => matrix.states.clone(),
+            Self::Matrix(matrix) => match &matrix.names {
+                StateNames::From(first) => States::Numbered { first: *first, count: matrix.states() },
+                StateNames::Given(names) => States::Named(names.clone()),
+            },
         }
+    }
+
+    /// The state that `text` names, or else the states of a matrix that carry it as a label.
+    pub fn find(&self, text: &str) -> Result<Vec<usize>> {
+        self.states().find(text).map(|state| vec![state]).or_else(|unknown| match self {
+            Self::Matrix(matrix) if !matrix.labels.is_empty() => matrix.labelled(text).map(<[usize]>::to_vec),
+            _ => Err(unknown),
+        })
     }
 
     /// Φ on [those states](Self::states), or why there is none.
@@ -118,5 +118,11 @@ impl Subject {
 impl From<Game> for Subject {
     fn from(game: Game) -> Self {
         Self::Game(game)
+    }
+}
+
+impl From<Matrix> for Subject {
+    fn from(matrix: Matrix) -> Self {
+        Self::Matrix(matrix)
     }
 }

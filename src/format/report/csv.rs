@@ -40,7 +40,7 @@ fn field(cell: &Cell) -> String {
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula. A plain number needs none.
-fn as_text(text: &str) -> String {
+pub fn as_text(text: &str) -> String {
     let formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
     if formula { format!("'{text}") } else { text.into() }
 }

@@ -15,7 +15,7 @@ struct Versioned<'a, R> {
     report: &'a R,
 }
 
-pub(super) fn write(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut serializer = serde_json::Serializer::with_formatter(&mut *out, MemberPerLine::default());
     Versioned { format: FORMAT_VERSION, report }.serialize(&mut serializer)?;
     writeln!(out)

@@ -1,6 +1,9 @@
 //! How each study's record is laid out as a [`Report`](super::Report).
 
+mod expect;
 mod stationary;
+
+pub use expect::Compared;
 
 use super::{Cell, Column};
 use crate::number::Exact;

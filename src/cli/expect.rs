@@ -1,0 +1,85 @@
+//! What `stationary` and `curve` add to a report: a comparison with a file, and `.npy` output.
+
+use std::path::{Path, PathBuf};
+
+use logitchain::format::{Compared, Report, ReportFormat, Scale, WriteNpy, extension, write_file, write_stream};
+use logitchain::study::{Comparison, Tolerance};
+use logitchain::{Error, Real, Result};
+
+use super::output::OutputArgs;
+use super::{Exit, tell};
+
+#[derive(clap::Args)]
+pub struct CheckedOutputArgs {
+    #[command(flatten)]
+    output: OutputArgs,
+    /// With -o FILE.npy: write logarithms to base 10, which never leave the range of a double
+    #[arg(long, help_heading = "Output")]
+    log10: bool,
+    /// Compare with a saved result, a column of numbers or visit counts; exit 1 if they differ
+    #[arg(long, value_name = "FILE", help_heading = "Regression test")]
+    pub expect: Option<PathBuf>,
+    /// Relative tolerance [default: 1e-9]
+    #[arg(long, value_name = "R", requires = "expect", allow_hyphen_values = true, help_heading = "Regression test")]
+    rtol: Option<Real>,
+    /// Absolute tolerance [default: 0 for a stationary law, 1e-9 on a curve]
+    #[arg(long, value_name = "A", requires = "expect", allow_hyphen_values = true, help_heading = "Regression test")]
+    atol: Option<Real>,
+    /// The chance that right visit counts are rejected [default: 0.001]
+    #[arg(long, value_name = "P", requires = "expect", help_heading = "Regression test")]
+    significance: Option<f64>,
+}
+
+impl CheckedOutputArgs {
+    /// Refuses options that do not fit together. Call it before the work is done.
+    pub fn check(&self) -> Result<()> {
+        let is_same =
+            |(a, b): (&PathBuf, &PathBuf)| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
+        if self.expect.as_ref().zip(self.output.output.as_ref()).is_some_and(is_same) {
+            return Err(Error::Input("-o would replace the file of --expect\nhelp: leave out one of them".into()));
+        }
+        match self.array_path() {
+            Some(_) => Ok(()),
+            None if self.log10 => Err(Error::Input(super::matrix::LOG10_NEEDS_NPY.into())),
+            None => self.output.check(),
+        }
+    }
+
+    pub fn tolerance(&self) -> Tolerance {
+        let usual = Tolerance::default();
+        Tolerance {
+            rtol: self.rtol.clone().unwrap_or(usual.rtol),
+            atol: self.atol.clone(),
+            significance: self.significance.unwrap_or(usual.significance),
+        }
+    }
+
+    /// Writes `report` where it was asked for. The verdict of a comparison takes the place of the
+    /// table, and goes to standard error if JSON or CSV has standard output.
+    pub fn emit(&self, report: &(impl Report + WriteNpy), comparison: Option<Comparison>) -> Result<Exit> {
+        let OutputArgs { json, csv, output } = &self.output;
+        let mut rest = OutputArgs { json: *json, csv: *csv, output: output.clone() };
+        if let Some(path) = self.array_path() {
+            let scale = if self.log10 { Scale::Log10 } else { Scale::Linear };
+            write_file(path, |out| report.write_npy(scale, out))?;
+            rest.output = None;
+        }
+        let Some(expect) = &comparison else {
+            if self.array_path().is_none() || *json || *csv {
+                return rest.emit(report);
+            }
+            report.notes().lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+            return Ok(if report.notes().is_incomplete() { Exit::Refused } else { Exit::Done });
+        };
+        let compared = Compared { report, expect };
+        let exit = rest.emit(&compared)?;
+        if *json || *csv || rest.output.is_some() {
+            write_stream(std::io::stderr().lock(), |out| ReportFormat::Text.write(&compared, out))?;
+        }
+        Ok(exit.or_finding(!expect.matches))
+    }
+
+    fn array_path(&self) -> Option<&Path> {
+        self.output.output.as_deref().filter(|path| extension(path) == "npy")
+    }
+}

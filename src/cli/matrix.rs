@@ -1,0 +1,63 @@
+//! `logitchain matrix`
+
+use std::path::{Path, PathBuf};
+
+use logitchain::format::{MatrixFormat, Scale, write_file};
+use logitchain::study::{self, RuleName};
+use logitchain::{Error, Result};
+
+use super::options::SetupArgs;
+use super::{Exit, progress, tell};
+
+pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds numbers of any size";
+
+/// The full transition matrix, as CSV, .npy, Matrix Market or PRISM's .tra
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  logitchain matrix fixtures/wells-4x4.json --rule binary --beta 20 -o P.npy")]
+pub struct Args {
+    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
+    #[arg(long, value_name = "R")]
+    rule: Option<RuleName>,
+    #[command(flatten)]
+    setup: SetupArgs,
+    /// Write to a file, whose extension picks the format: .npy, .csv, .mtx, .tra or .json
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Print JSON in place of CSV
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    /// CSV as numbers only, with the states' names, or as from,to,probability rows [default: bare]
+    #[arg(long, value_parser = ["bare", "named", "list"], help_heading = "Output")]
+    layout: Option<String>,
+    /// With -o FILE.npy: write logarithms to base 10, which never leave the range of a double
+    #[arg(long, help_heading = "Output")]
+    log10: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        let named = MatrixFormat::of_path(path)?;
+        let format = self.refine(named.unwrap_or(if self.json { MatrixFormat::Json } else { MatrixFormat::Bare }))?;
+        let result = study::matrix(&self.setup.read()?, self.rule)?;
+        progress::stop();
+        write_file(path, |out| format.write(&result, out))?;
+        if self.json && named.is_some() {
+            write_file(Path::new("-"), |out| MatrixFormat::Json.write(&result, out))?;
+        } else if format != MatrixFormat::Json {
+            result.notes.lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+        }
+        Ok(Exit::Done)
+    }
+
+    fn refine(&self, format: MatrixFormat) -> Result<MatrixFormat> {
+        match (format, self.layout.as_deref(), self.log10) {
+            (_, None, false) | (MatrixFormat::Bare, Some("bare"), false) => Ok(format),
+            (MatrixFormat::Bare, Some("named"), false) => Ok(MatrixFormat::Named),
+            (MatrixFormat::Bare, Some(_), false) => Ok(MatrixFormat::List),
+            (MatrixFormat::Npy(_), None, true) => Ok(MatrixFormat::Npy(Scale::Log10)),
+            (_, Some(_), _) => Err(Error::Input("--layout is for CSV, without --log10".into())),
+            (_, None, true) => Err(Error::Input(LOG10_NEEDS_NPY.into())),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Results as `.npy` arrays, which hold doubles only.
+
+use std::io::Write;
+
+use super::npy;
+use crate::error::{Error, Result};
+use crate::number::{Real, Scalar};
+use crate::study::Stationary;
+
+/// What stands for a number in an array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// The number itself; one that a double cannot hold is refused.
+    Linear,
+    /// Its logarithm to base 10, which is −∞ for zero.
+    Log10,
+}
+
+impl Scale {
+    pub(super) fn double(self, value: &Real) -> Result<f64> {
+        match self {
+            Self::Linear => value.as_double().ok_or_else(|| {
+                let help = "pass --log10 to write logarithms, or write a text format such as .csv";
+                Error::Limit(format!(
+                    "{value:.5} is outside the range of a double, so .npy would lose it\nhelp: {help}"
+                ))
+            }),
+            Self::Log10 if *value < Real::zero() => Err(Error::Input(format!("{value:.5} has no logarithm"))),
+            Self::Log10 => Ok(value.log10()),
+        }
+    }
+}
+
+/// A result that can be written as a NumPy array.
+pub trait WriteNpy {
+    /// Writes the array. What was written before an error is no valid file.
+    fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()>;
+}
+
+/// The law as a vector; with several closed classes, one row for each class's law.
+impl WriteNpy for Stationary {
+    fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
+        let states = self.states.count();
+        let write_row = |masses: &mut dyn Iterator<Item = (usize, &Real)>, out: &mut dyn Write| {
+            let mut row = vec![scale.double(&Real::zero())?; states];
+            for (state, mass) in masses {
+                row[state] =
+                    scale.double(mass).map_err(|error| error.at(format!("state {}", self.states.label(state))))?;
+            }
+            npy::write_values(&row, out)
+        };
+        if let Some(law) = &self.stationary {
+            npy::write_header(&[states], out)?;
+            return write_row(&mut law.iter().enumerate(), out);
+        }
+        npy::write_header(&[self.classes.len(), states], out)?;
+        self.classes
+            .iter()
+            .try_for_each(|class| write_row(&mut class.members.iter().copied().zip(class.stationary.iter()), out))
+    }
+}

@@ -1,0 +1,78 @@
+//! Games in the formats of other tools.
+
+mod array;
+mod gam;
+mod nfg;
+mod profiles;
+mod table;
+
+pub use array::Payoffs;
+
+use super::names::count_up_from;
+use super::sheet::Sheet;
+use super::text::{decode_lines, require_modest_exponents};
+use super::{GameFormat, npy};
+use crate::error::{Error, Result};
+use crate::game::{AnyGame, Game, Shape};
+
+pub(super) const NFG: GameFormat = GameFormat {
+    extensions: &["nfg"],
+    recognises: |bytes| decode_lines(bytes).is_ok_and(|text| nfg::recognises(&text)),
+    read: |bytes| from_text(bytes, nfg::parse),
+    write: Some(|game, out| Ok(nfg::write(&game.tabulate()?, out)?)),
+};
+
+pub(super) const GAM: GameFormat = GameFormat {
+    extensions: &["gam"],
+    recognises: |bytes| decode_lines(bytes).is_ok_and(|text| gam::recognises(&text)),
+    read: |bytes| from_text(bytes, gam::parse),
+    write: None,
+};
+
+pub(super) const NPY: GameFormat = GameFormat {
+    extensions: &["npy"],
+    recognises: npy::recognises,
+    read: |bytes| Game::from_array(npy::parse(bytes)?.view(), None).map(AnyGame::from),
+    write: None,
+};
+
+/// Any table of numbers passes for CSV, so it is the last format to be tried.
+pub(super) const CSV: GameFormat = GameFormat {
+    extensions: &["csv", "tsv"],
+    recognises: |bytes| bytes.iter().any(u8::is_ascii_digit),
+    read: |bytes| from_text(bytes, |text| parse_sheet(&Sheet::new(text, true))),
+    write: None,
+};
+
+fn from_text(bytes: &[u8], parse: fn(&str) -> Result<Game>) -> Result<AnyGame> {
+    let text = decode_lines(bytes)?;
+    require_modest_exponents(&text)?;
+    parse(&text).map(AnyGame::from)
+}
+
+fn parse_sheet(sheet: &Sheet) -> Result<Game> {
+    profiles::Columns::find(sheet)?.map_or_else(|| table::parse(sheet), |columns| columns.parse(sheet))
+}
+
+/// Our numbers of the profiles, in the order of Gambit and GameTracer.
+fn first_player_fastest(shape: &Shape) -> impl Iterator<Item = usize> {
+    let mut actions = vec![0; shape.players()];
+    (0..shape.profiles()).map(move |_| {
+        let profile = shape.profile(&actions);
+        for (action, &count) in actions.iter_mut().zip(shape.counts()) {
+            *action = (*action + 1) % count;
+            if *action > 0 {
+                break;
+            }
+        }
+        profile
+    })
+}
+
+/// Names that only count from 1 are no names.
+fn named(game: Game, names: Vec<Vec<String>>) -> Result<Game> {
+    if let Some(player) = names.iter().position(|names| names.iter().any(String::is_empty)) {
+        return Err(Error::Input(format!("an action of player {} has an empty name", player + 1)));
+    }
+    if names.iter().all(|names| count_up_from(1, names)) { Ok(game) } else { game.with_names(names) }
+}

@@ -1,0 +1,165 @@
+//! A game as CSV with one row for each profile: the players' actions, then the payoffs.
+
+use std::collections::HashSet;
+
+use crate::error::{Error, Result};
+use crate::format::names::Names;
+use crate::format::sheet::{Row, Sheet, keyword, label};
+use crate::format::text::{is_whole, quoted};
+use crate::game::{Game, Sense, Shape};
+use crate::number::{Exact, parse_exact};
+
+const ACTIONS: [&str; 9] = ["player", "action", "strategy", "a", "p", "s", "row", "col", "column"];
+const REMARKS: [&str; 6] = ["", "remarks", "remark", "note", "notes", "comment"];
+
+/// What each column holds.
+#[derive(Default)]
+pub(super) struct Columns {
+    skipped: usize,
+    actions: Vec<usize>,
+    payoffs: Vec<usize>,
+    potential: Option<usize>,
+    costs: bool,
+}
+
+impl Columns {
+    /// `None` if the sheet is not one row for each profile.
+    pub fn find(sheet: &Sheet) -> Result<Option<Self>> {
+        let head = sheet.head();
+        let skipped = head.len();
+        if let Some(named) = head.iter().rev().find_map(Self::from_header) {
+            return Ok(Some(Self { skipped, ..named }));
+        }
+        let sample: Vec<Row> = sheet.rows().skip(skipped).take(4).collect();
+        let width = sample.first().map_or(0, Row::len);
+        let is_text = |&column: &usize| sample.iter().all(|row| !sheet.is_value(row.cell(column)));
+        let players = (0..width).take_while(is_text).count();
+        if players > 1 {
+            let (actions, payoffs) = ((0..players).collect(), (players..width).collect());
+            return Ok(Some(Self { skipped, actions, payoffs, ..Self::default() }));
+        }
+        let possible_players = [width.saturating_sub(1), if width.is_multiple_of(2) { width / 2 } else { 0 }];
+        if possible_players.into_iter().any(|players| players > 1 && lists_every_profile(sheet, skipped, players)) {
+            let help = "name the columns, as in `player1,player2,u1,u2` or `player1,player2,potential`; \
+                        for a table, write a payoff of the first column with a point, as in 1.0";
+            return Err(Error::Input(format!("this may be a table, or one row for each profile\nhelp: {help}")));
+        }
+        Ok(None)
+    }
+
+    fn from_header(header: &Row) -> Option<Self> {
+        let names: Vec<String> = header.cells().map(keyword).collect();
+        let stem = |column: usize| names[column].trim_end_matches(|c: char| c.is_ascii_digit());
+        let mentions = |column: usize, word: &str| names[column].contains(word);
+        let is_payoff = |c: usize| stem(c) == "u" || ["util", "payoff", "cost"].iter().any(|word| mentions(c, word));
+        let potential = header.find(&["potential", "phi", "φ"]);
+        let (mut payoffs, others): (Vec<_>, Vec<_>) =
+            (0..names.len()).filter(|&column| Some(column) != potential).partition(|&column| is_payoff(column));
+        let mut actions: Vec<usize> = others.into_iter().filter(|&c| !REMARKS.contains(&names[c].as_str())).collect();
+        // `u1,u2` above a table's columns are only the names of actions.
+        if actions.is_empty() || (payoffs.is_empty() && potential.is_none()) {
+            return None;
+        }
+        let known: Vec<usize> = actions.iter().copied().filter(|&column| ACTIONS.contains(&stem(column))).collect();
+        if known.len() > 1 && (payoffs.len() < 2 || known.len() == payoffs.len()) {
+            actions = known;
+        }
+        // The player's number is in the name, as in `u2` or `player 2 payoff`; `row` plays before `column`.
+        let player = |&column: &usize| {
+            let digits: String = names[column].chars().filter(char::is_ascii_digit).collect();
+            (digits.parse::<usize>().ok(), !mentions(column, "row"))
+        };
+        actions.sort_by_key(player);
+        payoffs.sort_by_key(player);
+        // In `bob,alice,payoff_alice,payoff_bob`, the names pair the columns.
+        let owner = |&column: &usize| actions.iter().position(|&action| mentions(column, &names[action]));
+        if payoffs.iter().filter_map(owner).collect::<HashSet<_>>().len() == payoffs.len() {
+            payoffs.sort_by_key(owner);
+        }
+        let costs = payoffs.iter().any(|&column| mentions(column, "cost"));
+        Some(Self { skipped: 0, actions, payoffs, potential, costs })
+    }
+
+    pub fn parse(&self, sheet: &Sheet) -> Result<Game> {
+        let (players, payoffs) = (self.actions.len(), self.payoffs.len());
+        if payoffs > 1 && payoffs != players || (payoffs == 0 && self.potential.is_none()) {
+            return Err(Error::Input(format!("there are {players} columns of actions, but {payoffs} of payoffs")));
+        }
+        let (names, profiles, shape) = self.profiles(sheet)?;
+        let columns: Vec<usize> = self.payoffs.iter().copied().chain(self.potential).collect();
+        let mut tables = vec![vec![Exact::ZERO; shape.profiles()]; columns.len()];
+        for (row, profile) in sheet.rows().skip(self.skipped).zip(profiles) {
+            for (table, &column) in tables.iter_mut().zip(&columns) {
+                table[profile] = sheet.read(&row, column, |cell| parse_exact(&sheet.number(cell)?))?;
+            }
+        }
+        let potential = self.potential.and_then(|_| tables.pop());
+        super::named(self.game(shape, tables, potential)?, names)
+    }
+
+    fn game(&self, shape: Shape, mut tables: Vec<Vec<Exact>>, potential: Option<Vec<Exact>>) -> Result<Game> {
+        let Some(first) = tables.first() else { return Game::from_potential(shape, potential.unwrap_or_default()) };
+        // One column is the payoff of every player.
+        tables.resize(shape.players(), first.clone());
+        let game = Game::from_payoffs(shape, if self.costs { Sense::Costs } else { Sense::Utilities }, tables)?;
+        match potential {
+            Some(potential) if self.costs => game.with_potential(potential.into_iter().map(|value| -value).collect()),
+            Some(potential) => game.with_potential(potential),
+            None => Ok(game),
+        }
+    }
+
+    /// The players' action names, the profile of each row, and the shape, of which every profile has one row.
+    fn profiles(&self, sheet: &Sheet) -> Result<(Vec<Vec<String>>, Vec<usize>, Shape)> {
+        let mut names: Vec<Names> = self.actions.iter().map(|_| Names::default()).collect();
+        let mut numbers = Vec::new();
+        for row in sheet.rows().skip(self.skipped) {
+            for (names, &column) in names.iter_mut().zip(&self.actions) {
+                numbers.push(names.number(&sheet.read(&row, column, label)?));
+            }
+        }
+        let (names, places): (Vec<_>, Vec<_>) = names.into_iter().map(|names| names.into_ordered(|_| 0)).unzip();
+        let shape = Shape::new(names.iter().map(Vec::len).collect())?;
+        let actions =
+            |row: &[usize]| row.iter().zip(&places).map(|(&number, places)| places[number]).collect::<Vec<_>>();
+        let profiles: Vec<usize> = numbers.chunks(shape.players()).map(|row| shape.profile(&actions(row))).collect();
+        let describe = |profile: usize| {
+            let actions = shape.actions(profile).into_iter().zip(&names).map(|(action, names)| names[action].as_str());
+            quoted(&actions.collect::<Vec<_>>().join(","))
+        };
+        let mut seen = vec![false; shape.profiles()];
+        for (row, &profile) in sheet.rows().skip(self.skipped).zip(&profiles) {
+            if std::mem::replace(&mut seen[profile], true) {
+                return Err(Error::Input(format!(
+                    "{}: profile {} is listed again",
+                    sheet.line(&row),
+                    describe(profile)
+                )));
+            }
+        }
+        if let Some(missing) = seen.iter().position(|seen| !seen) {
+            return Err(Error::Input(format!("no row has the profile {}", describe(missing))));
+        }
+        Ok((names, profiles, shape))
+    }
+}
+
+/// Whether the first columns run through all profiles of `players` with several numbered actions each.
+fn lists_every_profile(sheet: &Sheet, skipped: usize, players: usize) -> bool {
+    let mut actions = vec![HashSet::new(); players];
+    let mut profiles = HashSet::new();
+    for row in sheet.rows().skip(skipped) {
+        let profile: Vec<String> = row.cells().take(players).map(str::to_owned).collect();
+        // NumPy writes the action 2 as `2.000e+00`, but a typed `2.0` is a payoff.
+        let is_action =
+            |cell: &String| is_whole(cell) || (cell.contains("e+") && label(cell).is_ok_and(|n| is_whole(&n)));
+        for (seen, action) in actions.iter_mut().zip(&profile) {
+            seen.insert(action.clone());
+        }
+        if !profile.iter().all(is_action) || !profiles.insert(profile) {
+            return false;
+        }
+    }
+    let product = actions.iter().try_fold(1usize, |product, seen| product.checked_mul(seen.len()));
+    actions.iter().all(|seen| seen.len() > 1) && product == Some(profiles.len())
+}

@@ -1,0 +1,37 @@
+//! Numbers for the names that a list of rows mentions.
+
+use std::collections::HashMap;
+
+/// Distinct names, each with its number.
+#[derive(Default)]
+pub(super) struct Names(HashMap<String, usize>);
+
+impl Names {
+    /// The number of `name`, which is the next one if it is new.
+    pub fn number(&mut self, name: &str) -> usize {
+        self.0.get(name).copied().unwrap_or_else(|| {
+            self.0.insert(name.to_owned(), self.0.len());
+            self.0.len() - 1
+        })
+    }
+
+    /// The names in their final order, and each number's place in it: ascending if they are all
+    /// integers, and else by `rank` of their numbers.
+    pub fn into_ordered(self, rank: impl Fn(usize) -> usize) -> (Vec<String>, Vec<usize>) {
+        let mut named: Vec<(String, usize)> = self.0.into_iter().collect();
+        named.sort_unstable_by_key(|&(_, number)| (rank(number), number));
+        if named.iter().all(|(name, _)| name.parse::<i64>().is_ok()) {
+            named.sort_by_cached_key(|(name, _)| name.parse::<i64>().ok());
+        }
+        let mut places = vec![0; named.len()];
+        for (place, &(_, number)) in named.iter().enumerate() {
+            places[number] = place;
+        }
+        (named.into_iter().map(|(name, _)| name).collect(), places)
+    }
+}
+
+/// Whether `names` are `first`, `first + 1` and so on.
+pub(super) fn count_up_from(first: usize, names: &[impl AsRef<str>]) -> bool {
+    names.iter().zip(first..).all(|(name, number)| name.as_ref() == number.to_string())
+}

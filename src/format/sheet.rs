@@ -1,0 +1,166 @@
+//! Rows of cells, as spreadsheets, data frames and people write them.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use csv::StringRecord;
+
+use super::text::{line_at, quoted, unguarded};
+use crate::error::{Error, Result};
+
+/// In order of preference, where two of them split a text equally well.
+const SEPARATORS: [u8; 4] = *b";\t, ";
+/// How much of the text decides on its separator.
+const SAMPLE_BYTES: usize = 1 << 16;
+
+/// A text of separated cells. Blank rows and `#` comments are no rows.
+pub(super) struct Sheet<'a> {
+    text: &'a str,
+    separator: u8,
+    /// Whether a cell may hold two numbers, as in a bimatrix.
+    pairs: bool,
+    /// The decimal mark of the numbers read so far.
+    mark: Cell<Option<char>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Row {
+    record: StringRecord,
+    offset: usize,
+}
+
+impl Row {
+    /// The number of cells, up to the last that is not empty.
+    pub fn len(&self) -> usize {
+        self.record.len()
+    }
+
+    /// The cell in `column` without its padding; empty past the row's end.
+    pub fn cell(&self, column: usize) -> &str {
+        let padded = self.record.get(column).unwrap_or("");
+        let cell = padded.trim();
+        // The parser leaves the quotes on a cell that follows a space.
+        let unquoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+        unguarded(unquoted.filter(|_| padded.starts_with(' ')).unwrap_or(cell))
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|column| self.cell(column))
+    }
+
+    /// The first column whose [`keyword`] is one of `keywords`.
+    pub fn find(&self, keywords: &[&str]) -> Option<usize> {
+        self.cells().position(|name| keywords.contains(&keyword(name).as_str()))
+    }
+}
+
+/// A column's name without its letter case, spaces and punctuation.
+pub(super) fn keyword(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl<'a> Sheet<'a> {
+    /// Takes the separator that finds the most numbers.
+    pub fn new(text: &'a str, pairs: bool) -> Self {
+        let sheet = |text, separator| Self { text, separator, pairs, mark: Cell::new(None) };
+        let numbers = |&separator: &u8| {
+            // Past the head of the text, which may hold nothing but names.
+            let sample = sheet(&text[text.floor_char_boundary(text.len().saturating_sub(SAMPLE_BYTES))..], separator);
+            let in_row = |row: Row| row.cells().filter_map(|cell| sample.numbers_in(cell)).sum::<usize>();
+            let found: usize = sample.rows().map(in_row).sum();
+            (found, sample.text.as_bytes().contains(&separator))
+        };
+        // The last of equal maxima is taken.
+        sheet(text, SEPARATORS.into_iter().rev().max_by_key(numbers).unwrap_or(b','))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row> + use<'a> {
+        let (text, separator) = (self.text, self.separator);
+        let mut builder = csv::ReaderBuilder::new();
+        let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
+        reader.into_records().map_while(std::result::Result::ok).filter_map(move |mut record| {
+            let start = record.position().map_or(0, |position| position.byte() as usize);
+            let offset = text.len() - text[start..].trim_start().len();
+            if separator == b' ' {
+                record = record.iter().filter(|cell| !cell.trim().is_empty()).collect();
+            }
+            record.truncate(record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count());
+            let is_comment = text[offset..].starts_with("```") || text[offset..].starts_with('#');
+            (!record.is_empty() && !is_comment).then_some(Row { record, offset })
+        })
+    }
+
+    /// The rows above the first that holds a number: titles, and perhaps the names of the columns.
+    pub fn head(&self) -> Vec<Row> {
+        self.rows().take_while(|row| !row.cells().any(|cell| self.is_value(cell))).collect()
+    }
+
+    /// Whether an empty line stands just above `row`.
+    pub fn follows_gap(&self, row: &Row) -> bool {
+        self.text[..row.offset].trim_end_matches([' ', '\t']).ends_with("\n\n")
+    }
+
+    /// Whether `cell` is meant as a number or a pair of them, even one that is not finite.
+    pub fn is_value(&self, cell: &str) -> bool {
+        self.numbers_in(cell).is_some()
+    }
+
+    fn numbers_in(&self, cell: &str) -> Option<usize> {
+        let is_number = |cell: &str| cell.splitn(2, '/').all(|part| part.trim().parse::<f64>().is_ok());
+        if is_number(cell) || (self.has_decimal_comma(cell) && is_number(&cell.replace(',', "."))) {
+            return Some(1);
+        }
+        // A bare `1,2` must not outvote the comma as a separator.
+        let weight = if cell.starts_with(['(', '[']) { 2 } else { 1 };
+        split_pair(cell).filter(|pair| self.pairs && pair.iter().copied().all(is_number)).map(|_| weight)
+    }
+
+    /// Whether a comma in `cell` can be a decimal mark.
+    pub fn has_decimal_comma(&self, cell: &str) -> bool {
+        matches!(self.separator, b';' | b'\t') && cell.contains(',')
+    }
+
+    /// The text of the number in `cell`, with a decimal point.
+    pub fn number<'c>(&self, cell: &'c str) -> Result<Cow<'c, str>> {
+        if cell.is_empty() {
+            return Err(Error::Input("the cell is empty".into()));
+        }
+        let mark = if self.has_decimal_comma(cell) { Some(',') } else { cell.contains('.').then_some('.') };
+        if mark.is_some() && self.mark.replace(mark).is_some_and(|earlier| Some(earlier) != mark) {
+            return Err(Error::Input(format!(
+                "{} has another decimal mark than the numbers before it\n\
+                 help: use one decimal mark, and no thousands separator",
+                quoted(cell)
+            )));
+        }
+        Ok(if mark == Some(',') { cell.replace(',', ".").into() } else { cell.into() })
+    }
+
+    pub fn line(&self, row: &Row) -> String {
+        line_at(self.text, row.offset)
+    }
+
+    /// `read` of a cell, with the cell's place in any error.
+    pub fn read<'r, T>(&self, row: &'r Row, column: usize, read: impl FnOnce(&'r str) -> Result<T>) -> Result<T> {
+        read(row.cell(column)).map_err(|error| error.at(format!("{}, column {}", self.line(row), column + 1)))
+    }
+}
+
+/// The two parts of `3,5`, `3 5`, `(3, 5)` or `[3; 5]`.
+pub(super) fn split_pair(cell: &str) -> Option<[&str; 2]> {
+    let inside = cell.trim_start_matches(['(', '[']).trim_end_matches([')', ']']).trim();
+    let (first, second) = inside.split_once([',', ';']).or_else(|| inside.split_once(' '))?;
+    Some([first.trim(), second.trim()])
+}
+
+/// A cell that names a state or an action. NumPy writes the number 2 as `2.000e+00`, which is `2` here.
+pub(super) fn label(cell: &str) -> Result<Cow<'_, str>> {
+    if cell.is_empty() {
+        return Err(Error::Input("the cell is empty".into()));
+    }
+    let number = cell.contains('.').then(|| cell.parse::<f64>().ok()).flatten();
+    Ok(match number.filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
+        Some(whole) => whole.to_string().into(),
+        None => cell.into(),
+    })
+}

@@ -1,0 +1,88 @@
+//! What the readers of text share.
+
+use serde_json::Value;
+
+use super::decode;
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// The text of a file that is not blank, with every line ended by `\n`.
+pub(super) fn decode_lines(bytes: &[u8]) -> Result<String> {
+    if bytes.starts_with(b"PK\x03\x04") {
+        let help = "save the table as .csv or .npy";
+        return Err(Error::Input(format!("this is a zip archive, such as a workbook or a .npz file\nhelp: {help}")));
+    }
+    let text = decode(bytes)?;
+    if text.trim_start().is_empty() {
+        return Err(Error::Input("the file is empty".into()));
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+pub(super) fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['[', '{'])
+}
+
+pub(super) fn parse_json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))
+}
+
+/// The numbers and strings of nested lists, in order, as text.
+pub(super) fn json_leaves(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(json_leaves).collect(),
+        Value::String(text) => vec![text.clone()],
+        other => vec![other.to_string()],
+    }
+}
+
+/// A name without the apostrophe that our CSV puts before what a spreadsheet would take for a formula.
+pub(super) fn unguarded(name: &str) -> &str {
+    name.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(name)
+}
+
+/// "line 7", for the byte at `offset`. It takes a pass over the text, so it is for errors only.
+pub(super) fn line_at(text: &str, offset: usize) -> String {
+    format!("line {}", text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1)
+}
+
+/// The line of `word`, which is a slice of `text`.
+pub(super) fn line_of(text: &str, word: &str) -> String {
+    line_at(text, word.as_ptr().addr() - text.as_ptr().addr())
+}
+
+/// `word` in backticks, cut short if it would flood a message.
+pub(super) fn quoted(word: &str) -> String {
+    match word.char_indices().nth(40) {
+        Some((end, _)) => format!("`{}…`", &word[..end]),
+        None => format!("`{word}`"),
+    }
+}
+
+pub(super) fn is_whole(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Reads a count or an index; `what` says which, for the error.
+pub(super) fn parse_count(word: &str, what: &str) -> Result<usize> {
+    word.parse().map_err(|_| match is_whole(word) {
+        true => Error::Limit(format!("{} is too large for {what}", quoted(word))),
+        false => Error::Input(format!("expected {what}, found {}", quoted(word))),
+    })
+}
+
+/// Refuses a text whose numbers, such as `1e999999`, would be far longer as exact fractions than it is.
+pub(super) fn require_modest_exponents(text: &str) -> Result<()> {
+    let exponent = |word: &str| {
+        let (mantissa, exponent) = word.split_once(['e', 'E']).filter(|(_, exponent)| exponent.len() > 3)?;
+        mantissa.parse::<f64>().ok()?;
+        Some(exponent.parse::<i32>().ok()?.unsigned_abs() as usize).filter(|&size| size >= 1000)
+    };
+    let words = text.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '.' | '+' | '-')));
+    let total: usize = words.filter_map(exponent).map(|size| size.min(limits::DECIMAL_EXPONENT)).sum();
+    if total <= limits::TOTAL_EXPONENT {
+        return Ok(());
+    }
+    let limit = limits::TOTAL_EXPONENT;
+    Err(Error::Limit(format!("the exponents of its numbers add up to {total}; the limit is {limit}")))
+}
