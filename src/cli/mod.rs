@@ -4,10 +4,13 @@ mod expect;
 mod files;
 mod options;
 mod output;
+mod plot;
 mod progress;
 
 mod convert;
+mod landscape;
 mod matrix;
+mod simulate;
 mod stationary;
 
 use std::error::Error as _;
@@ -60,6 +63,8 @@ commands! {
     Stationary => stationary,
     Matrix => matrix,
     Convert => convert,
+    Landscape => landscape,
+    Simulate => simulate,
 }
 
 /// How a command ended. A finding outranks an incomplete result.

@@ -1,12 +1,13 @@
 //! `logitchain stationary`
 
 use logitchain::Result;
-use logitchain::format::read_expected_law;
+use logitchain::format::{figures, read_expected_law};
 use logitchain::study::{self, RuleName};
 
 use super::Exit;
 use super::expect::CheckedOutputArgs;
 use super::options::SetupArgs;
+use super::plot::PlotArgs;
 
 /// The stationary law, one row per profile
 #[derive(clap::Args)]
@@ -19,6 +20,8 @@ pub struct Args {
     setup: SetupArgs,
     #[command(flatten)]
     output: CheckedOutputArgs,
+    #[command(flatten)]
+    plot: PlotArgs,
 }
 
 impl Args {
@@ -30,6 +33,8 @@ impl Args {
             let expected = read_expected_law(path, &result.states, setup.settings().options.precision)?;
             result.compare(&expected, &self.output.tolerance())
         };
-        self.output.emit(&result, self.output.expect.as_deref().map(compare).transpose()?)
+        let exit = self.output.emit(&result, self.output.expect.as_deref().map(compare).transpose()?)?;
+        self.plot.draw(|| Ok(figures::stationary(&result)))?;
+        Ok(exit)
     }
 }

@@ -1,5 +1,6 @@
 //! A game and a learning rule make a chain.
 
+mod any_rule;
 mod arborescence;
 mod binary;
 mod fixed_share;
@@ -13,6 +14,7 @@ mod rule_name;
 mod sampler;
 mod walker;
 
+pub(crate) use any_rule::AnyRule;
 pub use binary::Binary;
 pub use fixed_share::FixedShare;
 pub use log_linear::LogLinear;
@@ -20,5 +22,5 @@ pub use metropolis::Metropolis;
 pub use noisy::Noisy;
 pub use resistance::Resistance;
 pub use rule::{Beta, Guarantees, Rule};
-pub use sampler::{Sample, Sampler};
 pub use rule_name::RuleName;
+pub use sampler::{Sample, Sampler};

@@ -90,8 +90,11 @@ impl Sampler {
 
     /// Makes `runs` independent runs from `start`, and notes their states at the ascending `times`.
     pub fn run(&self, start: &Start, times: &[f64], runs: usize, seed: u64) -> Result<Sample> {
+        if runs == 0 {
+            return Err(Error::Input("the number of runs must be at least 1".into()));
+        }
         let Choices { states, movers, .. } = *self.0;
-        let threads = rayon::current_num_threads().min(runs).max(1);
+        let threads = rayon::current_num_threads().min(runs);
         let steps = runs as f64 * (1.0 + self.pace() * times.last().unwrap_or(&0.0));
         if steps > limits::SIMULATED_STEPS {
             let limit = limits::SIMULATED_STEPS;
@@ -109,7 +112,8 @@ impl Sampler {
             let mut walker = Walker::new(&self.0);
             for (run, path) in (batch * share..).zip(noted.chunks_mut(times.len())) {
                 let mut random = ChaCha8Rng::seed_from_u64(seed);
-                random.set_stream(run as u64);
+                // Stream 0 is left to the noise of a noisy rule, which has the same seed.
+                random.set_stream(run as u64 + 1);
                 walker.follow(start.pick(0..start.len(), random.random()), times, path, &mut random)?;
             }
             Result::Ok(walker.visits)

@@ -1,6 +1,7 @@
 //! Files in, files and plots out.
 
 mod array;
+pub mod figures;
 mod foreign;
 mod games;
 mod grid;

@@ -2,12 +2,54 @@
 
 use std::collections::HashMap;
 
-use super::Shape;
+use super::{Counts, Shape};
+
+/// The lines of a game, numbered. Two states are one move apart if they share a line.
+#[derive(Clone, Debug)]
+pub(super) enum Lines {
+    Profiles(Shape),
+    Counts(Counts),
+}
+
+impl Lines {
+    /// A number above that of every line.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Profiles(shape) => movers(shape).map(|player| shape.lines(player).len()).sum(),
+            Self::Counts(counts) => counts.states(),
+        }
+    }
+
+    pub fn through(&self, state: usize, mut visit: impl FnMut(usize)) {
+        match self {
+            Self::Profiles(shape) => {
+                let mut earlier = 0;
+                for player in movers(shape) {
+                    visit(earlier + shape.line_number(state, player));
+                    earlier += shape.lines(player).len();
+                }
+            }
+            // A line goes by its state with the mover on the first action.
+            Self::Counts(counts) => {
+                for action in (0..counts.actions()).filter(|&action| counts.vector(state)[action] > 0) {
+                    let mut vector = counts.vector(state).to_vec();
+                    vector[action] -= 1;
+                    vector[0] += 1;
+                    visit(counts.state(&vector));
+                }
+            }
+        }
+    }
+}
+
+fn movers(shape: &Shape) -> impl Iterator<Item = usize> {
+    (0..shape.players()).filter(|&player| shape.counts()[player] > 1)
+}
 
 /// A spanning tree of the profiles, whose edges are unilateral moves.
 #[derive(Clone, Debug)]
 pub(super) struct Routes {
-    shape: Shape,
+    lines: Lines,
     parents: Vec<u32>,
     /// The order in which leaves were pruned, so a parent's is above its children's.
     ranks: Vec<u32>,
@@ -16,8 +58,8 @@ pub(super) struct Routes {
 impl Routes {
     /// Roots the tree of `links` by pruning leaves. Each profile keeps the XOR of its neighbours,
     /// which is its parent once no other is left.
-    pub fn new(shape: Shape, links: &[(u32, u32)]) -> Self {
-        let profiles = shape.profiles();
+    pub fn new(lines: Lines, links: &[(u32, u32)]) -> Self {
+        let profiles = links.len() + 1;
         let (mut parents, mut degrees) = (vec![0; profiles], vec![0u32; profiles]);
         for (from, to) in links.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
             parents[from as usize] ^= to;
@@ -34,7 +76,7 @@ impl Routes {
                 leaf = parent;
             }
         }
-        Self { shape, parents, ranks }
+        Self { lines, parents, ranks }
     }
 
     /// The path in the tree, both ends included.
@@ -51,12 +93,15 @@ impl Routes {
 
     /// `path` without its detours: each move goes to the last of its profiles that is one move away.
     pub fn shorten(&self, path: &[usize]) -> Vec<usize> {
-        let shape = &self.shape;
-        let lines =
-            |step: usize| (0..shape.players()).map(move |player| (player, shape.line_number(path[step], player)));
-        let last_visit: HashMap<_, _> =
-            (0..path.len()).flat_map(|step| lines(step).map(move |line| (line, step))).collect();
-        let next = |&step: &usize| lines(step).map(|line| last_visit[&line]).max().filter(|&later| later > step);
+        let mut last_visit = HashMap::new();
+        for (step, &profile) in path.iter().enumerate() {
+            self.lines.through(profile, |line| _ = last_visit.insert(line, step));
+        }
+        let next = |&step: &usize| {
+            let mut later = step;
+            self.lines.through(path[step], |line| later = later.max(last_visit[&line]));
+            (later > step).then_some(later)
+        };
         std::iter::successors(Some(0), next).map(|step| path[step]).collect()
     }
 }

@@ -9,8 +9,8 @@ use std::cmp::Ordering;
 use petgraph::unionfind::UnionFind;
 use rayon::slice::ParallelSliceMut;
 
-use super::routes::Routes;
-use super::{Potential, Shape};
+use super::routes::{Lines, Routes};
+use super::{Potential, Shape, SymmetricGame};
 use crate::number::Exact;
 
 /// A plateau of Φ, often a single profile, from which no unilateral move gains.
@@ -59,14 +59,24 @@ pub struct Wells {
 impl Wells {
     /// The wells of `potential`, whose profiles are those of `shape`.
     pub fn new(shape: &Shape, potential: &Potential) -> Self {
-        let values = potential.values();
-        let mut flood = Flood::new(shape, values);
+        Self::along(Lines::Profiles(shape.clone()), potential.values())
+    }
+
+    /// The wells among the count vectors of a symmetric game, which then stand in for profiles.
+    pub fn of_counts(game: &SymmetricGame) -> Self {
+        Self::along(Lines::Counts(game.counts().clone()), game.potential().values())
+    }
+
+    fn along(lines: Lines, values: &[Exact]) -> Self {
+        let mut flood = Flood::new(lines.count(), values);
         for level in falling_order(values).chunk_by(|a, b| values[*a] == values[*b]) {
-            level.iter().for_each(|&profile| flood.add(profile));
+            for &profile in level {
+                lines.through(profile, |line| flood.enter(profile as u32, line));
+            }
             flood.open_wells(level);
         }
         let Flood { wells, merges, links, well_of, .. } = flood;
-        Self { wells, merges, routes: Routes::new(shape.clone(), &links), well_of }
+        Self { wells, merges, routes: Routes::new(lines, &links), well_of }
     }
 
     /// The wells, by falling potential and then by first profile.
@@ -107,10 +117,9 @@ fn falling_order(values: &[Exact]) -> Vec<usize> {
 
 /// The connected regions of the profiles that have been added so far.
 struct Flood<'a> {
-    shape: &'a Shape,
     values: &'a [Exact],
-    /// For each player with a choice, the first profile to be added on each of her lines.
-    tops: Vec<(usize, Vec<Option<u32>>)>,
+    /// The first profile to be added on each line.
+    tops: Vec<Option<u32>>,
     regions: UnionFind<u32>,
     /// At the representative of a region, its first well; `None` while the region is new.
     leaders: Vec<Option<u32>>,
@@ -122,12 +131,10 @@ struct Flood<'a> {
 }
 
 impl<'a> Flood<'a> {
-    fn new(shape: &'a Shape, values: &'a [Exact]) -> Self {
-        let movers = (0..shape.players()).filter(|&player| shape.counts()[player] > 1);
+    fn new(lines: usize, values: &'a [Exact]) -> Self {
         Self {
-            shape,
             values,
-            tops: movers.map(|player| (player, vec![None; shape.lines(player).len()])).collect(),
+            tops: vec![None; lines],
             regions: UnionFind::new(values.len()),
             leaders: vec![None; values.len()],
             well_of: vec![None; values.len()],
@@ -137,15 +144,8 @@ impl<'a> Flood<'a> {
         }
     }
 
-    fn add(&mut self, profile: usize) {
-        for mover in 0..self.tops.len() {
-            let (player, tops) = &mut self.tops[mover];
-            let top = *tops[self.shape.line_number(profile, *player)].get_or_insert(profile as u32);
-            self.join(profile as u32, top);
-        }
-    }
-
-    fn join(&mut self, profile: u32, top: u32) {
+    fn enter(&mut self, profile: u32, line: usize) {
+        let top = *self.tops[line].get_or_insert(profile);
         let roots = [profile, top].map(|member| self.regions.find_mut(member));
         if !self.regions.union(roots[0], roots[1]) {
             return;

@@ -1,21 +1,25 @@
 //! The jobs behind the commands. Each takes typed options and returns a record that serialises.
 
 mod expect;
+mod landscape;
 mod model;
 mod notes;
 mod settings;
 mod setup;
+mod simulate;
 mod states;
 mod stationary;
 mod subject;
 mod transitions;
 
+pub use crate::dynamics::RuleName;
 pub use expect::{Comparison, Difference, ExpectedLaw, Fit, Test, Tolerance};
+pub use landscape::{Landscape, LandscapeOptions, NamedWell, Passages, Tuning, landscape};
 pub use model::{Instance, Model, Parameters};
 pub use notes::Notes;
-pub use crate::dynamics::RuleName;
 pub use settings::{Settings, StartAt};
 pub use setup::{Context, Setup};
+pub use simulate::{Estimate, SimulateOptions, Simulation, simulate};
 pub use states::States;
 pub use stationary::{ClassLaw, Stationary, stationary};
 pub use subject::{Subject, Summary};

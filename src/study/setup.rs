@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Model, Notes, Parameters, RuleName, Settings, StartAt, Subject, Summary};
-use crate::chain::{Chain, Method, Objective, Start};
+use crate::chain::{Method, Objective, Start};
 use crate::claims::threshold;
-use crate::dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
+use crate::dynamics::{AnyRule, Binary, FixedShare, LogLinear, Metropolis, Noisy};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::number::{Exact, IntoExact, Precision, exact_text, serialize_exact};
@@ -152,7 +152,7 @@ impl Setup {
             _ => {
                 let game = self.subject.tabulate()?;
                 (
-                    self.chain(&game, &mut parameters)?,
+                    self.rule(&game, &mut parameters)?.chain(&game)?,
                     game.potential().map(|p| p.values().clone()).map_err(Error::from),
                     self.start.clone(),
                     self.targets.clone(),
@@ -169,16 +169,17 @@ impl Setup {
         ))
     }
 
-    fn chain(&self, game: &Game, parameters: &mut Parameters) -> Result<Chain> {
+    /// The rule that `parameters` names, whose other fields are filled in.
+    pub(super) fn rule(&self, game: &Game, parameters: &mut Parameters) -> Result<Box<dyn AnyRule>> {
         let beta = parameters.beta.insert(self.beta()?).clone();
         match parameters.rule {
-            RuleName::LogLinear => LogLinear::new(beta)?.chain(game),
-            RuleName::Binary => Binary::new(beta)?.chain(game),
+            RuleName::LogLinear => Ok(Box::new(LogLinear::new(beta)?)),
+            RuleName::Binary => Ok(Box::new(Binary::new(beta)?)),
             RuleName::FixedShare => {
-                FixedShare::new(beta, &*parameters.xi.insert(self.settings.xi.clone()))?.chain(game)
+                Ok(Box::new(FixedShare::new(beta, &*parameters.xi.insert(self.settings.xi.clone()))?))
             }
-            RuleName::Metropolis => Metropolis::new(beta)?.chain(game),
-            RuleName::Noisy => self.noisy(game, beta, parameters)?.chain(game),
+            RuleName::Metropolis => Ok(Box::new(Metropolis::new(beta)?)),
+            RuleName::Noisy => Ok(Box::new(self.noisy(game, beta, parameters)?)),
             RuleName::Modified => Err(Error::Input("the rule modified needs a symmetric game".into())),
             RuleName::Matrix => Err(Error::Input("the rule matrix needs --matrix in place of a game".into())),
         }

@@ -1,10 +1,13 @@
 //! What a figure shows, apart from how it is drawn.
 
+use std::path::Path;
+
 use super::canvas::{Canvas, Point};
 use super::colour::{self, Colour};
 use super::frame::Frame;
 use super::paint::Image;
 use crate::error::Result;
+use crate::format::write_file;
 use crate::number::Real;
 
 /// Panels side by side.
@@ -25,6 +28,12 @@ impl Figure {
             Frame::new(panel, canvas.size[0]).draw(&mut canvas);
         }
         image.paint(&canvas)
+    }
+
+    /// Writes the image that the extension of `path` names, whole or not at all.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let bytes = self.render(Image::of(path.as_ref())?)?;
+        write_file(path.as_ref(), |out| Ok(out.write_all(&bytes)?))
     }
 }
 
@@ -75,6 +84,7 @@ pub struct Axis {
 pub(super) enum Kind {
     Linear,
     Log,
+    Ratio,
     Names(Vec<String>),
 }
 
@@ -87,6 +97,11 @@ impl Axis {
     /// Coordinates are the values' logarithms to base 10.
     pub fn log(caption: impl Into<String>) -> Self {
         Self { kind: Kind::Log, ..Self::linear(caption) }
+    }
+
+    /// For ratios from near 1 to vast: coordinates are asinh(log₁₀ value), so 1.2 shows beside 1e400.
+    pub fn ratio(caption: impl Into<String>) -> Self {
+        Self { kind: Kind::Ratio, ..Self::linear(caption) }
     }
 
     /// Coordinate k is the k-th of `names`, from the left or from the top.
@@ -102,7 +117,11 @@ impl Axis {
 
     /// The coordinate of `value` on this axis.
     pub fn coordinate(&self, value: &Real) -> f64 {
-        if matches!(self.kind, Kind::Log) { value.log10() } else { value.to_f64() }
+        match self.kind {
+            Kind::Log => value.log10(),
+            Kind::Ratio => value.log10().asinh(),
+            Kind::Linear | Kind::Names(_) => value.to_f64(),
+        }
     }
 }
 

@@ -26,3 +26,4 @@ mod ticks;
 
 pub use figure::{Axis, Figure, Mark, Panel, Series};
 pub use paint::Image;
+pub(super) use ticks::number_text;

@@ -11,6 +11,7 @@ use plotters::style::{Color, FontTransform};
 use super::canvas::{Canvas, Item, Point, Text, font};
 use super::colour::{INK, PAPER};
 use crate::error::{Error, Result};
+use crate::format::extension;
 
 /// plotters has whole coordinates only, so a point is this many of its units.
 const UNITS: f64 = 6.0;
@@ -29,9 +30,9 @@ pub enum Image {
 impl Image {
     /// The format that the extension of `path` names.
     pub fn of(path: &Path) -> Result<Self> {
-        match path.extension().and_then(|extension| extension.to_str()).map(str::to_ascii_lowercase).as_deref() {
-            Some("svg") => Ok(Self::Svg),
-            Some("png") => Ok(Self::Png),
+        match extension(path).as_str() {
+            "svg" => Ok(Self::Svg),
+            "png" => Ok(Self::Png),
             _ => Err(Error::Input(format!("{}: a plot's name must end in .svg or .png", path.display()))),
         }
     }

@@ -111,6 +111,7 @@ impl<'a> Scale<'a> {
         let (near, log10): (_, fn(f64) -> f64) = match &self.axis.kind {
             Kind::Linear => (ticks::linear(low, high, count), f64::log10),
             Kind::Log => (ticks::log(low, high, count), |value| value),
+            Kind::Ratio => (ticks::ratio(low, high, count), f64::sinh),
             Kind::Names(names) => return ticks::named(names, count),
         };
         near.into_iter().chain(self.far.iter().map(|&far| (far, ticks::from_log10(log10(far))))).collect()

@@ -1,6 +1,7 @@
 //! Round values on an axis, and their labels.
 
 use super::canvas::shortened;
+use crate::number::Real;
 
 /// The most characters of a name on an axis.
 const NAME_LENGTH: usize = 32;
@@ -32,6 +33,17 @@ pub(super) fn log(low: f64, high: f64, count: usize) -> Vec<Tick> {
     multiples(low, high, step).map(|power| (power, power_of_ten(power as i64))).collect()
 }
 
+/// Ticks between two values of asinh(log₁₀ x): 1, and ten to the powers ±1, ±10, ±100 and so on.
+pub(super) fn ratio(low: f64, high: f64, count: usize) -> Vec<Tick> {
+    if low.abs().max(high.abs()) < 10f64.asinh() {
+        return log(low.sinh(), high.sinh(), count).into_iter().map(|(at, label)| (at.asinh(), label)).collect();
+    }
+    let powers = (0..10).step_by(1 + (high - low) as usize / (2 * count + 2)).map(|digits| 10i64.pow(digits));
+    let powers = powers.clone().rev().map(|power| -power).chain([0]).chain(powers);
+    let tick = |power: i64| ((power as f64).asinh(), if power == 0 { "1".into() } else { power_of_ten(power) });
+    powers.map(tick).filter(|(at, _)| (low..=high).contains(at)).collect()
+}
+
 /// The coordinates of 2 to 9 times each power of ten, if there are few enough to see.
 pub(super) fn minor_log(low: f64, high: f64) -> Vec<f64> {
     if !(1.0..=8.0).contains(&(high - low)) {
@@ -52,6 +64,19 @@ pub(super) fn named(names: &[String], count: usize) -> Vec<Tick> {
 pub(super) fn from_log10(log10: f64) -> String {
     let value = 10f64.powf(log10 - log10.floor());
     decimal((value * 10.0).round() / 10.0, 0.1, log10.floor() as i64)
+}
+
+/// `value` to three digits, as a figure writes it: `0.05`, `1230`, `2.1×10⁴⁰⁰`.
+pub fn number_text(value: &Real) -> String {
+    let text = format!("{value:.3}");
+    let raised = text.split_once('e').and_then(|(digits, power)| Some((digits, power.parse().ok()?)));
+    let text = match raised {
+        Some((_, 3)) => format!("{:.0}", value.to_f64()),
+        Some(("1", power)) => power_of_ten(power),
+        Some((digits, power)) => format!("{digits}×{}", power_of_ten(power)),
+        None => text,
+    };
+    text.replace('-', "−")
 }
 
 fn round_step(least: f64) -> f64 {

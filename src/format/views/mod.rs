@@ -1,6 +1,8 @@
 //! How each study's record is laid out as a [`Report`](super::Report).
 
 mod expect;
+mod landscape;
+mod simulate;
 mod stationary;
 
 pub use expect::Compared;

@@ -1,0 +1,42 @@
+//! `logitchain landscape`
+
+use logitchain::Result;
+use logitchain::format::figures;
+use logitchain::study::{self, LandscapeOptions, RuleName};
+
+use super::Exit;
+use super::options::SetupArgs;
+use super::output::OutputArgs;
+use super::plot::PlotArgs;
+
+/// Wells, barriers, stochastically stable profiles, and the least and the fastest β for ε
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  logitchain landscape fixtures/wells-4x4.json --plot tree.svg")]
+pub struct Args {
+    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
+    #[arg(long, value_name = "R")]
+    rule: Option<RuleName>,
+    /// Give the passage times among the best K wells
+    #[arg(long, value_name = "K", default_value_t = LandscapeOptions::default().passages)]
+    passages: usize,
+    /// Compute every part, even one that takes long on a large game
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    setup: SetupArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    plot: PlotArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        self.output.check()?;
+        let options = LandscapeOptions { rule: self.rule, passages: self.passages, full: self.full };
+        let landscape = study::landscape(&self.setup.read()?, &options)?;
+        let exit = self.output.emit(&landscape)?;
+        self.plot.draw(|| figures::barrier_tree(&landscape))?;
+        Ok(exit)
+    }
+}

@@ -1,0 +1,58 @@
+//! `logitchain simulate`
+
+use logitchain::format::figures;
+use logitchain::number::parse_exact;
+use logitchain::study::{self, RuleName, SimulateOptions};
+use logitchain::{Error, Result};
+
+use super::Exit;
+use super::options::SetupArgs;
+use super::output::OutputArgs;
+use super::plot::PlotArgs;
+
+/// Seeded sample paths of a rule, and their visit counts
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  logitchain simulate fixtures/wells-4x4.json --beta 5 --runs 1e4 -o counts.csv")]
+pub struct Args {
+    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
+    #[arg(long, value_name = "R")]
+    rule: Option<RuleName>,
+    /// Independent runs
+    #[arg(long, value_name = "N", value_parser = whole::<usize>, default_value_t = SimulateOptions::default().runs)]
+    runs: usize,
+    /// Steps of each run; in continuous time, its length
+    #[arg(long, value_name = "T", value_parser = whole::<u64>, default_value_t = SimulateOptions::default().steps)]
+    steps: u64,
+    /// List the first K runs as sample paths, in place of the counts
+    #[arg(long, value_name = "K", value_parser = whole::<usize>, default_value_t = SimulateOptions::default().paths)]
+    paths: usize,
+    /// Steps between two observations of a run [default: a hundredth of --steps]
+    #[arg(long, value_name = "T", value_parser = whole::<u64>)]
+    every: Option<u64>,
+    #[command(flatten)]
+    setup: SetupArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    plot: PlotArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        self.output.check()?;
+        let Self { rule, runs, steps, paths, every, .. } = self;
+        let simulation = study::simulate(&self.setup.read()?, &SimulateOptions { rule, runs, steps, every, paths })?;
+        let exit = self.output.emit(&simulation)?;
+        self.plot.draw(|| Ok(figures::simulation(&simulation)))?;
+        Ok(exit)
+    }
+}
+
+/// A count, which may be written as `1e6`.
+pub(super) fn whole<T: TryFrom<dashu_int::IBig>>(text: &str) -> Result<T> {
+    let value = parse_exact(text)?;
+    if !value.is_int() || value < 0.into() {
+        return Err(Error::Input(format!("`{text}` is not a whole number, 0 or more")));
+    }
+    T::try_from(value.trunc()).map_err(|_| Error::Limit(format!("`{text}` is past the limit of a simulation")))
+}

@@ -1,0 +1,76 @@
+//! The least β and the largest ξ whose stationary law is ε-efficient.
+
+use rayon::prelude::*;
+
+use super::family::{Family, smallest};
+use super::search::first_crossing;
+use crate::error::{Error, Result};
+use crate::number::{Exact, IntoExact, Real, Scalar, sum};
+use crate::study::{Instance, RuleName, Settings, Setup};
+
+/// The ratio of neighbours on the grid of a law that is solved for, whose regret need not be monotone.
+const GRID_RATIO: f64 = 1.25;
+
+/// The least β at which the stationary regret is at most εs.
+pub(super) fn least_beta(family: &Family) -> Result<Real> {
+    let Some(gibbs) = gibbs_threshold(family)? else { return Ok(family.precision().count(0)) };
+    if family.has_gibbs_law() {
+        return Ok(gibbs);
+    }
+    let top = family.highest_spread(&gibbs);
+    let spreads = std::iter::successors(Some(0.25), |spread| Some(spread * GRID_RATIO).filter(|&next| next <= top));
+    let grid = std::iter::once(0.0).chain(spreads).map(|spread| family.beta_of(spread));
+    let excess = |beta: &Real| excess(&family.at(beta.into_exact()?)?, &family.allowed);
+    first_crossing(grid, excess, family.precision())?.ok_or_else(|| {
+        Error::Undefined(format!("the stationary law is not ε-efficient at any β up to {:.3}", family.beta_of(top)))
+    })
+}
+
+/// The root of Σ g e^{−βg} / Σ e^{−βg} = εs, with g = max Φ − Φ, whose left side falls in β.
+/// `None` if the uniform law, which every rule has at β = 0, is ε-efficient.
+fn gibbs_threshold(family: &Family) -> Result<Option<Real>> {
+    let (objective, precision) = (family.instance.objective()?, family.precision());
+    let sizes = family.multiplicities();
+    let size = |state: usize| sizes.as_ref().map_or(Exact::ONE, |sizes| sizes[state].clone().into());
+    let (values, floor) = (objective.values(), objective.max() - &family.allowed);
+    let surplus = values.par_iter().enumerate().map(|(state, value)| precision.real(&((value - &floor) * size(state))));
+    let surplus: Vec<Real> = surplus.collect();
+    let gaps: Vec<Real> = values.par_iter().map(|value| precision.real(&(objective.max() - value))).collect();
+    // The ratio of the terms of Σ (g − εs) e^{−βg} that are positive to those that are negative.
+    let ratio = |beta: &Real| {
+        let terms: Vec<Real> =
+            gaps.par_iter().zip(&surplus).map(|(gap, surplus)| (-(gap * beta)).exp() * surplus).collect();
+        let part = |negative: bool| sum(terms.iter().filter(|term| (**term < Real::zero()) == negative).map(Real::abs));
+        part(true) / part(false)
+    };
+    let rounding = precision.count(1).times_power_of_two(6 - precision.bits() as i64);
+    if ratio(&precision.count(0)) <= precision.count(1) + rounding {
+        return Ok(None);
+    }
+    let doubling = (0..).map(|power| family.beta_of(1.0).times_power_of_two(2 * power));
+    first_crossing(std::iter::once(Real::zero()).chain(doubling), |beta| Ok(ratio(beta).ln()), precision)
+}
+
+/// The largest ξ at which fixed-share, at the β of `family`, has a stationary regret of at most εs.
+pub(super) fn largest_xi(family: &Family) -> Result<Real> {
+    let (setup, precision) = (&family.setup, family.precision());
+    let beta = setup.beta()?;
+    let at_share = |xi: &Real| {
+        let settings = Settings { beta: Some(beta.clone()), xi: xi.into_exact()?, ..setup.settings().clone() };
+        let model = Setup::new(setup.subject().clone(), settings)?.model(RuleName::FixedShare)?;
+        excess(smallest(&model)?, &family.allowed)
+    };
+    // A share far below e^{−β·range}, the rarest choice, changes nothing. The search is in log(1/ξ).
+    let deepest = 40.0 + family.spread_of(&precision.real(&beta));
+    let depths =
+        std::iter::successors(Some(0.1), |&depth| (depth < deepest).then_some(deepest.min(depth * GRID_RATIO)));
+    let grid = std::iter::once(0.0).chain(depths).map(Real::from);
+    let depth = first_crossing(grid, |depth| at_share(&(-depth.clone()).exp()), precision)?;
+    depth.map(|depth| (-depth).exp()).ok_or_else(|| Error::Undefined("no share is ε-efficient at this β".into()))
+}
+
+/// The stationary regret as a multiple of the `allowed` one, less 1.
+fn excess(instance: &Instance, allowed: &Exact) -> Result<Real> {
+    let precision = instance.chain.options().precision;
+    Ok(instance.objective()?.regret(&instance.chain.stationary()?) / precision.real(allowed) - Real::one())
+}

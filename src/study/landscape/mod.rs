@@ -1,0 +1,197 @@
+//! Why a chain is slow, and which β to use instead.
+
+mod efficiency;
+mod family;
+mod fastest;
+mod passages;
+mod search;
+mod tuning;
+
+use serde::Serialize;
+
+pub use passages::Passages;
+pub use tuning::Tuning;
+
+use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States, serialize_optional};
+use crate::dynamics::Resistance;
+use crate::error::{Error, Result};
+use crate::game::{Merge, Wells};
+use crate::number::{Exact, serialize_exact};
+
+/// The work past which a part is left out unless it is asked for: some seconds on two cores.
+const DEFAULT_WORK: f64 = 2e11;
+/// What building and reading a chain costs for each of its states, in multiply-adds.
+const WORK_PER_STATE: f64 = 1e5;
+
+/// What [`landscape`] computes.
+#[derive(Clone, Debug)]
+pub struct LandscapeOptions {
+    /// The rule; by default log-linear learning.
+    pub rule: Option<RuleName>,
+    /// How many of the best wells the passages are given for.
+    pub passages: usize,
+    /// Whether to compute every part, however long it takes.
+    pub full: bool,
+}
+
+impl Default for LandscapeOptions {
+    fn default() -> Self {
+        Self { rule: None, passages: 10, full: false }
+    }
+}
+
+impl LandscapeOptions {
+    /// Refuses a part that takes too long, at the cost of this many `solves` of the chain.
+    fn afford(&self, instance: &Instance, solves: usize) -> Result<()> {
+        let facts = instance.chain.facts();
+        let solve = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3) + WORK_PER_STATE * facts.states as f64;
+        if self.full || solves as f64 * solve <= DEFAULT_WORK {
+            return Ok(());
+        }
+        Err(Error::Limit("left out, as it is slow on a game of this size\nhelp: pass --full".into()))
+    }
+}
+
+/// The result of [`landscape`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Landscape {
+    /// The rule and its parameters.
+    #[serde(flatten)]
+    pub parameters: Parameters,
+    /// The input.
+    #[serde(flatten)]
+    pub context: Context,
+    /// The wells of Φ, best first.
+    pub wells: Option<Vec<NamedWell>>,
+    /// The tree in which they merge.
+    #[serde(skip)]
+    pub merges: Vec<Merge>,
+    /// ζ, the rate at which log(1/gap) grows with β.
+    #[serde(serialize_with = "serialize_optional")]
+    pub largest_barrier: Option<Exact>,
+    /// The profiles that keep a positive stationary mass as β grows without bound.
+    pub stochastically_stable: Option<States>,
+    /// The slowest rate γ at which the mass e^{−βγ} of another profile vanishes.
+    #[serde(serialize_with = "serialize_optional")]
+    pub stability_margin: Option<Exact>,
+    /// The moves among the best wells.
+    pub passages: Option<Passages>,
+    /// Which β and ξ to use.
+    #[serde(flatten)]
+    pub tuning: Tuning,
+    /// Why anything is missing.
+    pub notes: Notes,
+}
+
+/// A well, with its profiles by name.
+#[derive(Clone, Debug, Serialize)]
+pub struct NamedWell {
+    /// Its first profile.
+    #[serde(serialize_with = "serialize_first")]
+    pub profile: States,
+    /// All of its profiles.
+    pub plateau: States,
+    /// Φ on them.
+    #[serde(serialize_with = "serialize_exact")]
+    pub potential: Exact,
+    /// Its potential less the highest pass to a better or equal well, if there is one.
+    #[serde(serialize_with = "serialize_optional")]
+    pub barrier: Option<Exact>,
+    /// Unilateral moves over that pass, from this well to the other.
+    pub escape_path: Option<States>,
+}
+
+fn serialize_first<S: serde::Serializer>(states: &States, to: S) -> std::result::Result<S::Ok, S::Error> {
+    states.serializable(0).serialize(to)
+}
+
+/// The wells and barriers of a game, its stochastically stable profiles, and the best β for ε.
+pub fn landscape(setup: &Setup, options: &LandscapeOptions) -> Result<Landscape> {
+    let rule = options.rule.unwrap_or(RuleName::LogLinear);
+    // Without a potential only the stable profiles are left, and β enters those only through noise.
+    let needs_beta = setup.subject().potential().is_ok() || rule == RuleName::Noisy || setup.settings().beta.is_some();
+    let setup = &if needs_beta { setup.clone() } else { setup.with_beta(Exact::ZERO) };
+    let model = setup.model(rule)?;
+    let mut parameters = model.parameters().clone();
+    parameters.beta.take_if(|_| !needs_beta);
+    let mut result = Landscape {
+        parameters,
+        context: setup.context(),
+        wells: None,
+        merges: Vec::new(),
+        largest_barrier: None,
+        stochastically_stable: None,
+        stability_margin: None,
+        passages: None,
+        tuning: Tuning::default(),
+        notes: setup.notes(),
+    };
+    let instance = model.full().or_else(|_| family::smallest(&model))?;
+    if let Some(wells) = result.notes.keep("wells, barriers and β", find_wells(&instance.states))? {
+        result.add_wells(&wells, instance, options)?;
+        result.tuning = Tuning::new(&family::Family::new(setup, &model)?, options, &mut result.notes)?;
+    }
+    result.add_stable(setup, &model, instance)?;
+    Ok(result)
+}
+
+fn find_wells(states: &States) -> Result<Wells> {
+    match states {
+        States::Profiles(game) => Ok(Wells::new(game.shape(), game.potential()?)),
+        States::Counts(game) => Ok(Wells::of_counts(game)),
+        _ => Err(Error::Input("a landscape needs a game, not a matrix".into())),
+    }
+}
+
+impl Landscape {
+    fn add_wells(&mut self, wells: &Wells, instance: &Instance, options: &LandscapeOptions) -> Result<()> {
+        let states = &instance.states;
+        let named = wells.all().iter().enumerate().map(|(index, well)| NamedWell {
+            profile: states.subset(&well.profiles[..1]),
+            plateau: states.subset(&well.profiles[..]),
+            potential: well.potential.clone(),
+            barrier: well.barrier.clone(),
+            escape_path: wells.escape_path(index).map(|path| states.subset(path)),
+        });
+        self.wells = Some(named.collect());
+        self.merges = wells.merges().to_vec();
+        self.largest_barrier = Some(wells.largest_barrier());
+        if wells.all()[0].barrier.is_none() {
+            self.notes.add("barrier: the best well has none, as no other is better or equal");
+        }
+        let count = options.passages.min(wells.all().len());
+        if count > 0 {
+            let passages = options.afford(instance, count).and_then(|()| Passages::new(instance, wells.all(), count));
+            self.passages = self.notes.keep_if_affordable("passages", passages)?;
+        }
+        if self.passages.is_some() && count < wells.all().len() {
+            self.notes.add(format!("passages: given for the best {count} wells; --passages lists more"));
+        }
+        Ok(())
+    }
+
+    fn add_stable(&mut self, setup: &Setup, model: &Model, instance: &Instance) -> Result<()> {
+        let parameters = model.parameters();
+        let resistance = match parameters.rule {
+            RuleName::FixedShare if parameters.xi != Some(Exact::ZERO) => {
+                self.notes.add("stochastically_stable: a fixed share keeps a positive mass on every profile at any β");
+                self.stochastically_stable = Some(instance.states.clone());
+                return Ok(());
+            }
+            RuleName::Binary | RuleName::Metropolis => Resistance::AgainstCurrent,
+            _ => Resistance::AgainstBest,
+        };
+        let rates = match &instance.states {
+            States::Profiles(game) => {
+                resistance.stochastic_potential(&setup.rule(game, &mut parameters.clone())?.observe(game)?)
+            }
+            _ => instance.objective().map(|phi| phi.values().iter().map(|value| phi.max() - value).collect()),
+        };
+        if let Some(rates) = self.notes.keep("stochastically_stable", rates)? {
+            let stable: Vec<usize> = (0..rates.len()).filter(|&state| rates[state].is_zero()).collect();
+            self.stochastically_stable = Some(instance.states.subset(stable));
+            self.stability_margin = rates.into_iter().filter(|rate| !rate.is_zero()).min();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! Seeded sample paths, and what many of them do on average.
+
+use serde::Serialize;
+
+use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States};
+use crate::chain::Objective;
+use crate::dynamics::{Sample, Sampler};
+use crate::error::{Error, Result};
+use crate::game::Table;
+use crate::number::{Exact, Precision, Real, serialize_exact, sum};
+
+/// Unless told otherwise, the runs are observed at about this many times.
+const OBSERVATIONS: u64 = 100;
+/// The most observations of one run.
+const MOST_OBSERVATIONS: u64 = 10_000_000;
+/// The steps that the runs beside a curve may take in all, unless told otherwise: a few seconds.
+const CURVE_STEPS: f64 = 2e8;
+
+/// What [`simulate`] draws. The seed and the start are those of the set-up.
+#[derive(Clone, Debug)]
+pub struct SimulateOptions {
+    /// The rule; by default log-linear learning, or the matrix.
+    pub rule: Option<RuleName>,
+    /// The number of independent runs.
+    pub runs: usize,
+    /// The length of each, in steps; in continuous time, in units of time.
+    pub steps: u64,
+    /// The time between two observations; by default a hundredth of a run.
+    pub every: Option<u64>,
+    /// How many of the runs are given in full.
+    pub paths: usize,
+}
+
+impl Default for SimulateOptions {
+    fn default() -> Self {
+        Self { rule: None, runs: 1000, steps: 1000, every: None, paths: 0 }
+    }
+}
+
+/// The result of [`simulate`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Simulation {
+    /// The rule, its parameters and the seed.
+    #[serde(flatten)]
+    pub parameters: Parameters,
+    /// The input.
+    #[serde(flatten)]
+    pub context: Context,
+    /// The number of runs.
+    pub runs: usize,
+    /// The length of each.
+    pub steps: u64,
+    /// The states, in the order of the counts.
+    pub states: States,
+    /// How many runs ended in each state: independent draws from the law at the last time.
+    pub counts: Vec<u64>,
+    /// How many steps ended in each state, over all runs. These are not independent.
+    pub visits: Vec<u64>,
+    /// The times at which the runs were observed.
+    pub times: Vec<u64>,
+    /// Φ over the runs at each of those times, if there is a potential.
+    pub curve: Option<Vec<Estimate>>,
+    /// The state of each of the first runs at those times.
+    pub paths: Vec<States>,
+    /// Φ along those paths, if there is a potential.
+    #[serde(skip)]
+    pub path_potentials: Vec<Table>,
+    /// Why anything is missing.
+    pub notes: Notes,
+}
+
+/// Φ over independent runs at one time.
+#[derive(Clone, Debug, Serialize)]
+pub struct Estimate {
+    /// The time.
+    #[serde(serialize_with = "serialize_exact")]
+    pub t: Exact,
+    /// The mean.
+    pub mean: Real,
+    /// The sample standard deviation; one run has none.
+    pub std: Option<Real>,
+    /// The standard error of the mean.
+    pub standard_error: Option<Real>,
+}
+
+/// Independent seeded runs of a rule.
+pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> {
+    let model = setup.model(setup.rules(options.rule.as_slice(), &[RuleName::LogLinear])[0])?;
+    let (instance, sampler) = sampler(setup, &model)?;
+    let times = observation_times(options)?;
+    let seed = setup.settings().seed;
+    let sample =
+        sampler.run(&instance.start, &times.iter().map(|&t| t as f64).collect::<Vec<_>>(), options.runs, seed)?;
+
+    let mut counts = vec![0; instance.states.count()];
+    sample.paths().for_each(|path| counts[path[times.len() - 1] as usize] += 1);
+    let shown = sample.paths().take(options.paths).map(|path| path.iter().map(|&state| state as usize));
+    let mut notes = setup.notes();
+    let objective = notes.keep("curve", instance.objective())?;
+    let along =
+        |phi: &Objective| shown.clone().map(|path| path.map(|state| phi.values()[state].clone()).collect()).collect();
+    Ok(Simulation {
+        parameters: Parameters { seed: Some(seed), ..model.parameters().clone() },
+        context: setup.context(),
+        runs: options.runs,
+        steps: options.steps,
+        states: instance.states.clone(),
+        counts,
+        visits: sample.visits().to_vec(),
+        curve: objective.map(|objective| estimates(&sample, objective, times.iter().map(|&t| t.into()))),
+        times,
+        path_potentials: objective.map(along).unwrap_or_default(),
+        paths: shown.map(|path| instance.states.subset(path.collect::<Vec<_>>())).collect(),
+        notes,
+    })
+}
+
+/// Φ over `runs` runs of `model`, at those of `times` that are at most `until`, ascending.
+pub(super) fn simulate_curve(
+    setup: &Setup,
+    model: &Model,
+    times: &[Exact],
+    runs: usize,
+    until: Option<&Exact>,
+) -> Result<Vec<Estimate>> {
+    let (instance, sampler) = sampler(setup, model)?;
+    let objective = instance.objective()?;
+    let double = |t: &Exact| Precision::Double.real(t).to_f64();
+    let last = until.map_or(CURVE_STEPS / (runs as f64 * sampler.pace()), double);
+    let mut times: Vec<Exact> = times.iter().filter(|t| double(t) <= last).cloned().collect();
+    times.sort();
+    times.dedup();
+    let sample =
+        sampler.run(&instance.start, &times.iter().map(double).collect::<Vec<_>>(), runs, setup.settings().seed)?;
+    Ok(estimates(&sample, objective, times.into_iter()))
+}
+
+/// A rule on profiles is played out. Any other chain is drawn from its matrix.
+fn sampler<'a>(setup: &Setup, model: &'a Model) -> Result<(&'a Instance, Sampler)> {
+    let instance = model.full()?;
+    let sampler = match &instance.states {
+        States::Profiles(game) => setup.rule(game, &mut model.parameters().clone())?.sampler(game),
+        _ => Sampler::of_chain(&instance.chain),
+    };
+    Ok((instance, sampler?))
+}
+
+fn observation_times(&SimulateOptions { steps, every, .. }: &SimulateOptions) -> Result<Vec<u64>> {
+    let every = every.unwrap_or(steps.div_ceil(OBSERVATIONS).max(1));
+    if every == 0 {
+        return Err(Error::Input("--every is 0, but it must be at least 1".into()));
+    }
+    match steps.div_ceil(every) {
+        count @ ..=MOST_OBSERVATIONS => Ok((0..count).map(|index| index * every).chain([steps]).collect()),
+        count => Err(Error::Limit(format!("a run would be observed {count} times; the limit is {MOST_OBSERVATIONS}"))),
+    }
+}
+
+/// The moments are those of max Φ − Φ, so that a large constant in Φ costs no digits.
+fn estimates(sample: &Sample, objective: &Objective, times: impl Iterator<Item = Exact>) -> Vec<Estimate> {
+    let real = |value: &Exact| Precision::Double.real(value);
+    let unit = Some(objective.range()).filter(|range| !range.is_zero()).map_or(Real::from(1.0), real);
+    let regrets: Vec<f64> =
+        objective.values().iter().map(|value| (real(&(objective.max() - value)) / &unit).to_f64()).collect();
+    let runs = sample.paths().len() as f64;
+    let estimate = |(index, t)| {
+        let (mean, std) = moments(sample.paths().map(|path| regrets[path[index] as usize]));
+        let scaled = |value: f64| Real::from(value) * &unit;
+        let standard_error = std.map(|std| scaled(std / runs.sqrt()));
+        Estimate { t, mean: real(objective.max()) - scaled(mean), std: std.map(scaled), standard_error }
+    };
+    times.enumerate().map(estimate).collect()
+}
+
+/// The mean of `values`, and their sample standard deviation if there are two or more.
+pub(super) fn moments(values: impl ExactSizeIterator<Item = f64> + Clone) -> (f64, Option<f64>) {
+    let count = values.len() as f64;
+    let mean = sum(values.clone()) / count;
+    (mean, (count > 1.0).then(|| (sum(values.map(|value| (value - mean).powi(2))) / (count - 1.0)).sqrt()))
+}
