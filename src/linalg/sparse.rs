@@ -1,6 +1,8 @@
 //! A matrix stored row by row.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use ndarray::{Array2, ArrayView2};
 
 use crate::number::Scalar;
 
@@ -11,9 +13,10 @@ use crate::number::Scalar;
 pub struct Sparse<S> {
     pattern: Arc<Pattern>,
     values: Arc<Vec<S>>,
+    transpose: Arc<OnceLock<Self>>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Pattern {
     width: usize,
     starts: Vec<usize>,
@@ -23,6 +26,10 @@ struct Pattern {
 }
 
 impl<S: Scalar> Sparse<S> {
+    fn new(pattern: impl Into<Arc<Pattern>>, values: impl Into<Arc<Vec<S>>>) -> Self {
+        Self { pattern: pattern.into(), values: values.into(), transpose: Arc::default() }
+    }
+
     /// Builds the matrix from `fill(row, entries)`, which lists a row's `(column, value)` pairs in
     /// any order, each column at most once. `capacity` is the expected number of entries.
     pub fn from_rows(
@@ -44,13 +51,13 @@ impl<S: Scalar> Sparse<S> {
             }
             starts.push(values.len());
         }
-        Self { pattern: Arc::new(Pattern { width, starts, columns, full: false }), values: Arc::new(values) }
+        Self::new(Pattern { width, starts, columns, full: false }, values)
     }
 
     /// The matrix with all these `values`, row after row. Here a zero is no entry.
     pub fn full(width: usize, values: Arc<Vec<S>>) -> Self {
         let starts = (0..=values.len() / width.max(1)).map(|row| row * width).collect();
-        Self { pattern: Arc::new(Pattern { width, starts, columns: (0..width as u32).collect(), full: true }), values }
+        Self::new(Pattern { width, starts, columns: (0..width as u32).collect(), full: true }, values)
     }
 
     /// The number of rows.
@@ -78,7 +85,52 @@ impl<S: Scalar> Sparse<S> {
 
     /// The matrix with `function` of each value.
     pub fn map<T: Scalar>(&self, function: impl Fn(&S) -> T) -> Sparse<T> {
-        Sparse { pattern: self.pattern.clone(), values: Arc::new(self.values.iter().map(function).collect()) }
+        Sparse::new(self.pattern.clone(), self.values.iter().map(function).collect::<Vec<T>>())
+    }
+
+    /// The matrix with `function(row, column, value)` in place of each value.
+    pub(crate) fn map_entries<T: Scalar>(&self, function: impl Fn(usize, usize, &S) -> T) -> Sparse<T> {
+        let mut mapped = Vec::with_capacity(self.stored());
+        for row in 0..self.rows() {
+            let (columns, values) = self.slices(row);
+            mapped.extend(columns.iter().zip(values).map(|(&column, value)| function(row, column as usize, value)));
+        }
+        Sparse::new(self.pattern.clone(), mapped)
+    }
+
+    pub(crate) fn from_dense(matrix: Array2<S>) -> Self {
+        Self::full(matrix.ncols(), Arc::new(super::vector_of(matrix)))
+    }
+
+    pub(crate) fn to_dense(&self) -> Array2<S> {
+        let mut matrix = super::zeros(self.rows(), self.width());
+        for row in 0..self.rows() {
+            self.row(row).for_each(|(column, value)| matrix[(row, column)] = value.clone());
+        }
+        matrix
+    }
+
+    /// The entries as an array, if every one is stored.
+    pub(super) fn as_dense(&self) -> Option<ArrayView2<'_, S>> {
+        ArrayView2::from_shape((self.rows(), self.width()), &self.values).ok().filter(|_| self.pattern.full)
+    }
+
+    /// Built on first use, and kept.
+    pub(crate) fn transpose(&self) -> &Self {
+        self.transpose.get_or_init(|| {
+            let mut starts = vec![0; self.width() + 1];
+            (0..self.rows()).flat_map(|row| self.row(row)).for_each(|(column, _)| starts[column + 1] += 1);
+            (0..self.width()).for_each(|column| starts[column + 1] += starts[column]);
+            let (mut next, stored) = (starts.clone(), starts[self.width()]);
+            let (mut columns, mut values) = (vec![0; stored], vec![S::zero(); stored]);
+            for row in 0..self.rows() {
+                for (column, value) in self.row(row) {
+                    (columns[next[column]], values[next[column]]) = (row as u32, value.clone());
+                    next[column] += 1;
+                }
+            }
+            Self::new(Pattern { width: self.rows(), starts, columns, full: false }, values)
+        })
     }
 
     #[inline]

@@ -33,7 +33,7 @@ fn power_of_two(power: i64) -> f64 {
 }
 
 impl Wide {
-    const ZERO: Self = Self { mantissa: 0.0, exponent: -4 * EXPONENT_LIMIT };
+    pub(crate) const ZERO: Self = Self { mantissa: 0.0, exponent: -4 * EXPONENT_LIMIT };
 
     /// `value` × 2^`exponent`.
     #[inline]

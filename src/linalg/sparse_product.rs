@@ -1,0 +1,123 @@
+//! Products with a sparse matrix.
+
+use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
+
+use super::product::{Kernel, product};
+use super::{Side, Sparse, add_multiple, zeros};
+use crate::error::Result;
+use crate::limits;
+use crate::number::Scalar;
+
+/// Blocks of this many vectors are the fastest for each vector.
+pub const LANES: usize = 16;
+/// Past this many entries a transpose costs too much memory, and rows are scattered instead.
+const TRANSPOSE_LIMIT: usize = 1 << 23;
+/// The entries that one thread takes at a time.
+const BAND: usize = 1 << 18;
+
+impl<S: Kernel> Sparse<S> {
+    /// What one sparse multiply-add costs, where one in a dense product of doubles costs 1.
+    pub(crate) const COST: f64 = 16.0 + 5.0 * S::COST;
+
+    /// xA or Ax for each vector x of `block`.
+    pub(crate) fn apply(&self, side: Side, block: ArrayView2<S>) -> Array2<S> {
+        if let Some(matrix) = self.as_dense() {
+            return product(side.view(matrix), block);
+        }
+        let (width, block) = (block.ncols(), block.as_standard_layout());
+        let mut result = zeros(if side == Side::Row { self.width() } else { self.rows() }, width);
+        let (Some(input), Some(output)) = (block.as_slice(), result.as_slice_mut()) else { unreachable!("both are row-major") };
+        match side {
+            Side::Column => self.gather(input, width, output),
+            Side::Row if self.stored() <= TRANSPOSE_LIMIT => self.transpose().gather(input, width, output),
+            Side::Row => self.scatter(input, width, output),
+        }
+        result
+    }
+
+    fn gather(&self, input: &[S], width: usize, output: &mut [S]) {
+        let band_rows = (BAND * self.rows()).div_ceil(self.stored().max(1));
+        let band = |(index, output): (usize, &mut [S])| match width {
+            1 => self.gather_rows::<1>(index * band_rows, input, output),
+            LANES => pulp::Arch::new().dispatch(#[inline(always)] || self.gather_rows::<LANES>(index * band_rows, input, output)),
+            _ => {
+                for (row, totals) in output.chunks_exact_mut(width).enumerate() {
+                    let entries = self.row(index * band_rows + row);
+                    entries.for_each(|(column, value)| add_multiple(totals, value, &input[column * width..]));
+                }
+            }
+        };
+        if band_rows >= self.rows() { band((0, output)) } else { output.par_chunks_mut(band_rows * width).enumerate().for_each(band) }
+    }
+
+    #[inline(always)]
+    fn gather_rows<const WIDTH: usize>(&self, first: usize, input: &[S], output: &mut [S]) {
+        let input = input.as_chunks::<WIDTH>().0;
+        for (row, output) in output.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
+            let ((columns, values), mut totals) = (self.slices(first + row), output.clone());
+            for (&column, value) in columns.iter().zip(values) {
+                let entries = &input[column as usize];
+                for lane in 0..WIDTH {
+                    totals[lane] += value.clone() * &entries[lane];
+                }
+            }
+            *output = totals;
+        }
+    }
+
+    fn scatter(&self, input: &[S], width: usize, output: &mut [S]) {
+        for (row, masses) in input.chunks_exact(width).enumerate() {
+            let (columns, values) = self.slices(row);
+            for (lane, mass) in masses.iter().enumerate() {
+                columns.iter().zip(values).for_each(|(&column, value)| output[column as usize * width + lane] += mass.clone() * value);
+            }
+        }
+    }
+
+    /// The product with another matrix, dense where that is cheaper.
+    pub(crate) fn times(&self, right: &Self) -> Result<Self> {
+        let (rows, depth, width) = (self.rows() as f64, self.width() as f64, right.width() as f64);
+        let terms = self.stored() as f64 * right.stored() as f64 / depth;
+        let job = format_args!("a product of matrices with {rows} rows");
+        if terms * 3.0 * Self::COST > rows * depth * width * S::COST {
+            limits::require_memory(job, (rows * depth + depth * width + rows * width) * S::BYTES)?;
+            return Ok(Self::from_dense(product(self.to_dense().view(), right.to_dense().view())));
+        }
+        let stored = terms.min(rows * width);
+        limits::require_memory(job, stored * (S::BYTES + 4.0))?;
+        Ok(Self::from_terms(self.rows(), right.width(), stored as usize, |row, terms| {
+            for (middle, first) in self.row(row) {
+                right.row(middle).for_each(|(column, second)| terms.add(column, first.clone() * second));
+            }
+        }))
+    }
+}
+
+/// A row that is being summed from terms.
+pub struct Terms<'a, S> {
+    entries: &'a mut Vec<(usize, S)>,
+    /// Where each column last stood in a row's entries.
+    places: &'a mut [usize],
+}
+
+impl<S: Scalar> Terms<'_, S> {
+    #[inline]
+    pub fn add(&mut self, column: usize, term: S) {
+        match self.entries.get_mut(self.places[column]) {
+            Some((found, total)) if *found == column => *total += term,
+            _ => {
+                self.places[column] = self.entries.len();
+                self.entries.push((column, term));
+            }
+        }
+    }
+}
+
+impl<S: Scalar> Sparse<S> {
+    /// Like [`Sparse::from_rows`], where terms for one column add up.
+    pub(crate) fn from_terms(rows: usize, width: usize, capacity: usize, mut fill: impl FnMut(usize, &mut Terms<S>)) -> Self {
+        let mut places = vec![0; width];
+        Self::from_rows(rows, width, capacity, |row, entries| fill(row, &mut Terms { entries, places: &mut places }))
+    }
+}
