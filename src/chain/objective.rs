@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::error::{Error, Result};
 use crate::number::{Exact, Real, Scalar};
 
 use super::Law;
@@ -45,6 +46,13 @@ impl Objective {
     /// The maximum less the mean under `law`, without cancellation.
     pub fn regret(&self, law: &Law) -> Real {
         law.mean(&self.values.iter().map(|value| &self.max - value).collect::<Vec<_>>())
+    }
+
+    pub(super) fn require_states(&self, states: usize) -> Result<()> {
+        if self.values.len() == states {
+            return Ok(());
+        }
+        Err(Error::Input(format!("the objective has {} values, but the chain has {states} states", self.values.len())))
     }
 
     /// What a regret is measured in: the range, or 1 if the values are constant.

@@ -21,8 +21,8 @@ pub struct Facts {
     pub reversible: bool,
     /// Whether it is known, besides, to have no negative eigenvalue.
     pub positive_spectrum: bool,
-    /// The bits that the exact input spans, from its largest scale to its finest detail. Two chains
-    /// that agree to more bits than theirs together are taken to be equal.
+    /// The bits of the finest detail in the exact input, such as its longest denominator. Two chains
+    /// whose entries agree to well over their bits together are taken to be equal.
     pub detail_bits: usize,
 }
 

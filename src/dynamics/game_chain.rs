@@ -16,7 +16,7 @@ pub(super) struct GameChain<R> {
 
 impl<R: Rule> GameChain<R> {
     pub fn new(game: Game, rule: R) -> Result<Self> {
-        let spread = rule.beta().times_range(&game.payoff_range())?;
+        rule.beta().times_range(&game.payoff_range())?;
         let (shape, guarantees) = (game.shape(), rule.guarantees());
         let states = shape.profiles();
         let lines: usize = shape.counts().iter().map(|actions| states / actions).sum();
@@ -25,8 +25,7 @@ impl<R: Rule> GameChain<R> {
         let finest =
             |values: &mut dyn Iterator<Item = &Exact>| values.map(|x| x.denominator().bit_len()).max().unwrap_or(0);
         let tables = if game.has_common_utility() { 1 } else { shape.players() };
-        let detail_bits = (spread * std::f64::consts::LOG2_E) as usize
-            + rule.beta().value().denominator().bit_len()
+        let detail_bits = rule.beta().value().denominator().bit_len()
             + finest(&mut rule.parameters().into_iter())
             + finest(&mut (0..tables).flat_map(|player| game.utilities(player).iter()));
         let facts = Facts {

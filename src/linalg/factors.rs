@@ -49,11 +49,13 @@ impl<S: Kernel> Factors<S> {
     /// xM⁻¹ or M⁻¹x for each vector x of `block`.
     pub fn solve(&self, side: Side, block: ArrayView2<S>) -> Array2<S> {
         let Plan { order, position, fronts, .. } = &*self.plan;
-        let entry = |state: usize, vector: usize| if self.inside[state] { block[(state, vector)].clone() } else { S::zero() };
+        let entry =
+            |state: usize, vector: usize| if self.inside[state] { block[(state, vector)].clone() } else { S::zero() };
         let mut work = Array2::from_shape_fn(block.dim(), |(place, vector)| entry(order[place], vector));
         let mut scratch = zeros(fronts.iter().map(|front| front.rest.len()).max().unwrap_or(0), block.ncols());
         for (front, values) in fronts.iter().zip(&self.fronts) {
-            let (mut own, mut rest) = (work.slice_mut(s![front.pivots.clone(), ..]), scratch.slice_mut(s![..front.rest.len(), ..]));
+            let (mut own, mut rest) =
+                (work.slice_mut(s![front.pivots.clone(), ..]), scratch.slice_mut(s![..front.rest.len(), ..]));
             if side == Side::Column {
                 dense::solve(values.block(), side, own.view_mut());
             }
@@ -75,9 +77,16 @@ impl<S: Kernel> Factors<S> {
 }
 
 /// Visits each entry of the rows of `whole` at `positions` with its twin in `packed`.
-fn pair_rows<S>(whole: &mut Array2<S>, positions: &[u32], mut packed: ArrayViewMut2<S>, visit: impl Fn(&mut S, &mut S)) {
+fn pair_rows<S>(
+    whole: &mut Array2<S>,
+    positions: &[u32],
+    mut packed: ArrayViewMut2<S>,
+    visit: impl Fn(&mut S, &mut S),
+) {
     let width = whole.ncols();
-    let (Some(whole), Some(packed)) = (whole.as_slice_mut(), packed.as_slice_mut()) else { unreachable!("both are row-major") };
+    let (Some(whole), Some(packed)) = (whole.as_slice_mut(), packed.as_slice_mut()) else {
+        unreachable!("both are row-major")
+    };
     if width == 1 {
         return positions.iter().zip(packed).for_each(|(&position, twin)| visit(&mut whole[position as usize], twin));
     }
@@ -87,7 +96,10 @@ fn pair_rows<S>(whole: &mut Array2<S>, positions: &[u32], mut packed: ArrayViewM
 }
 
 fn assemble<S: Kernel>(plan: &Plan, rates: &Sparse<S>, leak: &[S], inside: &[bool]) -> Vec<Values<S>> {
-    let blank = |front: &Front| Values { top: zeros(front.pivots.len(), front.width() + 1), left: zeros(front.rest.len(), front.pivots.len()) };
+    let blank = |front: &Front| Values {
+        top: zeros(front.pivots.len(), front.width() + 1),
+        left: zeros(front.rest.len(), front.pivots.len()),
+    };
     let mut fronts: Vec<Values<S>> = plan.fronts.iter().map(blank).collect();
     for (from, &state) in plan.order.iter().enumerate() {
         let mut lost = if inside[state] { leak[state].clone() } else { S::one() };
@@ -126,7 +138,7 @@ impl<S: Kernel> Values<S> {
 
     /// What carries a block from the pivots to the rest, and from the rest back.
     fn couplings(&self, side: Side) -> [ArrayView2<'_, S>; 2] {
-        let exits = self.top.slice(s![.., self.top.nrows()..-1]);
+        let exits = self.top.slice(s![.., self.top.nrows()..self.top.ncols() - 1]);
         match side {
             Side::Row => [exits.reversed_axes(), self.left.t()],
             Side::Column => [self.left.view(), exits],
@@ -141,7 +153,12 @@ impl<S: Kernel> Values<S> {
             let exits = top.slice(s![.., top.nrows() + span.start..]);
             let (own, later) = update.places[..update.places.len() - 1].split_at(span.len());
             to_top.push(Change { rates: left.slice(s![span.clone(), ..]), exits, rows: own, columns: &update.places });
-            to_left.push(Change { rates: left.slice(s![span.end.., ..]), exits: exits.split_at(Axis(1), own.len()).0, rows: later, columns: own });
+            to_left.push(Change {
+                rates: left.slice(s![span.end.., ..]),
+                exits: exits.split_at(Axis(1), own.len()).0,
+                rows: later,
+                columns: own,
+            });
         }
         let pivots = front.pivots.len();
         add_changes(self.top.view_mut(), 0, &to_top);
@@ -158,7 +175,8 @@ impl<S: Kernel> Values<S> {
 /// Adds `changes` to `target`, whose first row is row `first` of its front.
 fn add_changes<S: Kernel>(mut target: ArrayViewMut2<S>, first: usize, changes: &[Change<S>]) {
     let work: usize = changes.iter().map(|change| change.rates.len() * change.columns.len()).sum();
-    let bands = if work as f64 * S::COST < PARALLEL_WORK { 1 } else { 2 * rayon::current_num_threads() - 1 }.next_power_of_two();
+    let bands = if work as f64 * S::COST < PARALLEL_WORK { 1 } else { 2 * rayon::current_num_threads() - 1 }
+        .next_power_of_two();
     let height = target.nrows().div_ceil(bands).max(1);
     let add = |(index, band)| add_to_band(band, first + index * height, changes);
     let bands = target.axis_chunks_iter_mut(Axis(0), height).enumerate();
@@ -171,9 +189,12 @@ fn add_to_band<S: Kernel>(band: ArrayViewMut2<S>, first: usize, changes: &[Chang
     for Change { rates, exits, rows, columns } in changes {
         let [start, end] = [first, first + height].map(|bound| rows.partition_point(|&row| (row as usize) < bound));
         let tile_rows = (TILE / columns.len()).max(2 * exits.nrows());
-        for (rows, rates) in rows[start..end].chunks(tile_rows).zip(rates.slice(s![start..end, ..]).axis_chunks_iter(Axis(0), tile_rows)) {
+        for (rows, rates) in
+            rows[start..end].chunks(tile_rows).zip(rates.slice(s![start..end, ..]).axis_chunks_iter(Axis(0), tile_rows))
+        {
             scratch.resize(scratch.len().max(rows.len() * columns.len()), S::zero());
-            let tile = ArrayViewMut2::from_shape((rows.len(), columns.len()), &mut scratch).expect("the scratch is large enough");
+            let tile = ArrayViewMut2::from_shape((rows.len(), columns.len()), &mut scratch)
+                .expect("the scratch is large enough");
             S::set_product(tile, rates, exits.view());
             for (&row, values) in rows.iter().zip(scratch.chunks_exact(columns.len())) {
                 let target = &mut band[(row as usize - first) * width..][..width];

@@ -34,7 +34,7 @@ pub(crate) enum Side {
 
 impl Side {
     /// The matrix that acts on a block from the left.
-    fn view<S>(self, matrix: ndarray::ArrayView2<'_, S>) -> ndarray::ArrayView2<'_, S> {
+    pub fn view<S>(self, matrix: ndarray::ArrayView2<'_, S>) -> ndarray::ArrayView2<'_, S> {
         if self == Self::Row { matrix.reversed_axes() } else { matrix }
     }
 }

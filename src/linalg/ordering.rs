@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use faer::sparse::SymbolicSparseColMatRef;
-use faer::sparse::linalg::cholesky::{CholeskySymbolicParams, SymbolicCholeskyRaw, SymmetricOrdering, factorize_symbolic_cholesky};
+use faer::sparse::linalg::cholesky::{
+    CholeskySymbolicParams, SymbolicCholeskyRaw, SymmetricOrdering, factorize_symbolic_cholesky,
+};
 use faer::sparse::linalg::{SupernodalThreshold, SymbolicSupernodalParams};
 
 use super::{Kernel, Sparse};
@@ -89,7 +91,8 @@ impl Plan {
         let mut nodes = supernodes(matrix)?;
         for child in 0..nodes.len() {
             let Some(parent) = nodes[child].parent else { continue };
-            let [(own, own_rest), (above, rest)] = [child, parent].map(|i| (nodes[i].pivots.len(), nodes[i].rest.len()));
+            let [(own, own_rest), (above, rest)] =
+                [child, parent].map(|i| (nodes[i].pivots.len(), nodes[i].rest.len()));
             let mut height = nodes[child].height;
             if cost(own + above, rest) < cost(own, own_rest) + cost(above, rest) {
                 let pivots = std::mem::take(&mut nodes[child].pivots);

@@ -42,7 +42,9 @@ impl Kernel for f64 {
 fn faer_product(mut target: ArrayViewMut2<f64>, mode: Accum, left: ArrayView2<f64>, right: ArrayView2<f64>) {
     /// ndarray gives an axis of length 1 any stride, but faer picks its kernel by the strides.
     fn layout(shape: &[usize], strides: &[isize]) -> (usize, usize, isize, isize) {
-        let stride = |axis: usize| if shape[axis] == 1 { strides[1 - axis].max(1) * shape[1 - axis] as isize } else { strides[axis] };
+        let stride = |axis: usize| {
+            if shape[axis] == 1 { strides[1 - axis].max(1) * shape[1 - axis] as isize } else { strides[axis] }
+        };
         (shape[0], shape[1], stride(0), stride(1))
     }
     let view = |matrix: &ArrayView2<f64>| {
@@ -60,7 +62,8 @@ fn faer_product(mut target: ArrayViewMut2<f64>, mode: Accum, left: ArrayView2<f6
 pub fn add_product<S: Kernel>(target: ArrayViewMut2<S>, left: ArrayView2<S>, right: ArrayView2<S>) {
     // A product with few columns is bound by memory, and takes as long as one with more.
     let work = left.len() as f64 * right.ncols().max(12) as f64 * S::COST;
-    let pieces = if work < PARALLEL_WORK { 1 } else { rayon::current_num_threads().min(1 + (work / PARALLEL_WORK) as usize) };
+    let pieces =
+        if work < PARALLEL_WORK { 1 } else { rayon::current_num_threads().min(1 + (work / PARALLEL_WORK) as usize) };
     add_in_pieces(target, left, right, pieces);
 }
 

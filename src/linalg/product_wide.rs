@@ -77,7 +77,10 @@ impl Kernel for Wide {
             let (depth, left, right) = (left.ncols(), pack::<ROWS>(left), pack::<COLUMNS>(right.t()));
             for (mut strip, right) in target.axis_chunks_iter_mut(Axis(1), COLUMNS).zip(right.chunks(depth)) {
                 for (mut target, left) in strip.axis_chunks_iter_mut(Axis(0), ROWS).zip(left.chunks(depth)) {
-                    let sums = pulp::Arch::new().dispatch(#[inline(always)] || tile(left, right));
+                    let sums = pulp::Arch::new().dispatch(
+                        #[inline(always)]
+                        || tile(left, right),
+                    );
                     for (target, sums) in target.rows_mut().into_iter().zip(&sums) {
                         for (column, entry) in target.into_iter().enumerate() {
                             *entry += Wide::new(sums.mantissas[column], sums.exponents[column] as i64);

@@ -98,6 +98,11 @@ impl<S: Scalar> Sparse<S> {
         Sparse::new(self.pattern.clone(), mapped)
     }
 
+    /// The same pattern with other `values`, row after row.
+    pub(crate) fn with_values(&self, values: Vec<S>) -> Self {
+        Self::new(self.pattern.clone(), values)
+    }
+
     pub(crate) fn from_dense(matrix: Array2<S>) -> Self {
         Self::full(matrix.ncols(), Arc::new(super::vector_of(matrix)))
     }

@@ -27,7 +27,9 @@ impl<S: Kernel> Sparse<S> {
         }
         let (width, block) = (block.ncols(), block.as_standard_layout());
         let mut result = zeros(if side == Side::Row { self.width() } else { self.rows() }, width);
-        let (Some(input), Some(output)) = (block.as_slice(), result.as_slice_mut()) else { unreachable!("both are row-major") };
+        let (Some(input), Some(output)) = (block.as_slice(), result.as_slice_mut()) else {
+            unreachable!("both are row-major")
+        };
         match side {
             Side::Column => self.gather(input, width, output),
             Side::Row if self.stored() <= TRANSPOSE_LIMIT => self.transpose().gather(input, width, output),
@@ -40,7 +42,10 @@ impl<S: Kernel> Sparse<S> {
         let band_rows = (BAND * self.rows()).div_ceil(self.stored().max(1));
         let band = |(index, output): (usize, &mut [S])| match width {
             1 => self.gather_rows::<1>(index * band_rows, input, output),
-            LANES => pulp::Arch::new().dispatch(#[inline(always)] || self.gather_rows::<LANES>(index * band_rows, input, output)),
+            LANES => pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || self.gather_rows::<LANES>(index * band_rows, input, output),
+            ),
             _ => {
                 for (row, totals) in output.chunks_exact_mut(width).enumerate() {
                     let entries = self.row(index * band_rows + row);
@@ -48,7 +53,11 @@ impl<S: Kernel> Sparse<S> {
                 }
             }
         };
-        if band_rows >= self.rows() { band((0, output)) } else { output.par_chunks_mut(band_rows * width).enumerate().for_each(band) }
+        if band_rows >= self.rows() {
+            band((0, output))
+        } else {
+            output.par_chunks_mut(band_rows * width).enumerate().for_each(band)
+        }
     }
 
     #[inline(always)]
@@ -70,7 +79,10 @@ impl<S: Kernel> Sparse<S> {
         for (row, masses) in input.chunks_exact(width).enumerate() {
             let (columns, values) = self.slices(row);
             for (lane, mass) in masses.iter().enumerate() {
-                columns.iter().zip(values).for_each(|(&column, value)| output[column as usize * width + lane] += mass.clone() * value);
+                columns
+                    .iter()
+                    .zip(values)
+                    .for_each(|(&column, value)| output[column as usize * width + lane] += mass.clone() * value);
             }
         }
     }
@@ -116,7 +128,12 @@ impl<S: Scalar> Terms<'_, S> {
 
 impl<S: Scalar> Sparse<S> {
     /// Like [`Sparse::from_rows`], where terms for one column add up.
-    pub(crate) fn from_terms(rows: usize, width: usize, capacity: usize, mut fill: impl FnMut(usize, &mut Terms<S>)) -> Self {
+    pub(crate) fn from_terms(
+        rows: usize,
+        width: usize,
+        capacity: usize,
+        mut fill: impl FnMut(usize, &mut Terms<S>),
+    ) -> Self {
         let mut places = vec![0; width];
         Self::from_rows(rows, width, capacity, |row, entries| fill(row, &mut Terms { entries, places: &mut places }))
     }

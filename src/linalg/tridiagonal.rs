@@ -12,7 +12,10 @@ pub(super) struct Tridiagonal<S> {
 
 impl<S: Scalar> Tridiagonal<S> {
     fn map<T>(&self, function: impl Fn(&S) -> T) -> Tridiagonal<T> {
-        Tridiagonal { diagonal: self.diagonal.iter().map(&function).collect(), beside: self.beside.iter().map(&function).collect() }
+        Tridiagonal {
+            diagonal: self.diagonal.iter().map(&function).collect(),
+            beside: self.beside.iter().map(&function).collect(),
+        }
     }
 
     /// The pivots of shift − T, if all are positive: that is, if `shift` is above every eigenvalue.

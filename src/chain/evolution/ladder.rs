@@ -1,0 +1,145 @@
+//! Repeated squaring, with the rows of each power renormalised: the safe way to any time.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+use ndarray::Array2;
+
+use crate::chain::workspace::{Arithmetic, Problem};
+use crate::error::{Error, Result};
+use crate::interrupt::checkpoint;
+use crate::limits;
+use crate::linalg::{Side, product};
+use crate::number::sum;
+
+/// The memory for powers. Past it the lowest are dropped, and squared again when needed.
+const KEPT_BYTES: f64 = 5.6e8;
+const FEWEST_KEPT: usize = 3;
+/// Past 2^this steps, a move that underflowed in doubles could matter.
+const DOUBLE_OCTAVES: usize = 900;
+
+type Rung<S> = Arc<Array2<S>>;
+
+/// M, M², M⁴, …, computed as they are asked for.
+pub(super) struct Ladder<S> {
+    states: usize,
+    bits: usize,
+    rungs: Mutex<BTreeMap<usize, Rung<S>>>,
+    /// The first power whose rows are all the same, as are those of every later one.
+    mixed: OnceLock<(usize, Rung<S>)>,
+}
+
+impl<S: Arithmetic> Ladder<S> {
+    pub fn new(states: usize, problem: &Problem) -> Self {
+        Self { states, bits: problem.bits(), rungs: Mutex::default(), mixed: OnceLock::new() }
+    }
+
+    fn rung_bytes(&self) -> f64 {
+        (self.states as f64).powi(2) * S::BYTES + 200.0
+    }
+
+    fn least_bytes(&self) -> f64 {
+        (FEWEST_KEPT + 1) as f64 * self.rung_bytes()
+    }
+
+    pub fn fits(&self) -> bool {
+        self.least_bytes() <= limits::MEMORY
+    }
+
+    pub fn keeps(&self, rungs: usize) -> bool {
+        rungs <= FEWEST_KEPT || rungs as f64 * self.rung_bytes() <= KEPT_BYTES
+    }
+
+    /// The work still needed to move `width` vectors on by `steps`.
+    pub fn work(&self, steps: f64, width: usize) -> f64 {
+        let (octaves, states) = (steps.clamp(1.0, 1e300).log2(), self.states as f64);
+        let squarings = (octaves + 1.0 - self.lock().len() as f64).max(0.0);
+        (squarings * states + (1.0 + octaves / 2.0) * width.max(12) as f64) * states * states * S::COST
+    }
+
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, Rung<S>>> {
+        self.rungs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Moves each block on by its own number of steps. `base` makes M.
+    pub fn advance(
+        &self,
+        side: Side,
+        mut jobs: Vec<(Array2<S>, UBig)>,
+        base: &dyn Fn() -> Result<Array2<S>>,
+    ) -> Result<Vec<Array2<S>>> {
+        let lowest = jobs.iter().filter_map(|(_, steps)| steps.trailing_zeros()).min().unwrap_or(0);
+        for octave in lowest..jobs.iter().map(|(_, steps)| steps.bit_len()).max().unwrap_or(0) {
+            if !jobs.iter().any(|(_, steps)| steps.bit(octave)) {
+                continue;
+            }
+            let rung = self.rung(octave, base)?;
+            let has_mixed = self.mixed.get().is_some_and(|(first, _)| *first <= octave);
+            for (block, _) in
+                jobs.iter_mut().filter(|(_, steps)| steps.bit(octave) || (has_mixed && steps.bit_len() > octave))
+            {
+                *block = product(side.view(rung.view()), block.view());
+            }
+            if has_mixed {
+                break;
+            }
+        }
+        Ok(jobs.into_iter().map(|(block, _)| block).collect())
+    }
+
+    fn rung(&self, octave: usize, base: &dyn Fn() -> Result<Array2<S>>) -> Result<Rung<S>> {
+        let nearest = self.lock().range(..=octave).next_back().map(|(below, rung)| (*below, rung.clone()));
+        if let Some((_, rung)) = nearest.as_ref().filter(|(below, _)| *below == octave) {
+            return Ok(rung.clone());
+        }
+        let job = format_args!("squaring a matrix of {} states in {}", self.states, S::NAME);
+        limits::require_memory(job, self.least_bytes())?;
+        limits::require_work(job, (octave + 1).min(64) as f64 * (self.states as f64).powi(3) * S::COST)?;
+        let (mut reached, mut rung) = nearest.map_or_else(|| Ok((0, self.keep(0, base()?))), Ok::<_, Error>)?;
+        while reached < octave {
+            if let Some((_, mixed)) = self.mixed.get().filter(|(first, _)| *first <= octave) {
+                return Ok(mixed.clone());
+            }
+            if S::UNDERFLOWS && reached >= DOUBLE_OCTAVES {
+                return Err(Error::Accuracy("the time is past the range of a double".into()));
+            }
+            checkpoint()?;
+            reached += 1;
+            if reached == 1 || self.states > 256 {
+                log::info!("{job}: 2^{reached} steps");
+            }
+            rung = self.keep(reached, product(rung.view(), rung.view()));
+        }
+        Ok(rung)
+    }
+
+    fn keep(&self, octave: usize, mut power: Array2<S>) -> Rung<S> {
+        // Subnormal numbers are slow on some processors, and nothing this small can matter.
+        let negligible = S::from_f64(if S::UNDERFLOWS { 1e-300 } else { 0.0 });
+        for mut row in power.rows_mut() {
+            let scale = S::one() / sum(row.iter().cloned());
+            row.map_inplace(|entry| *entry = if *entry < negligible { S::zero() } else { entry.clone() * &scale });
+        }
+        let (rung, rounding) = (Arc::new(power), S::one().times_power_of_two(6 - self.bits as i64));
+        if rung
+            .outer_iter()
+            .rev()
+            .all(|row| sum(row.iter().zip(rung.row(0)).map(|(a, b)| (a.clone() - b).abs())) <= rounding)
+        {
+            self.mixed.get_or_init(|| (octave, rung.clone()));
+        }
+        let mut rungs = self.lock();
+        rungs.insert(octave, rung.clone());
+        while !self.keeps(rungs.len()) {
+            let is_above = rungs.last_key_value().is_some_and(|(highest, _)| *highest > octave);
+            if is_above {
+                rungs.pop_last()
+            } else {
+                rungs.pop_first()
+            };
+        }
+        rung
+    }
+}

@@ -1,0 +1,138 @@
+//! One vector's course through one stage, with what makes the next time cheap to reach.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+use ndarray::Array2;
+
+use super::stage::{Engine, Stage};
+use super::window::{Expansion, first_octave, magnitude};
+use crate::chain::workspace::Arithmetic;
+use crate::error::Result;
+use crate::linalg::{Side, block_of};
+use crate::number::sum;
+
+/// The earlier vectors that are kept, for a search that turns back.
+const MARKS_BEHIND: usize = 4;
+const STEPS_PER_CHECK: usize = 32;
+/// Within this of its limit a vector has stopped changing.
+const SETTLED: f64 = 2e-13;
+/// How closely a window must meet the time before it.
+const SEAM: f64 = 1.5e-12;
+
+/// Times are the stage's own, in ticks.
+pub(super) struct Leg<S: Arithmetic> {
+    pub stage: Arc<Stage<S>>,
+    side: Side,
+    pub origin: Array2<S>,
+    /// The limit of a law, if it is known. A function tends to a constant.
+    limit: Option<Array2<S>>,
+    marks: BTreeMap<UBig, Array2<S>>,
+    /// By window; `None` where the series failed.
+    expansions: BTreeMap<usize, Option<Expansion<S>>>,
+    /// How many steps have been watched, and the distance from the limit then; `None` once hope is gone.
+    watched: Option<(usize, f64)>,
+    settled: Option<(UBig, Array2<S>)>,
+}
+
+impl<S: Arithmetic> Leg<S> {
+    pub fn new(stage: Arc<Stage<S>>, side: Side, origin: Vec<S>, limit: Option<Array2<S>>) -> Self {
+        let watched = (stage.patience() > 0 && (side == Side::Column || limit.is_some())).then_some((0, f64::INFINITY));
+        Self {
+            stage,
+            side,
+            origin: block_of(origin),
+            limit,
+            marks: BTreeMap::new(),
+            expansions: BTreeMap::new(),
+            watched,
+            settled: None,
+        }
+    }
+
+    /// The limit, if a mild chain has reached it by `ticks`. It is stepped while that looks quicker.
+    pub fn settled_by(&mut self, ticks: &UBig) -> Result<Option<Array2<S>>> {
+        while let Some((steps, before)) = self.watched {
+            let (steps, time) = (steps + STEPS_PER_CHECK, UBig::from(steps + STEPS_PER_CHECK) << self.stage.unit);
+            if time > *ticks {
+                break;
+            }
+            let vector = self.by_engine(Engine::Steps, &time)?;
+            let limit = self.limit.clone().unwrap_or_else(|| vector.mapv(|_| vector[(0, 0)].clone()));
+            let distance = magnitude(self.side, &(vector - &limit));
+            let steps_left = STEPS_PER_CHECK as f64 * (distance / SETTLED).ln() / (before / distance).ln().max(0.0);
+            let is_hopeful = distance > SETTLED
+                && (steps <= 4 * STEPS_PER_CHECK || steps as f64 + steps_left <= self.stage.patience() as f64);
+            self.watched = is_hopeful.then_some((steps, distance));
+            if distance <= SETTLED {
+                log::info!("{} states have mixed after {steps} sparse steps", self.stage.states());
+                self.settled = Some((time, limit));
+            }
+        }
+        Ok(self.settled.as_ref().filter(|(time, _)| time <= ticks).map(|(_, limit)| limit.clone()))
+    }
+
+    pub fn at(&mut self, ticks: &UBig) -> Result<Array2<S>> {
+        if let Some(limit) = self.settled_by(ticks)? {
+            return Ok(limit);
+        }
+        let is_near_mark = self
+            .marks
+            .range(..=ticks)
+            .next_back()
+            .is_some_and(|(mark, _)| self.stage.steps(&(ticks - mark)) <= STEPS_PER_CHECK as f64);
+        if is_near_mark && self.stage.is_large() {
+            return self.by_engine(Engine::Steps, ticks);
+        }
+        if let Engine::Window(index) = self.stage.engine(ticks, 1)
+            && self.expand(index)?
+            && let Some(Some(expansion)) = self.expansions.get(&index)
+        {
+            return Ok(block_of(self.stage.windows.sum(index, expansion, self.stage.steps(ticks))));
+        }
+        self.by_engine(self.stage.safe_engine(ticks, 1), ticks)
+    }
+
+    /// Makes the series for a window, and returns whether it can be used.
+    pub fn expand(&mut self, index: usize) -> Result<bool> {
+        if let Some(known) = self.expansions.get(&index) {
+            return Ok(known.is_some());
+        }
+        let (stage, start) = (self.stage.clone(), UBig::ONE << (first_octave(index) + self.stage.unit));
+        let before = if stage.windows.verdict(index) == Some(true) { None } else { Some(self.at(&start)?) };
+        let meets_before = |expansion: &Expansion<S>| {
+            let after = block_of(stage.windows.sum(index, expansion, stage.steps(&start)));
+            before.as_ref().is_none_or(|before| magnitude(self.side, &(after - before)) <= SEAM)
+        };
+        let expansion = stage.windows.expand(index, self.side, &self.origin)?.filter(meets_before);
+        Ok(self.expansions.entry(index).or_insert(expansion).is_some())
+    }
+
+    /// Where the ladder is too large to keep whole, reaches all of `times` in one pass.
+    pub fn prepare(&mut self, mut times: Vec<UBig>) -> Result<()> {
+        times.retain(|ticks| !self.stage.keeps_every_power(ticks) && self.stage.engine(ticks, 1) == Engine::Ladder);
+        let vectors =
+            self.stage.climb(self.side, times.iter().map(|ticks| (self.origin.clone(), ticks.clone())).collect())?;
+        self.marks.extend(times.into_iter().zip(vectors));
+        Ok(())
+    }
+
+    fn by_engine(&mut self, engine: Engine, ticks: &UBig) -> Result<Array2<S>> {
+        let (elapsed, before) = match self.marks.range(..=ticks).next_back() {
+            Some((mark, vector)) => (ticks - mark, vector.clone()),
+            None => (ticks.clone(), self.origin.clone()),
+        };
+        let mut vector = self.stage.advance(engine, self.side, before, &elapsed)?;
+        if self.side == Side::Row {
+            // Rounding in the rows' sums would otherwise add up over thousands of steps.
+            let scale = S::one() / sum(vector.iter().cloned());
+            vector.map_inplace(|mass| *mass = mass.clone() * &scale);
+        }
+        while self.marks.range(..ticks).nth(MARKS_BEHIND).is_some() {
+            self.marks.pop_first();
+        }
+        self.marks.insert(ticks.clone(), vector.clone());
+        Ok(vector)
+    }
+}

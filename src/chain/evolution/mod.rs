@@ -1,0 +1,167 @@
+//! μ^t = μ^0 P^t, at any t.
+//!
+//! Time is counted in whole ticks: steps, or in continuous time an interval too short to notice.
+//! It is cut into [`Stage`]s. The first is the chain itself, or its chain on lines. Each later one
+//! is the chain on the wells of the one before, and takes over once the rest is too fast to matter.
+//! Within a stage a law is moved by sparse steps, by resolvents or by squaring.
+
+mod ladder;
+mod leg;
+mod path;
+mod stage;
+mod wells;
+mod window;
+
+use std::sync::Arc;
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+use ndarray::{Array2, Axis};
+use rayon::prelude::*;
+
+pub(super) use path::Path;
+use stage::{Engine, Stage};
+
+use super::transition::Transition;
+use super::workspace::{Arithmetic, Problem};
+use crate::error::{Error, Result};
+use crate::linalg::{LANES, Side, random_vector, zeros};
+use crate::number::{Big, Exact, Real, exact_text};
+
+/// In continuous time a step has this many more bits of ticks than the arithmetic has.
+const TICK_BITS: usize = 32;
+
+pub(super) struct Evolution<S: Arithmetic> {
+    pub problem: Problem,
+    pub whole: Transition<S>,
+    first: Arc<Stage<S>>,
+    /// One unit of time is 2^this ticks.
+    tick_bits: i64,
+}
+
+impl<S: Arithmetic> Evolution<S> {
+    pub fn new(problem: &Problem, whole: &Transition<S>) -> Result<Self> {
+        let unit = if problem.facts.continuous { problem.bits() + TICK_BITS } else { 0 };
+        let first = Arc::new(Stage::first(problem, whole, unit)?);
+        Ok(Self { problem: problem.clone(), whole: whole.clone(), first, tick_bits: unit as i64 + whole.speed })
+    }
+
+    pub fn ticks(&self, time: &Exact) -> Result<UBig> {
+        let ticks = time * self.ticks_per_unit();
+        let whole = UBig::try_from(ticks.floor()).ok().filter(|_| ticks.is_int() || self.problem.facts.continuous);
+        let need = if *time < Exact::ZERO { "cannot be negative" } else { "must be a whole number of steps" };
+        whole.ok_or_else(|| Error::Input(format!("the time {} {need}", exact_text(time))))
+    }
+
+    pub fn exact_time(&self, ticks: UBig) -> Exact {
+        Exact::from(ticks) / self.ticks_per_unit()
+    }
+
+    pub fn time(&self, ticks: UBig) -> Real {
+        Big::from_parts(ticks.into(), -self.tick_bits as isize, self.problem.bits() + TICK_BITS).into()
+    }
+
+    fn ticks_per_unit(&self) -> Exact {
+        let power = Exact::from(UBig::ONE << self.tick_bits.unsigned_abs() as usize);
+        if self.tick_bits >= 0 { power } else { Exact::ONE / power }
+    }
+
+    /// The ticks in a number of `steps` of the whole chain.
+    pub fn ticks_of_steps(&self, steps: u64) -> UBig {
+        UBig::from(steps) << self.first.unit
+    }
+
+    /// A bound on the absolute error of what is measured on a law.
+    pub fn noise(&self) -> S {
+        S::one().times_power_of_two(if self.first.is_large() { 13 } else { 10 } - self.problem.bits() as i64)
+    }
+
+    /// The stages that have begun by `ticks`, first to last.
+    fn stages(&self, ticks: &UBig) -> Result<Vec<Arc<Stage<S>>>> {
+        let (mut stages, mut next) = (Vec::new(), Some(self.first.clone()));
+        while let Some(stage) = next.filter(|stage| stage.from <= *ticks) {
+            next = stage.successor(ticks)?;
+            stages.push(stage);
+        }
+        Ok(stages)
+    }
+
+    /// The next time on a grid with 2^`fineness` times in each octave, which skips the octaves in
+    /// which next to nothing moves. `None` if nothing will ever move again.
+    pub fn after(&self, ticks: &UBig, fineness: usize) -> Result<Option<UBig>> {
+        if let Some(stage) = self.stages(ticks)?.last() {
+            if stage.is_frozen {
+                return Ok(None);
+            }
+            if ticks.bit_len() + 8 <= stage.unit {
+                return Ok(Some(UBig::ONE << (stage.unit - 8)));
+            }
+        }
+        let stride = ticks.bit_len().saturating_sub(1 + fineness);
+        Ok(Some(((ticks >> stride) + UBig::ONE) << stride))
+    }
+
+    /// Refuses at once a search through time on a chain that can only be stepped, and is slow.
+    pub fn require_searchable(&self) -> Result<()> {
+        if self.first.patience() > 0 { Ok(()) } else { self.whole.require_eliminable() }
+    }
+
+    /// Holds the resolvents at `ticks` against a random function, so that any start may use them.
+    pub fn certify(&self, ticks: &UBig) -> Result<()> {
+        let Some(stage) = self.stages(ticks)?.pop() else { return Ok(()) };
+        if let Engine::Window(index) = stage.engine(&stage.local(ticks), 1)
+            && stage.windows.verdict(index).is_none()
+        {
+            let mut probe = leg::Leg::new(stage.clone(), Side::Column, random_vector(stage.states(), 0), None);
+            stage.windows.record(index, probe.expand(index)?);
+        }
+        Ok(())
+    }
+
+    /// The work of following `starts` states to `ticks`.
+    pub fn work(&self, ticks: &UBig, starts: usize) -> Result<f64> {
+        let within = self.stages(ticks)?.last().map_or(0.0, |stage| stage.work(&stage.local(ticks), starts));
+        Ok(within + 40.0 * (starts * self.whole.states()) as f64 * S::COST)
+    }
+
+    /// `measure` of the law at `ticks` from each of `starts`. The laws may be off by `tolerance`.
+    /// `measure` takes a block of laws, and gives a number for each.
+    pub fn measure_from(
+        &self,
+        starts: &[usize],
+        ticks: &UBig,
+        tolerance: f64,
+        measure: impl Fn(&Array2<S>) -> Vec<S> + Sync,
+    ) -> Result<Vec<S>> {
+        self.certify(ticks)?;
+        let stages = self.stages(ticks)?;
+        let entries: Vec<_> = stages.iter().filter_map(|stage| stage.enter.as_ref()).collect();
+        let follow = |starts: &[usize]| -> Result<Vec<S>> {
+            let mut block = zeros(entries.first().map_or(self.whole.states(), |first| first.width()), starts.len());
+            for (index, &start) in starts.iter().enumerate() {
+                match entries.first() {
+                    Some(first) => first.row(start).for_each(|(state, mass)| block[(state, index)] = mass.clone()),
+                    None => block[(start, index)] = S::one(),
+                }
+            }
+            block = entries.iter().skip(1).fold(block, |block, enter| enter.apply(Side::Row, block.view()));
+            if let Some(stage) = stages.last() {
+                block = stage.advance_once(block, &stage.local(ticks), tolerance)?;
+            }
+            let lanes: Vec<_> = block.axis_chunks_iter(Axis(1), LANES).collect();
+            let lift = |lanes: ndarray::ArrayView2<S>| {
+                stages.iter().rev().fold(lanes.to_owned(), |block, stage| stage.lift(Side::Row, block))
+            };
+            Ok(lanes.into_iter().flat_map(|lanes| measure(&lift(lanes))).collect())
+        };
+        // Sparse steps are quickest on narrow blocks, and products on wide ones.
+        let stepping =
+            stages.last().is_none_or(|stage| stage.engine(&stage.local(ticks), starts.len()) == Engine::Steps);
+        let measured: Result<Vec<Vec<S>>> = if stepping {
+            starts.par_chunks(LANES).map(follow).collect()
+        } else {
+            starts.chunks(1024).map(follow).collect()
+        };
+        Ok(measured?.concat())
+    }
+}

@@ -1,0 +1,89 @@
+//! One vector followed through time.
+
+use dashu_int::UBig;
+use ndarray::Array2;
+
+use super::Evolution;
+use super::leg::Leg;
+use crate::chain::workspace::Arithmetic;
+use crate::error::Result;
+use crate::linalg::{Side, block_of, dot, vector_of};
+
+/// A law νP^t or a function P^t f, at any times. Times near those before are the cheapest.
+pub struct Path<'a, S: Arithmetic> {
+    evolution: &'a Evolution<S>,
+    side: Side,
+    origin: Vec<S>,
+    /// One for each stage that has been reached.
+    legs: Vec<Leg<S>>,
+    /// A function whose mean is asked for, then the same on the states of each stage.
+    observed: Vec<Vec<S>>,
+}
+
+impl<'a, S: Arithmetic> Path<'a, S> {
+    fn new(evolution: &'a Evolution<S>, side: Side, origin: Vec<S>, limit: Option<&[S]>) -> Self {
+        let lower = |vector: &[S]| evolution.first.lower(side, block_of(vector.to_vec()));
+        let first = Leg::new(evolution.first.clone(), side, vector_of(lower(&origin)), limit.map(lower));
+        Self { evolution, side, origin, legs: vec![first], observed: Vec::new() }
+    }
+
+    /// The law that starts as `start`. Its `limit`, if known, lets a mild chain stop early.
+    pub fn of_law(evolution: &'a Evolution<S>, start: Vec<S>, limit: Option<&[S]>) -> Self {
+        Self::new(evolution, Side::Row, start, limit)
+    }
+
+    /// The mean of `function`, with values in [0, 1], from each start.
+    pub fn of_function(evolution: &'a Evolution<S>, function: Vec<S>) -> Self {
+        Self::new(evolution, Side::Column, function, None)
+    }
+
+    /// Sets the function whose [`mean`](Self::mean) is taken.
+    pub fn observing(self, function: Vec<S>) -> Self {
+        Self { observed: vec![function], ..self }
+    }
+
+    /// The number of stages that have begun, and the vector on the states of the last.
+    fn inner(&mut self, ticks: &UBig) -> Result<(usize, Array2<S>)> {
+        let first = &self.evolution.first;
+        if *ticks < first.from {
+            return Ok((0, block_of(self.origin.clone())));
+        }
+        if let Some(limit) = self.legs[0].settled_by(&first.local(ticks))? {
+            return Ok((1, limit));
+        }
+        let stages = self.evolution.stages(ticks)?;
+        while let Some(stage) = stages.get(self.legs.len()) {
+            let origin = stage.lower(self.side, self.legs[self.legs.len() - 1].origin.clone());
+            self.legs.push(Leg::new(stage.clone(), self.side, vector_of(origin), None));
+        }
+        let leg = &mut self.legs[stages.len() - 1];
+        Ok((stages.len(), leg.at(&leg.stage.local(ticks))?))
+    }
+
+    pub fn at(&mut self, ticks: &UBig) -> Result<Vec<S>> {
+        let (depth, vector) = self.inner(ticks)?;
+        Ok(vector_of(self.legs[..depth].iter().rev().fold(vector, |vector, leg| leg.stage.lift(self.side, vector))))
+    }
+
+    pub fn mean(&mut self, ticks: &UBig) -> Result<S> {
+        let (depth, law) = self.inner(ticks)?;
+        while self.observed.len() <= depth {
+            let above = self.observed.len() - 1;
+            self.observed
+                .push(vector_of(self.legs[above].stage.lower(Side::Column, block_of(self.observed[above].clone()))));
+        }
+        Ok(dot(&vector_of(law), &self.observed[depth]))
+    }
+
+    /// The next time on the grid of [`Evolution::after`]; `None` if this vector has stopped changing.
+    pub fn after(&mut self, ticks: &UBig, fineness: usize) -> Result<Option<UBig>> {
+        let first = &self.evolution.first;
+        let has_settled = *ticks >= first.from && self.legs[0].settled_by(&first.local(ticks))?.is_some();
+        if has_settled { Ok(None) } else { self.evolution.after(ticks, fineness) }
+    }
+
+    /// Announces the times that will be asked for.
+    pub fn prepare(&mut self, times: &[UBig]) -> Result<()> {
+        if self.evolution.problem.takes_shortcuts() { Ok(()) } else { self.legs[0].prepare(times.to_vec()) }
+    }
+}

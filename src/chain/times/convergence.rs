@@ -1,0 +1,109 @@
+//! When the mean of an objective comes within a given regret of its maximum.
+
+use dashu_int::UBig;
+
+use super::Outcome;
+use super::search::{Curve, Threshold, sticky_start};
+use crate::chain::curve::total_variation;
+use crate::chain::evolution::{Evolution, Path};
+use crate::chain::workspace::{Arithmetic, Workspace};
+use crate::chain::{Chain, Law, Objective, Start};
+use crate::error::Result;
+use crate::linalg::dot;
+use crate::number::{Exact, Real, Scalar, largest};
+
+impl Chain {
+    /// The least t at which the regret from `start` is at most `allowed`. It may rise again later.
+    /// Undefined if that never comes.
+    pub fn convergence_time(&self, start: &Start, objective: &Objective, allowed: &Exact) -> Result<Real> {
+        self.decide("the expected potential never comes within ε of its maximum", |chain| {
+            let law = chain.limit_for(objective)?;
+            solve!(chain, |space| Goal::new(space, &law, objective, allowed).and_then(|goal| goal.first_time(start)))
+        })
+    }
+
+    /// The least t at which that holds from every start; it then holds ever after.
+    pub fn worst_convergence_time(&self, objective: &Objective, allowed: &Exact) -> Result<Real> {
+        self.decide("from some start, the expected potential does not stay within ε of its maximum", |chain| {
+            let law = chain.limit_for(objective)?;
+            solve!(chain, |space| Goal::new(space, &law, objective, allowed).and_then(|goal| goal.lasting_time()))
+        })
+    }
+
+    fn limit_for(&self, objective: &Objective) -> Result<Law> {
+        objective.require_states(self.states())?;
+        self.require_mixing()?;
+        self.stationary()
+    }
+}
+
+/// Regrets are in units of the objective's range.
+struct Goal<'a, S: Arithmetic> {
+    evolution: &'a Evolution<S>,
+    threshold: Threshold<S>,
+    regrets: Vec<S>,
+    limit: Vec<S>,
+    final_regret: S,
+}
+
+impl<'a, S: Arithmetic> Goal<'a, S> {
+    fn new(space: &'a Workspace<S>, law: &Law, objective: &Objective, allowed: &Exact) -> Result<Self> {
+        let (evolution, limit) = (space.evolution()?, law.iter().map(Real::cast).collect::<Vec<S>>());
+        let (threshold, regrets) =
+            (Threshold::new(evolution, &(allowed / objective.unit())), objective.regrets(space.problem.bits()));
+        Ok(Self { evolution, threshold, final_regret: dot(&limit, &regrets), regrets, limit })
+    }
+
+    fn first_time(&self, start: &Start) -> Result<Outcome> {
+        let (threshold, start) = (&self.threshold, start.law(self.limit.len(), self.evolution.problem.bits())?);
+        if threshold.is_clearly_missed(&dot(&start, &self.regrets)) {
+            self.evolution.require_searchable()?;
+        }
+        let path = Path::of_law(self.evolution, start, Some(&self.limit)).observing(self.regrets.clone());
+        let mut curve = Curve { path, measure: &|path, ticks| path.mean(ticks) };
+        // The regret stays within the total variation of its limit, and that never rises.
+        let give_up = |path: &mut Path<S>, ticks: &UBig| {
+            let is_hopeless = !threshold.is_met(&self.final_regret)
+                && threshold
+                    .is_clearly_missed(&(self.final_regret.clone() - total_variation(&path.at(ticks)?, &self.limit)));
+            Ok(is_hopeless.then_some(Outcome::Never))
+        };
+        let outcome = threshold.first_time(&mut curve, give_up)?;
+        self.finish(outcome, &mut curve)
+    }
+
+    fn lasting_time(&self) -> Result<Outcome> {
+        if self.threshold.is_clearly_missed(&self.final_regret) {
+            return Ok(Outcome::Never);
+        }
+        if !self.threshold.is_clearly_met(&self.final_regret) {
+            return Ok(Outcome::Unclear);
+        }
+        self.evolution.require_searchable()?;
+        let needed = self.regrets.iter().map(|regret| self.threshold.level() / regret.cast::<f64>());
+        let (_, earliest) = sticky_start(self.evolution, needed.map(|needed| needed.min(1.0)));
+        let path = Path::of_function(self.evolution, self.regrets.clone());
+        let mut curve = Curve { path, measure: &|path, ticks| path.at(ticks).map(largest) };
+        let outcome = self.threshold.lasting_time(&mut curve, earliest)?;
+        self.finish(outcome, &mut curve)
+    }
+
+    /// A curve whose limit is the threshold comes within rounding of it in the end, and yet never meets it.
+    fn finish(&self, outcome: Outcome<UBig>, curve: &mut Curve<S>) -> Result<Outcome> {
+        let ends_in_tie = self.threshold.is_tied(&self.final_regret);
+        Ok(match outcome {
+            Outcome::At(ticks) => {
+                let before = (!ticks.is_zero() && ends_in_tie)
+                    .then(|| curve.at(&(&ticks - (&ticks >> 8).max(UBig::ONE))))
+                    .transpose()?;
+                if before.is_some_and(|before| self.threshold.is_tied(&before)) {
+                    Outcome::Unclear
+                } else {
+                    Outcome::At(self.evolution.time(ticks))
+                }
+            }
+            Outcome::Never if !ends_in_tie => Outcome::Never,
+            Outcome::Never | Outcome::Unclear => Outcome::Unclear,
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! A chain in one arithmetic.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Facts;
+use super::evolution::Evolution;
+use super::source::{AnySource, SourceIn};
+use super::transition::Transition;
+use crate::error::Result;
+use crate::linalg::Kernel;
+use crate::number::{Big, Precision, Wide};
+
+/// Whether shortcuts are taken. The answers are the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// The planner chooses from the chain's size and structure.
+    #[default]
+    Auto,
+    /// Plain elimination and squaring of the full matrix; no formula for the law is used.
+    Dense,
+}
+
+/// How a chain's quantities are computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// How many digits are kept.
+    pub precision: Precision,
+    /// Whether shortcuts are taken.
+    pub method: Method,
+}
+
+/// One of the three arithmetics that chains are solved in.
+pub(super) trait Arithmetic: Kernel {
+    /// The arithmetic of the same precision in which nothing underflows.
+    type Wider: Arithmetic;
+    const NAME: &str;
+    const UNDERFLOWS: bool = false;
+    fn source(source: &dyn AnySource) -> &dyn SourceIn<Self>;
+}
+
+macro_rules! arithmetic {
+    ($type:ty, $wider:ty, $name:literal $(, $underflows:item)?) => {
+        impl Arithmetic for $type {
+            type Wider = $wider;
+            const NAME: &str = $name;
+            $($underflows)?
+            fn source(source: &dyn AnySource) -> &dyn SourceIn<Self> {
+                source
+            }
+        }
+    };
+}
+
+arithmetic!(f64, Wide, "doubles", const UNDERFLOWS: bool = true;);
+arithmetic!(Wide, Wide, "doubles with wide exponents");
+arithmetic!(Big, Big, "arbitrary precision");
+
+/// A chain as it was given, with the options that it is solved under.
+#[derive(Clone)]
+pub(super) struct Problem {
+    pub source: Arc<dyn AnySource>,
+    pub facts: Facts,
+    pub options: Options,
+}
+
+impl Problem {
+    pub fn bits(&self) -> usize {
+        self.options.precision.bits()
+    }
+
+    pub fn takes_shortcuts(&self) -> bool {
+        self.options.method == Method::Auto
+    }
+
+    /// Whether iterations that stop at the rounding of doubles may be tried. On a small chain
+    /// elimination is as quick.
+    pub fn may_iterate(&self) -> bool {
+        self.takes_shortcuts() && self.options.precision == Precision::Double && self.facts.states > 400
+    }
+}
+
+/// What has been built for a chain in one arithmetic.
+pub(super) struct Workspace<S: Arithmetic> {
+    pub problem: Problem,
+    transition: OnceLock<Transition<S>>,
+    evolution: OnceLock<Evolution<S>>,
+}
+
+impl<S: Arithmetic> Workspace<S> {
+    pub fn new(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), transition: OnceLock::new(), evolution: OnceLock::new() }
+    }
+
+    pub fn transition(&self) -> Result<&Transition<S>> {
+        kept(&self.transition, || Transition::new(&self.problem))
+    }
+
+    pub fn evolution(&self) -> Result<&Evolution<S>> {
+        kept(&self.evolution, || Evolution::new(&self.problem, self.transition()?))
+    }
+}
+
+/// The value in `cell`, computed if need be. Two threads may both compute it: a thread that waited
+/// instead could deadlock, as rayon lets the computing thread take on other jobs meanwhile.
+pub(super) fn kept<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(value) = cell.get() {
+        return Ok(value);
+    }
+    let value = compute()?;
+    Ok(cell.get_or_init(|| value))
+}
