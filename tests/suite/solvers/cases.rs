@@ -1,0 +1,71 @@
+//! Seeded games and rules of every kind.
+
+use logitchain::game::{Sense, Shape};
+use logitchain::{Binary, Chain, Exact, FixedShare, Game, LogLinear, Metropolis, Noisy, Objective, Rule, Start};
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::answers::{Questions, times};
+
+pub struct Case {
+    pub name: String,
+    pub chain: Chain,
+    pub questions: Questions,
+}
+
+const FAMILIES: [&str; 7] = ["random", "ties", "wells", "plateau", "offset", "no potential", "flat"];
+
+fn table(random: &mut ChaCha8Rng, shape: &Shape, family: &str) -> Vec<Exact> {
+    let on_diagonal = |profile: usize| shape.actions(profile).windows(2).all(|pair| pair[0] == pair[1]);
+    let value = |profile: usize| match family {
+        "ties" => random.random_range(0..=4) * 2500,
+        "wells" if on_diagonal(profile) => random.random_range(5000..=10_000),
+        "wells" => random.random_range(0..1500),
+        "plateau" => 10_000 * i64::from(profile == 0 || random.random_range(0..12) == 0),
+        "offset" => 10_000_000_000_000 + 10 * random.random_range(0..=1000),
+        "flat" => 7,
+        _ => random.random_range(0..=10_000),
+    };
+    (0..shape.profiles()).map(value).map(|value: i64| Exact::from(value) / Exact::from(10_000)).collect()
+}
+
+/// The case for `seed`, on one of `shapes` and at one of `betas`.
+pub fn case(seed: u64, shapes: &[&[usize]], betas: &[u64]) -> Case {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let shape = Shape::new(shapes.choose(random).unwrap().to_vec()).unwrap();
+    let family = *FAMILIES.choose_weighted(random, |family| if *family == "flat" { 1 } else { 6 }).unwrap();
+    let values = table(random, &shape, family);
+    let game = if family == "no potential" {
+        Game::from_payoffs(
+            shape.clone(),
+            Sense::Utilities,
+            (0..shape.players()).map(|_| table(random, &shape, family)).collect(),
+        )
+    } else {
+        Game::from_potential(shape.clone(), values.clone())
+    };
+    let (game, beta) = (game.unwrap(), *betas.choose(random).unwrap());
+    let xi = *["0.01", "0.3", "1e-4", "1e-9", "1e-30", "1e-200"].choose(random).unwrap();
+    let plain = LogLinear::new(beta).unwrap().chain(&game).unwrap();
+    let (rule, chain) = match random.random_range(0..7) {
+        0 => ("log-linear", Ok(plain.clone())),
+        1 => ("binary", Binary::new(beta).unwrap().chain(&game)),
+        2 => ("metropolis", Metropolis::new(beta).unwrap().chain(&game)),
+        3 | 4 => ("noisy", Noisy::drawn(beta, xi, &shape, seed).unwrap().chain(&game)),
+        _ => ("fixed-share", FixedShare::new(beta, xi).unwrap().chain(&game)),
+    };
+    let objective = Objective::new(values.into());
+    let questions = Questions {
+        start: if random.random() { Start::Uniform } else { Start::State(random.random_range(0..shape.profiles())) },
+        allowed: Exact::from(*[1, 5, 10, 25].choose(random).unwrap()) / Exact::from(100),
+        objective,
+        times: times("0,1,7,1000,1025,33000,1e6,1e9,1e13,1e19,1e25,1e40,1e100,1e400"),
+        other: ["noisy", "fixed-share"].contains(&rule).then_some(plain),
+    };
+    Case {
+        name: format!("seed {seed}: {rule} on {family} {:?}, β = {beta}, ξ = {xi}", shape.counts()),
+        chain: chain.unwrap(),
+        questions,
+    }
+}
