@@ -31,6 +31,14 @@ pub const BETA_TIMES_RANGE: f64 = 1e7;
 pub const WORK: f64 = 3e14;
 /// The most steps of one simulation, over all its runs. It is a few hours on two cores.
 pub const SIMULATED_STEPS: f64 = 1e12;
+/// The most moves of a chain that claims read one by one, as for p_min or detailed balance.
+pub const CLAIM_MOVES: usize = 1 << 23;
+/// The same when a tie is computed again in arbitrary precision.
+pub const TIE_MOVES: usize = 1 << 19;
+/// The most multiply-adds in arbitrary precision that are spent on a tie unasked: a second or two.
+pub const TIE_WORK: f64 = 5e6;
+/// The most states of the games that a hunt tries.
+pub const HUNT_STATES: usize = 4096;
 
 const GIB: f64 = (1u64 << 30) as f64;
 

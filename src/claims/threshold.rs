@@ -1,33 +1,153 @@
-//! The paper's thresholds on β.
+//! The thresholds on β. Each is log(odds)/divisor, for two exact numbers that count the game's levels.
+
+use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 use dashu_int::UBig;
 
+use super::formula::ln_1p;
+use super::inequality::{TIE_PRECISION, order};
 use crate::error::Result;
-use crate::game::Potential;
+use crate::game::{Potential, SymmetricGame};
 use crate::number::{Exact, IntoExact, Precision, Real, Scalar};
 
 /// The digits that a threshold is computed to, beyond those that are kept.
 const GUARD_DIGITS: usize = 30;
 
-/// Eq 6: β₆ = log((n − m)(4/ε − 1)/m) / max{ε/2, Δ}, where m of the n profiles are within ε/2 of
-/// the maximum; 0 if that is not positive. ε and Δ are in units of the potential's scale s, and the
-/// result is β₆/s, for the payoffs as given, rounded up.
-///
-/// With `multiplicities`, each value of the potential stands for that many profiles.
+/// A least β that some claim assumes. Of the n states, m(ε) are within ε of the maximum and m* attain it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Threshold {
+    /// β₄ = log((n − m)(1 − ε)/(εm)) / max{ε, Δ}, with m = m(ε).
+    Lemma4,
+    /// β*(ε): the same with m* in the denominator.
+    Corrected,
+    /// β*(ε/2).
+    CorrectedHalf,
+    /// β₆ = log((n − m)(4/ε − 1)/m) / max{ε/2, Δ}, with m = m(ε/2).
+    Eq6,
+    /// β₉: the same with 8/ε, as the proof of Theorem 9 has it.
+    Theorem9,
+    /// log(1/ε) / max{ε, Δ}, the Ω of Theorem 9 with the constant 1.
+    Omega,
+    /// β₂₃ = log((N + 1)^{A−1}(1 − ε)/(εm)) / max{ε, Δ}, with m = m(ε) over count vectors.
+    Eq23,
+    /// The same with m* in the denominator.
+    Eq23Corrected,
+}
+
+impl Threshold {
+    /// Its symbol in `docs/claims.md`.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Lemma4 => "β₄",
+            Self::Corrected => "β*(ε)",
+            Self::CorrectedHalf => "β*(ε/2)",
+            Self::Eq6 => "β₆",
+            Self::Theorem9 => "β₉",
+            Self::Omega => "log(1/ε)/max(ε,Δ)",
+            Self::Eq23 => "β₂₃",
+            Self::Eq23Corrected => "β₂₃*",
+        }
+    }
+}
+
+/// How many states lie how close to the maximum of a potential, which is all that a threshold needs.
+/// ε and Δ are in units of the potential's scale s, and thresholds are on the payoffs as given.
+#[derive(Debug)]
+pub struct Levels {
+    epsilon: Exact,
+    scale: Exact,
+    delta: Exact,
+    /// m*, m(ε/2), m(ε) and n.
+    counts: [Exact; 4],
+    /// What Eq 23 takes for n.
+    most_states: Exact,
+    in_doubles: [OnceLock<Result<Exact>>; Threshold::Eq23Corrected as usize + 1],
+}
+
+impl Levels {
+    /// The levels of `potential`. With `multiplicities`, each of its values stands for that many profiles.
+    pub fn new(potential: &Potential, multiplicities: Option<&[UBig]>, epsilon: &Exact) -> Self {
+        let (max, scale) = (potential.max(), potential.scale());
+        let tolerance = epsilon * &scale;
+        let floors = [max.clone(), max - &tolerance / Exact::from(2), max - tolerance, potential.min().clone()];
+        let counts = floors.map(|floor| {
+            let above = potential.values().iter().enumerate().filter(|(_, value)| **value >= floor);
+            match multiplicities {
+                Some(sizes) => Exact::from(above.map(|(state, _)| &sizes[state]).sum::<UBig>()),
+                None => Exact::from(above.count()),
+            }
+        });
+        let (delta, most_states) = (potential.delta().unwrap_or_default(), counts[3].clone());
+        Self { epsilon: epsilon.clone(), scale, delta, counts, most_states, in_doubles: Default::default() }
+    }
+
+    /// The levels over the count vectors of `game`, each counted once, as the modified rule sees them.
+    pub fn of_counts(game: &SymmetricGame, epsilon: &Exact) -> Self {
+        let most_states = UBig::from(game.counts().players() + 1).pow(game.counts().actions() - 1).into();
+        Self { most_states, ..Self::new(game.potential(), None, epsilon) }
+    }
+
+    /// s = max(1, range of Φ).
+    pub(super) fn scale(&self) -> &Exact {
+        &self.scale
+    }
+
+    /// The threshold rounded up, or 0 if it is not positive.
+    pub fn least_beta(&self, threshold: Threshold, precision: Precision) -> Result<Exact> {
+        let compute = || {
+            let (odds, divisor) = self.formula(threshold);
+            log_over(&odds, &divisor, precision)
+        };
+        if precision == Precision::Double {
+            self.in_doubles[threshold as usize].get_or_init(compute).clone()
+        } else {
+            compute()
+        }
+    }
+
+    /// Whether `beta` is at least the threshold. Rounding does not decide it.
+    pub(super) fn is_met(&self, threshold: Threshold, beta: &Exact) -> Result<bool> {
+        let (odds, divisor) = self.formula(threshold);
+        if odds <= Exact::ONE {
+            return Ok(true);
+        }
+        let compare = |precision: Precision| {
+            let least = ln_1p(&precision.real(&(&odds - Exact::ONE))) / precision.real(&divisor);
+            order(&precision.real(beta), &least, 0.0, precision)
+        };
+        Ok(match compare(Precision::Double) {
+            None if *beta >= self.least_beta(threshold, Precision::Double)? => true,
+            rough => rough.or_else(|| compare(TIE_PRECISION)) != Some(Ordering::Less),
+        })
+    }
+
+    /// The odds and the divisor.
+    fn formula(&self, threshold: Threshold) -> (Exact, Exact) {
+        let ([best, within_half, within, all], epsilon) = (&self.counts, &self.epsilon);
+        let against = |parts: u8| Exact::from(parts) / epsilon - Exact::ONE;
+        let (odds, parts) = match threshold {
+            Threshold::Lemma4 => ((all - within) * against(1) / within, 1),
+            Threshold::Corrected => ((all - within) * against(1) / best, 1),
+            Threshold::CorrectedHalf => ((all - within_half) * against(2) / best, 2),
+            Threshold::Eq6 => ((all - within_half) * against(4) / within_half, 2),
+            Threshold::Theorem9 => ((all - within_half) * against(8) / within_half, 2),
+            Threshold::Omega => (Exact::ONE / epsilon, 1),
+            Threshold::Eq23 => (&self.most_states * against(1) / within, 1),
+            Threshold::Eq23Corrected => (&self.most_states * against(1) / best, 1),
+        };
+        (odds, (epsilon * &self.scale / Exact::from(parts)).max(self.delta.clone()))
+    }
+}
+
+/// [`Threshold::Eq6`], the default β, rounded up. The arguments are those of [`Levels::new`].
 pub fn eq_6(
     potential: &Potential,
     multiplicities: Option<&[UBig]>,
     epsilon: &Exact,
     precision: Precision,
 ) -> Result<Exact> {
-    let tolerance = epsilon * potential.scale() / Exact::from(2);
-    let floor = potential.max() - &tolerance;
-    let (mut near, mut far) = (UBig::ZERO, UBig::ZERO);
-    for (state, value) in potential.values().iter().enumerate() {
-        *(if *value >= floor { &mut near } else { &mut far }) += multiplicities.map_or(&UBig::ONE, |all| &all[state]);
-    }
-    let odds = Exact::from(far) * (Exact::from(4) / epsilon - Exact::ONE) / Exact::from(near);
-    log_over(&odds, &potential.delta().unwrap_or_default().max(tolerance), precision)
+    Levels::new(potential, multiplicities, epsilon).least_beta(Threshold::Eq6, precision)
 }
 
 /// log(`odds`)/`divisor` rounded up, or 0 if that is not positive. In double precision the result is

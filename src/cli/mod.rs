@@ -7,7 +7,11 @@ mod output;
 mod plot;
 mod progress;
 
+mod check;
+mod claims;
+mod compare;
 mod convert;
+mod hunt;
 mod landscape;
 mod matrix;
 mod simulate;
@@ -63,6 +67,10 @@ commands! {
     Stationary => stationary,
     Matrix => matrix,
     Convert => convert,
+    Check => check,
+    Claims => claims,
+    Compare => compare,
+    Hunt => hunt,
     Landscape => landscape,
     Simulate => simulate,
 }

@@ -27,7 +27,7 @@ pub use law::{read_expected_law, read_law};
 pub use matrix::MatrixFormat;
 pub use output::{write_file, write_stream};
 pub use report::{Block, Cell, Column, Report, ReportFormat, Table};
-pub use views::Compared;
+pub use views::{ClaimList, Compared, HuntReport};
 
 /// The extension of `path` in lower case, or the empty string.
 pub fn extension(path: &std::path::Path) -> String {

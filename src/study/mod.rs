@@ -1,6 +1,10 @@
 //! The jobs behind the commands. Each takes typed options and returns a record that serialises.
 
+mod bench;
+mod check;
+mod compare;
 mod expect;
+mod hunt;
 mod landscape;
 mod model;
 mod notes;
@@ -13,7 +17,11 @@ mod subject;
 mod transitions;
 
 pub use crate::dynamics::RuleName;
+pub use bench::Bench;
+pub use check::{Check, check};
+pub use compare::{Distances, compare};
 pub use expect::{Comparison, Difference, ExpectedLaw, Fit, Test, Tolerance};
+pub use hunt::{Hunt, HuntOptions, hunt};
 pub use landscape::{Landscape, LandscapeOptions, NamedWell, Passages, Tuning, landscape};
 pub use model::{Instance, Model, Parameters};
 pub use notes::Notes;

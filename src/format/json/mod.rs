@@ -7,6 +7,7 @@ mod tensor;
 mod write;
 
 pub use game::read_noise;
+pub(super) use write::game as write_game;
 
 use super::{GameFormat, decode};
 use crate::error::Result;

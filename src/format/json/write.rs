@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::game::{AnyGame, Game, Sense, SymmetricGame};
 use crate::number::{Exact, exact_text};
 
-pub(super) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
+pub(in crate::format) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
     match game {
         AnyGame::Symmetric(game) => Ok(symmetric(game, out)?),
         other => Ok(tables(&other.tabulate()?, out)?),

@@ -1,11 +1,15 @@
 //! How each study's record is laid out as a [`Report`](super::Report).
 
+mod claims;
 mod expect;
+mod hunt;
 mod landscape;
 mod simulate;
 mod stationary;
 
+pub use claims::ClaimList;
 pub use expect::Compared;
+pub use hunt::HuntReport;
 
 use super::{Cell, Column};
 use crate::number::Exact;

@@ -1,0 +1,191 @@
+//! One chain with its context, and the quantities that the claims on it share.
+
+use std::sync::{Arc, OnceLock};
+
+use super::decay::{self, Decay};
+use super::formula::{infinity, smaller};
+use super::play::Play;
+use crate::chain::{Chain, Sparse};
+use crate::dynamics::RuleName;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::number::{Exact, Precision, Real, Scalar};
+
+/// What claims are checked on: one rule's chain at one β, or a matrix. Each quantity is measured
+/// when it is first needed, and kept.
+pub struct Case {
+    rule: RuleName,
+    chain: Chain,
+    epsilon: Exact,
+    play: Option<Play>,
+    other: Option<Arc<Case>>,
+    effort: Effort,
+    kept: Kept,
+}
+
+/// How much a case may compute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// A bound that decides a claim may stand in for its measured value.
+    Quick,
+    /// Every measured value is computed.
+    Full,
+    /// A tie is being computed again in arbitrary precision, which nobody asked to wait for.
+    Tie,
+}
+
+type Slot<T> = OnceLock<Result<T>>;
+
+#[derive(Default)]
+pub(super) struct Kept {
+    pub moves: Slot<Sparse<Real>>,
+    pub p_min: Slot<Real>,
+    pub closed_form_rho: [Slot<Real>; 2],
+    mu_min: Slot<Real>,
+    regret: Slot<Real>,
+    mixing_time_to_epsilon: Slot<Real>,
+    worst_convergence_time: Slot<Real>,
+    stationary_distance: Slot<Real>,
+    matrix_distance: Slot<Real>,
+    decay: Slot<Decay>,
+}
+
+impl Case {
+    /// `other` is the chain to compare with: log-linear learning at the same β, or the second of a pair.
+    pub(crate) fn new(
+        rule: RuleName,
+        chain: Chain,
+        epsilon: Exact,
+        play: Option<Play>,
+        other: Option<Arc<Case>>,
+        effort: Effort,
+    ) -> Self {
+        Self { rule, chain, epsilon, play, other, effort, kept: Kept::default() }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> RuleName {
+        self.rule
+    }
+
+    /// The least t at which the regret from every start is at most ε.
+    pub fn worst_convergence_time(&self) -> Result<Real> {
+        let measure =
+            || self.powers()?.worst_convergence_time(self.objective()?, &(&self.epsilon * self.levels()?.scale()));
+        self.kept.worst_convergence_time.get_or_init(measure).clone()
+    }
+
+    /// ‖μ₁ − μ₂‖₂, against the other chain.
+    pub fn stationary_distance(&self) -> Result<Real> {
+        self.kept
+            .stationary_distance
+            .get_or_init(|| self.whole_chain()?.stationary_distance(&self.other()?.chain))
+            .clone()
+    }
+
+    /// ‖P₁ − P₂‖₂, against the other chain.
+    pub fn matrix_distance(&self) -> Result<Real> {
+        self.kept.matrix_distance.get_or_init(|| self.whole_chain()?.matrix_distance(&self.other()?.chain)).clone()
+    }
+
+    pub(super) fn distance_from_log_linear(&self) -> Result<Real> {
+        if self.rule == RuleName::LogLinear { Ok(Real::zero()) } else { self.matrix_distance() }
+    }
+
+    pub(super) fn other(&self) -> Result<&Self> {
+        let alone = match self.rule {
+            RuleName::LogLinear => "needs a second chain, and log-linear is the one that the others are held against",
+            _ => "needs a second chain, which `compare` takes",
+        };
+        self.other.as_deref().ok_or_else(|| Error::Undefined(alone.into()))
+    }
+
+    pub(super) fn play(&self) -> Result<&Play> {
+        self.play.as_ref().ok_or_else(|| Error::Undefined("a matrix has no game".into()))
+    }
+
+    pub(super) fn kept(&self) -> &Kept {
+        &self.kept
+    }
+
+    pub(super) fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    /// The chain, for what is cheap in any precision.
+    pub(super) fn chain(&self) -> &Chain {
+        &self.chain
+    }
+
+    /// The chain, for what takes one elimination.
+    pub(super) fn solver(&self) -> Result<&Chain> {
+        self.affordable(1)
+    }
+
+    /// The chain, for what takes a product for each octave of time.
+    pub(super) fn powers(&self) -> Result<&Chain> {
+        self.affordable(100 + self.chain.facts().detail_bits)
+    }
+
+    /// The chain, for what lumping does not preserve.
+    pub(super) fn whole_chain(&self) -> Result<&Chain> {
+        if self.is_lumped() { Err(Self::only_lumped()) } else { self.solver() }
+    }
+
+    fn affordable(&self, products: usize) -> Result<&Chain> {
+        let work = (self.chain.states() as f64).powi(3) * products as f64;
+        if self.effort == Effort::Tie && work > limits::TIE_WORK {
+            return Err(Error::Limit("more digits would take long on this chain; --digits 60 computes them".into()));
+        }
+        Ok(&self.chain)
+    }
+
+    pub(super) fn precision(&self) -> Precision {
+        self.chain.options().precision
+    }
+
+    pub(super) fn real(&self, value: &Exact) -> Real {
+        self.precision().real(value)
+    }
+
+    pub(super) fn count(&self, count: usize) -> Real {
+        self.precision().count(count)
+    }
+
+    pub(super) fn epsilon(&self) -> Real {
+        self.real(&self.epsilon)
+    }
+
+    /// The stationary mass of a profile in each state.
+    pub(super) fn profile_masses(&self) -> Result<Vec<Real>> {
+        Ok(self.law()?.iter().enumerate().map(|(state, mass)| mass / self.profiles_in(state)).collect())
+    }
+
+    pub(super) fn law(&self) -> Result<crate::chain::Law> {
+        if self.chain.facts().reversible { &self.chain } else { self.solver()? }.stationary()
+    }
+
+    pub(super) fn mu_min(&self) -> Result<Real> {
+        self.kept.mu_min.get_or_init(|| Ok(self.profile_masses()?.into_iter().fold(infinity(), smaller))).clone()
+    }
+
+    /// reg(μ), in units of s.
+    pub(super) fn stationary_regret(&self) -> Result<Real> {
+        self.kept.regret.get_or_init(|| Ok(self.objective()?.regret(&self.law()?) / self.scale()?)).clone()
+    }
+
+    /// t_mix(¼).
+    pub(super) fn mixing_time(&self) -> Result<Real> {
+        self.whole_chain()?;
+        self.powers()?.mixing_time()
+    }
+
+    pub(super) fn mixing_time_to_epsilon(&self) -> Result<Real> {
+        self.whole_chain()?;
+        self.kept.mixing_time_to_epsilon.get_or_init(|| self.powers()?.mixing_time_to(&self.epsilon)).clone()
+    }
+
+    pub(super) fn decay(&self) -> Result<&Decay> {
+        self.kept.decay.get_or_init(|| decay::measure(self)).as_ref().map_err(Error::clone)
+    }
+}

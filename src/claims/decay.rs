@@ -1,0 +1,78 @@
+//! Distances from the stationary law along a grid of times, from single states.
+
+use dashu_int::UBig;
+
+use super::Case;
+use super::formula::{larger, ln_inverse};
+use crate::chain::{Reversal, Start};
+use crate::error::Result;
+use crate::interrupt;
+use crate::number::{Exact, Real, Scalar, position_of_largest, sum};
+
+/// A chain with at most this many states is started from each of them.
+const ALL_STARTS: usize = 16;
+/// How many of the states that are slowest to leave a larger chain is started from.
+const STICKY_STARTS: usize = 4;
+/// The times are the powers of two at which ρt is about 2^k, for these k. Earlier, the bounds have
+/// not moved by more than the error; later, they are below it.
+const OCTAVES: std::ops::RangeInclusive<i64> = -4..=5;
+
+/// The chain at one time, started from one state.
+pub(super) struct Sample {
+    pub t: Real,
+    /// D(μ⁰‖μ).
+    pub first_entropy: Real,
+    pub entropy: Real,
+    pub tv: Real,
+}
+
+pub(super) struct Decay {
+    pub samples: Vec<Sample>,
+    /// The starts, in words.
+    pub starts: String,
+}
+
+pub(super) fn measure(case: &Case) -> Result<Decay> {
+    let chain = case.whole_chain().and(case.powers())?;
+    let (law, times, starts) = (chain.stationary()?, times(case)?, starts(case)?);
+    let mut samples = Vec::new();
+    for &start in &starts {
+        interrupt::checkpoint()?;
+        let points = chain.curve(&Start::State(start), &times, None, false)?;
+        samples.extend(points.into_iter().filter_map(|point| {
+            let entropy = larger(point.relative_entropy?, Real::zero());
+            Some(Sample { t: case.real(&point.t), first_entropy: ln_inverse(&law[start]), entropy, tv: point.tv? })
+        }));
+    }
+    let starts = if starts.len() == law.len() {
+        "every state".into()
+    } else {
+        "the heaviest state, the lightest and those that are slowest to leave".into()
+    };
+    Ok(Decay { samples, starts })
+}
+
+fn times(case: &Case) -> Result<Vec<Exact>> {
+    let rho = case.rho(Reversal::Multiplicative)?.upper;
+    let scale = if rho.is_zero() { 0 } else { (-rho.log10() * std::f64::consts::LOG2_10).round() as i64 };
+    let exponents = OCTAVES.filter_map(|octave| usize::try_from(scale + octave).ok());
+    Ok(exponents.map(|exponent| (UBig::ONE << exponent).into()).collect())
+}
+
+fn starts(case: &Case) -> Result<Vec<usize>> {
+    let law = case.law()?;
+    let mut states: Vec<usize> = (0..law.len()).collect();
+    if states.len() <= ALL_STARTS {
+        return Ok(states);
+    }
+    let moves = case.moves()?;
+    let leaving = |a: usize| sum(moves.row(a).filter(|(b, _)| *b != a).map(|(_, chance)| chance.clone())).log10();
+    let leaving: Vec<f64> = states.iter().map(|&state| leaving(state)).collect();
+    states.sort_by(|&a, &b| leaving[a].total_cmp(&leaving[b]));
+    states.truncate(STICKY_STARTS);
+    let negated: Vec<Real> = law.iter().map(|mass| -mass.clone()).collect();
+    states.extend([position_of_largest(&law), position_of_largest(&negated)]);
+    states.sort_unstable();
+    states.dedup();
+    Ok(states)
+}

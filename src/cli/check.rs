@@ -1,0 +1,37 @@
+//! `logitchain check`
+
+use logitchain::Result;
+use logitchain::claims::{Claim, Verdict};
+use logitchain::study::{self, RuleName};
+
+use super::Exit;
+use super::options::SetupArgs;
+use super::output::OutputArgs;
+
+/// Every claim of the paper for each rule: measured value, bound, slack and verdict
+///
+/// Without --beta, a claim with a threshold on β is checked at that threshold, where it is tightest.
+/// The exit code is 1 if a claim is violated.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  logitchain check fixtures/counterexamples/lemma-4-2x2.json --epsilon 0.22 --claim lemma-4,lemma-4-corrected")]
+pub struct Args {
+    /// The claims, by the ids that `logitchain claims` lists [default: all but the misprints]
+    #[arg(long, value_name = "ID,…", value_delimiter = ',', value_parser = Claim::named)]
+    claim: Vec<&'static Claim>,
+    /// The rules [default: log-linear, binary, fixed-share, noisy; and modified on a symmetric game]
+    #[arg(long, value_name = "R,…", value_delimiter = ',')]
+    rule: Vec<RuleName>,
+    #[command(flatten)]
+    setup: SetupArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        self.output.check()?;
+        let result = study::check(&self.setup.read()?, &self.claim, &self.rule)?;
+        Ok(self.output.emit(&result)?.or_finding(result.count(Verdict::Violated) > 0))
+    }
+}

@@ -1,0 +1,59 @@
+//! `logitchain compare`
+
+use std::path::{Path, PathBuf};
+
+use logitchain::study::{self, RuleName, Subject};
+use logitchain::{Error, Result};
+
+use super::Exit;
+use super::files::{MatrixArgs, PayoffsArgs};
+use super::options::SettingsArgs;
+use super::output::OutputArgs;
+
+/// Two games under one rule, or two matrices: ‖μ₁−μ₂‖₂, ‖P₁−P₂‖₂ and Lemma 8
+///
+/// Both games are played at one β; by default it is Eq 6 for the first.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  logitchain compare fixtures/planted-4x4.json fixtures/wells-4x4.json --beta 5
+  logitchain compare --matrix before.csv --matrix after.csv")]
+pub struct Args {
+    /// The two games' files
+    #[arg(value_name = "GAME", conflicts_with_all = ["matrix", "transpose", "rates", "labels"])]
+    games: Vec<PathBuf>,
+    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
+    #[arg(long, value_name = "R")]
+    rule: Option<RuleName>,
+    #[command(flatten)]
+    payoffs: PayoffsArgs,
+    /// In place of the games, twice: any transition matrix
+    #[arg(long, value_name = "FILE", conflicts_with = "payoffs", help_heading = "Input")]
+    matrix: Vec<PathBuf>,
+    #[command(flatten)]
+    matrix_args: MatrixArgs,
+    #[command(flatten)]
+    settings: SettingsArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        self.output.check()?;
+        let files = if self.matrix.is_empty() { &self.games } else { &self.matrix };
+        let [first, second] = &files[..] else {
+            let help = "give two games, or --matrix twice";
+            return Err(Error::Input(format!("compare takes two files, not {}\nhelp: {help}", files.len())));
+        };
+        let (first, second) = (self.settings.setup(self.read(first)?)?, self.read(second)?);
+        self.output.emit(&study::compare(&first, second, self.rule)?)
+    }
+
+    fn read(&self, path: &Path) -> Result<Subject> {
+        if self.matrix.is_empty() {
+            Subject::new(self.payoffs.read(path)?).map_err(|error| error.at(path.display()))
+        } else {
+            self.matrix_args.read(path).map(Subject::from)
+        }
+    }
+}

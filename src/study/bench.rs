@@ -1,0 +1,195 @@
+//! The chains of one subject at one β, made once and shared by the claims on them.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Instance, Model, Parameters, RuleName, Settings, Setup, Subject};
+use crate::chain::Options;
+use crate::claims::{Case, Claim, Effort, Finding, Layout, Levels, Play, Threshold};
+use crate::error::{Error, Result};
+use crate::game::SymmetricGame;
+use crate::interrupt;
+use crate::number::{Exact, Precision};
+
+/// So few digits could not decide a claim; doubles have more, and are rounded to them.
+const DIGITS_FROM_DOUBLES: usize = 6;
+/// The theorems and lemmas, with the repairs of those that are false or assume more than Eq 6.
+const THEOREMS: [&str; 16] = [
+    "lemma-2",
+    "lemma-4",
+    "lemma-4-corrected",
+    "lemma-5",
+    "lemma-8",
+    "lemma-13",
+    "theorem-3",
+    "theorem-3-corrected",
+    "theorem-7",
+    "theorem-7-corrected",
+    "theorem-9",
+    "theorem-9-corrected",
+    "cor-10",
+    "cor-11",
+    "cor-15",
+    "cor-15-corrected",
+];
+
+type ByRule<T> = [OnceLock<Result<T>>; RuleName::Matrix as usize + 1];
+
+/// Each rule's [`Model`] and [`Case`], made when it is first asked for. The two share their chain.
+pub struct Bench {
+    setup: Setup,
+    effort: Effort,
+    /// The threshold that β was set to, so that more digits move β with it.
+    threshold: Option<(RuleName, Threshold)>,
+    /// The second of two subjects that are compared.
+    against: Option<Box<Bench>>,
+    shared: Arc<Shared>,
+    models: ByRule<Model>,
+    cases: ByRule<Arc<Case>>,
+}
+
+/// What does not depend on β or on the precision.
+#[derive(Default)]
+struct Shared {
+    symmetric: OnceLock<Option<SymmetricGame>>,
+    /// Over profiles, then over count vectors.
+    levels: [OnceLock<Result<Arc<Levels>>>; 2],
+}
+
+impl Bench {
+    /// The bench for `setup`. Its verdicts take a cheap sufficient test where there is one.
+    pub fn new(setup: &Setup) -> Result<Self> {
+        Self::with_effort(setup, Effort::Quick)
+    }
+
+    pub(super) fn with_effort(setup: &Setup, effort: Effort) -> Result<Self> {
+        let is_matrix = matches!(setup.subject(), Subject::Matrix(_));
+        let setup = if is_matrix { setup.clone() } else { setup.with_beta(setup.beta()?) };
+        let (shared, models, cases) = Default::default();
+        Ok(Self { setup, effort, threshold: None, against: None, shared, models, cases })
+    }
+
+    /// Holds each chain against that of `other` under the same rule, in place of log-linear learning.
+    pub(super) fn against(self, other: Self) -> Self {
+        Self { against: Some(Box::new(other)), ..self }
+    }
+
+    /// The model of `rule`.
+    pub fn model(&self, rule: RuleName) -> Result<&Model> {
+        self.models[rule as usize].get_or_init(|| self.setup.model(rule)).as_ref().map_err(Error::clone)
+    }
+
+    /// The case of `rule`, on which claims are checked.
+    pub fn case(&self, rule: RuleName) -> Result<Arc<Case>> {
+        self.cases[rule as usize].get_or_init(|| self.make_case(rule)).clone()
+    }
+
+    /// The verdicts of the theorems and lemmas that speak of `rule`.
+    pub fn theorems(&self, rule: RuleName) -> Result<Vec<Finding>> {
+        let is_alone = matches!(rule, RuleName::LogLinear | RuleName::Matrix);
+        let wanted = |claim: &&Claim| THEOREMS.contains(&claim.id) && !(is_alone && claim.id == "lemma-8");
+        self.findings(Claim::all().filter(wanted).filter(|claim| claim.concerns(rule)).map(|claim| (claim, rule)))
+    }
+
+    /// The verdict of each claim for the rule beside it.
+    pub(super) fn findings(&self, jobs: impl Iterator<Item = (&'static Claim, RuleName)>) -> Result<Vec<Finding>> {
+        let precision = self.setup.settings().options.precision;
+        let is_coarse = precision != Precision::Double && precision <= Precision::Digits(DIGITS_FROM_DOUBLES);
+        let finer = is_coarse.then(|| self.at(Precision::Double, self.effort)).transpose()?;
+        let bench = finer.as_ref().unwrap_or(self);
+        let check = |(claim, rule): (&Claim, RuleName)| {
+            interrupt::checkpoint()?;
+            log::info!("checking {} for {rule}", claim.id);
+            Ok(bench.finding(claim, rule, |precision| bench.at(precision, Effort::Tie)?.case(rule))?.rounded(precision))
+        };
+        jobs.map(check).collect()
+    }
+
+    /// The verdict of `claim`, with a tie left to `sharpen`.
+    pub(super) fn finding(
+        &self,
+        claim: &Claim,
+        rule: RuleName,
+        sharpen: impl FnOnce(Precision) -> Result<Arc<Case>>,
+    ) -> Result<Finding> {
+        if !claim.concerns(rule) {
+            return Ok(claim.beside_the_point(rule));
+        }
+        match self.case(rule) {
+            Ok(case) => claim.check(&case, sharpen),
+            Err(error) => claim.unchecked(rule, error),
+        }
+    }
+
+    /// The same subject with β at `threshold` as `rule` counts it.
+    pub(super) fn at_threshold(&self, rule: RuleName, threshold: Threshold) -> Result<Self> {
+        let beta = self.levels(rule)?.least_beta(threshold, self.setup.settings().options.precision)?;
+        Ok(Self { threshold: Some((rule, threshold)), ..self.with_setup(self.setup.with_beta(beta)) })
+    }
+
+    fn at(&self, precision: Precision, effort: Effort) -> Result<Self> {
+        let settings = self.setup.settings();
+        let settings = Settings { options: Options { precision, ..settings.options }, ..settings.clone() };
+        let bench = Self { effort, ..self.with_setup(Setup::new(self.setup.subject().clone(), settings)?) };
+        match (self.threshold, &self.against) {
+            (Some((rule, threshold)), _) => bench.at_threshold(rule, threshold),
+            (None, Some(other)) => Ok(bench.against(other.at(precision, effort)?)),
+            (None, None) => Ok(bench),
+        }
+    }
+
+    fn with_setup(&self, setup: Setup) -> Self {
+        let (models, cases) = Default::default();
+        Self { setup, effort: self.effort, threshold: None, against: None, shared: self.shared.clone(), models, cases }
+    }
+
+    /// The game on count vectors, or why it has none.
+    pub(super) fn symmetric(&self) -> Result<&SymmetricGame> {
+        let game = self.shared.symmetric.get_or_init(|| match self.setup.subject() {
+            Subject::Game(game) => SymmetricGame::detect(game),
+            Subject::Symmetric(game) => Some(game.clone()),
+            Subject::Matrix(_) => None,
+        });
+        game.as_ref().ok_or_else(|| Error::Undefined("needs a symmetric potential game".into()))
+    }
+
+    fn levels(&self, rule: RuleName) -> Result<Arc<Levels>> {
+        let (subject, epsilon) = (self.setup.subject(), &self.setup.settings().epsilon);
+        let count = || match (rule, subject) {
+            (RuleName::Modified, _) => Ok(Levels::of_counts(self.symmetric()?, epsilon)),
+            (_, Subject::Symmetric(game)) => {
+                Ok(Levels::new(game.potential(), Some(&game.counts().multiplicities()), epsilon))
+            }
+            _ => Ok(Levels::new(subject.potential()?, None, epsilon)),
+        };
+        self.shared.levels[usize::from(rule == RuleName::Modified)].get_or_init(|| count().map(Arc::new)).clone()
+    }
+
+    fn make_case(&self, rule: RuleName) -> Result<Arc<Case>> {
+        let (instance, layout) = self.instance(rule)?;
+        let Parameters { beta, xi, noise_bound, alpha, .. } = self.model(rule)?.parameters();
+        let play = layout.map(|layout| Play {
+            layout,
+            beta: beta.clone().unwrap_or_default(),
+            parameter: xi.as_ref().or(noise_bound.as_ref()).or(alpha.as_ref()).cloned().unwrap_or(Exact::ZERO),
+            objective: instance.objective().cloned(),
+            levels: self.levels(rule),
+        });
+        let other = match (&self.against, rule) {
+            (Some(other), _) => Some(other.case(rule)?),
+            (None, RuleName::LogLinear | RuleName::Modified | RuleName::Matrix) => None,
+            (None, _) => Some(self.case(RuleName::LogLinear)?),
+        };
+        let epsilon = self.setup.settings().epsilon.clone();
+        Ok(Arc::new(Case::new(rule, instance.chain.clone(), epsilon, play, other, self.effort)))
+    }
+
+    /// The chain that the claims on `rule` are measured on, and what its states are.
+    fn instance(&self, rule: RuleName) -> Result<(&Instance, Option<Layout>)> {
+        let layout = match (rule, self.setup.subject()) {
+            (_, Subject::Matrix(_)) => None,
+            (RuleName::Modified, _) => Some(Layout::Counts(self.symmetric()?.counts().clone())),
+            (_, subject) => Some(Layout::Profiles(subject.tabulate()?)),
+        };
+        Ok((self.model(rule)?.full()?, layout))
+    }
+}

@@ -1,0 +1,115 @@
+//! The verdict of each claim, for each rule.
+
+use serde::Serialize;
+
+use super::{Bench, Context, Notes, RuleName, Setup, serialize_optional};
+use crate::claims::{Claim, Effort, Finding, Status, Threshold, Verdict};
+use crate::error::Result;
+use crate::number::{Exact, serialize_exact};
+
+/// The result of [`check`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Check {
+    /// The input.
+    #[serde(flatten)]
+    pub context: Context,
+    /// β, if it was given. Each finding has the β that it was checked at.
+    #[serde(serialize_with = "serialize_optional")]
+    pub beta: Option<Exact>,
+    /// ξ of `fixed-share`.
+    #[serde(serialize_with = "serialize_exact")]
+    pub xi: Exact,
+    /// ξ of `noisy`, if it was given.
+    #[serde(serialize_with = "serialize_optional")]
+    pub noise_bound: Option<Exact>,
+    /// The seed of the noise.
+    pub seed: u64,
+    /// α of `modified`.
+    #[serde(serialize_with = "serialize_exact")]
+    pub alpha: Exact,
+    /// One finding for each claim and rule. Under a claim, the rules that it speaks of come first.
+    pub claims: Vec<Finding>,
+    /// What was done to the input.
+    pub notes: Notes,
+}
+
+impl Check {
+    /// The number of findings with this verdict, among the rules that their claims speak of.
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.claims.iter().filter(|finding| finding.concerns_rule && finding.verdict == verdict).count()
+    }
+}
+
+/// Checks `claims` for `rules`. With no claim named, these are all but the [misprints](Status::Misprint).
+/// With no rule named, they are the main four, and `modified` for its own claims on a symmetric game.
+///
+/// Unless the set-up has a β, a claim with a threshold on β is checked there, where it is tightest,
+/// and the others at Eq 6.
+///
+/// ```
+/// use logitchain::claims::{Claim, Verdict};
+/// use logitchain::study::{RuleName, Settings, Setup, check};
+/// use logitchain::{Game, number::parse_exact};
+///
+/// let game = Game::read("fixtures/counterexamples/lemma-4-2x2.json")?;
+/// let setup = Setup::new(game, Settings { epsilon: parse_exact("0.22")?, ..Settings::default() })?;
+/// let result = check(&setup, &[Claim::named("lemma-4")?], &[RuleName::LogLinear])?;
+/// assert_eq!(result.claims[0].verdict, Verdict::Violated);
+/// # Ok::<(), logitchain::Error>(())
+/// ```
+pub fn check(setup: &Setup, claims: &[&'static Claim], rules: &[RuleName]) -> Result<Check> {
+    let (bench, settings) = (Bench::with_effort(setup, Effort::Full)?, setup.settings());
+    let jobs = jobs(setup, &bench, claims, rules)?;
+    let mut findings = vec![None; jobs.len()];
+    // One β at a time, so that only its chains are held.
+    for (station, places) in stations(setup, &jobs) {
+        let moved = station.and_then(|(rule, threshold)| bench.at_threshold(rule, threshold).ok());
+        let found = moved.as_ref().unwrap_or(&bench).findings(places.iter().map(|&place| jobs[place]))?;
+        places.into_iter().zip(found).for_each(|(place, finding)| findings[place] = Some(finding));
+    }
+    Ok(Check {
+        context: setup.context(),
+        beta: settings.beta.clone(),
+        xi: settings.xi.clone(),
+        noise_bound: settings.noise_bound.clone(),
+        seed: settings.seed,
+        alpha: settings.alpha.clone(),
+        claims: findings.into_iter().flatten().collect(),
+        notes: setup.notes(),
+    })
+}
+
+type Job = (&'static Claim, RuleName);
+
+fn jobs(setup: &Setup, bench: &Bench, claims: &[&'static Claim], asked: &[RuleName]) -> Result<Vec<Job>> {
+    let rules = setup.rules(asked, &RuleName::MAIN);
+    let is_named = |claim: &Claim| claims.iter().any(|named| named.id == claim.id);
+    let wanted = |claim: &&Claim| if claims.is_empty() { claim.status != Status::Misprint } else { is_named(claim) };
+    let mut jobs = Vec::new();
+    for claim in Claim::all().filter(wanted) {
+        let adds_modified = claim.concerns(RuleName::Modified) && asked.is_empty() && rules != [RuleName::Matrix];
+        let mut rules = rules.clone();
+        rules.extend((adds_modified && (is_named(claim) || bench.symmetric().is_ok())).then_some(RuleName::Modified));
+        rules.sort_by_key(|&rule| !claim.concerns(rule));
+        jobs.extend(rules.into_iter().map(|rule| (claim, rule)));
+    }
+    Ok(jobs)
+}
+
+/// A threshold as a rule counts it, or `None` for the set-up's own β.
+type Station = Option<(RuleName, Threshold)>;
+
+/// The places of the jobs, grouped by where they are checked.
+fn stations(setup: &Setup, jobs: &[Job]) -> Vec<(Station, Vec<usize>)> {
+    let mut stations: Vec<(Station, Vec<usize>)> = Vec::new();
+    for (place, &(claim, rule)) in jobs.iter().enumerate() {
+        let counter = if rule == RuleName::Modified { rule } else { RuleName::LogLinear };
+        let own = claim.threshold().filter(|_| setup.settings().beta.is_none() && claim.concerns(rule));
+        let station = own.filter(|&threshold| threshold != Threshold::Eq6).map(|threshold| (counter, threshold));
+        match stations.iter_mut().find(|(known, _)| *known == station) {
+            Some((_, places)) => places.push(place),
+            None => stations.push((station, vec![place])),
+        }
+    }
+    stations
+}

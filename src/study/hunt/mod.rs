@@ -1,0 +1,210 @@
+//! A search for the game that strains a claim most.
+
+mod candidate;
+mod shrink;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Bench, Notes, RuleName, Settings, Setup, Subject, check};
+use crate::claims::{Claim, Effort, Finding, Hypothesis, Verdict};
+use crate::error::{Error, Result};
+use crate::game::AnyGame;
+use crate::interrupt;
+use crate::limits;
+use crate::number::{Real, exact_text};
+use candidate::Candidate;
+
+/// The number of games that one climb tries. A budget is spent on as many climbs as it covers.
+const CLIMB: usize = 500;
+/// Shrinking may add this much to the log₁₀ of the slack: about 1%.
+const SHRINKING_ALLOWANCE: f64 = 0.005;
+
+/// What [`hunt`] searches. The result depends on these alone, and not on the number of threads.
+#[derive(Clone, Debug)]
+pub struct HuntOptions {
+    /// The rule; by default all that the claim speaks of.
+    pub rule: Option<RuleName>,
+    /// N; by default 2 or 3, and up to 6 for the modified rule.
+    pub players: Option<usize>,
+    /// A; by default the least that the claim allows, or one or two more.
+    pub actions: Option<usize>,
+    /// The number of games to try.
+    pub budget: usize,
+    /// The seed of the search.
+    pub seed: u64,
+}
+
+impl Default for HuntOptions {
+    fn default() -> Self {
+        Self { rule: None, players: None, actions: None, budget: 10_000, seed: 0 }
+    }
+}
+
+/// The result of [`hunt`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Hunt {
+    /// The seed of the search.
+    pub seed: u64,
+    /// The number of games that were tried.
+    pub budget: usize,
+    /// The least slack that was met, before shrinking.
+    pub least_slack: Option<Real>,
+    /// The verdict on the shrunk game, as [`check`] gives it.
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// The shrunk game.
+    #[serde(skip)]
+    pub game: AnyGame,
+    /// The options with which `check` repeats the verdict on that game.
+    pub arguments: Vec<String>,
+    /// Remarks on the search.
+    pub notes: Notes,
+}
+
+/// Climbs from random games, over payoffs, ε, β and ξ, towards the least slack of `claim`, and shrinks
+/// the best one. A claim with a threshold on β is kept there.
+pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
+    let search = Search::new(claim, options)?;
+    let climbs = (0..options.budget.div_ceil(CLIMB)).into_par_iter().map(|climb| search.climb(climb));
+    let better = |a: (f64, Candidate), b: (f64, Candidate)| Ok(if b.0 < a.0 { b } else { a });
+    let best = climbs.try_reduce_with(better).transpose()?.filter(|(strain, _)| *strain < f64::INFINITY);
+    let (least, best) = best.ok_or_else(|| {
+        Error::Input(format!("no game that was tried gives {} a slack\nhelp: raise --budget", claim.id))
+    })?;
+    // A counterexample may give up half of its margin for being small.
+    let allowed = if least < 0.0 { (least / 2.0).max(-0.3) } else { least + SHRINKING_ALLOWANCE };
+    let small = shrink::shrink(best.clone(), search.fewest(), |candidate| Ok(search.strain(candidate)? <= allowed))?;
+    let verdict = |candidate: &Candidate| {
+        Ok::<_, Error>(check(&search.setup(candidate)?, &[claim], &[candidate.rule])?.claims.remove(0))
+    };
+    Ok(Hunt {
+        seed: options.seed,
+        budget: options.budget,
+        least_slack: verdict(&best)?.slack,
+        finding: verdict(&small)?,
+        game: small.game()?,
+        arguments: arguments(claim, small.rule, search.setup(&small)?.settings()),
+        notes: Notes::default(),
+    })
+}
+
+struct Search<'a> {
+    claim: &'static Claim,
+    options: &'a HuntOptions,
+    rules: Vec<RuleName>,
+    least_actions: usize,
+}
+
+impl<'a> Search<'a> {
+    fn new(claim: &'static Claim, options: &'a HuntOptions) -> Result<Self> {
+        let usual = RuleName::MAIN.into_iter().chain([RuleName::Metropolis, RuleName::Modified]);
+        let wanted = |rule: &RuleName| claim.concerns(*rule) && options.rule.is_none_or(|asked| asked == *rule);
+        let needed = claim.hypotheses().iter().find_map(|hypothesis| match hypothesis {
+            Hypothesis::Actions(least) => Some(*least),
+            _ => None,
+        });
+        let search = Self { claim, options, rules: usual.filter(wanted).collect(), least_actions: needed.unwrap_or(2) };
+        search.validate().map(|()| search)
+    }
+
+    fn validate(&self) -> Result<()> {
+        let (id, least, [players, actions]) = (self.claim.id, self.least_actions, self.fewest());
+        let refuse = |cause: String| Err(Error::Input(cause));
+        match self.options.rule {
+            Some(rule) if self.rules.is_empty() => return refuse(format!("--rule: {id} is not about {rule}")),
+            _ if actions < least => return refuse(format!("--actions: {id} needs at least {least} actions")),
+            _ if players == 0 => return refuse("--players: a game needs at least one player".into()),
+            _ if self.options.budget == 0 => return refuse("--budget: at least one game must be tried".into()),
+            _ => {}
+        }
+        let states = match self.rules[0] {
+            RuleName::Modified => crate::game::Counts::new(players, actions)?.states() as f64,
+            _ => (actions as f64).powf(players as f64),
+        };
+        if states > limits::HUNT_STATES as f64 {
+            let limit = limits::HUNT_STATES;
+            return Err(Error::Limit(format!("such games have {states:.3e} states; a hunt takes at most {limit}")));
+        }
+        Ok(())
+    }
+
+    /// The fewest players and actions that a game may have.
+    fn fewest(&self) -> [usize; 2] {
+        [self.options.players.unwrap_or(2), self.options.actions.unwrap_or(self.least_actions)]
+    }
+
+    /// Small sizes are drawn most often, since they are the quickest and bounds are tightest there.
+    fn start(&self, climb: usize, random: &mut ChaCha8Rng) -> Result<Candidate> {
+        let (rule, [players, actions]) = (self.rules[climb % self.rules.len()], self.fewest());
+        let [more_players, more_actions] = match (rule, random.random_range(0..8)) {
+            (RuleName::Modified, _) => [random.random_range(0..5), random.random_range(0..2)],
+            (_, 0) => [1, 0],
+            (_, 1 | 2) => [0, 1],
+            (_, 3) => [0, 2],
+            _ => [0, 0],
+        };
+        let size = [
+            self.options.players.unwrap_or(players + more_players),
+            self.options.actions.unwrap_or(actions + more_actions),
+        ];
+        let is_small = rule == RuleName::Modified || (size[1] as f64).powf(size[0] as f64) <= 64.0;
+        Candidate::draw(rule, if is_small { size } else { [players, actions] }, random)
+    }
+
+    /// Takes every step that is no worse, so that plateaus are crossed. It starts afresh while the
+    /// claim has no slack.
+    fn climb(&self, climb: usize) -> Result<(f64, Candidate)> {
+        let mut random = ChaCha8Rng::seed_from_u64(self.options.seed);
+        random.set_stream(climb as u64);
+        let mut best = self.start(climb, &mut random)?;
+        let mut least = self.strain(&best)?;
+        for _ in 1..CLIMB.min(self.options.budget - climb * CLIMB) {
+            interrupt::checkpoint()?;
+            let next = match least {
+                f64::INFINITY => self.start(climb, &mut random)?,
+                _ => best.nearby(self.claim.threshold().is_none(), &mut random),
+            };
+            let strain = if next == best { least } else { self.strain(&next)? };
+            if strain <= least {
+                (least, best) = (strain, next);
+            }
+        }
+        log::info!("climb {} of {}: slack {:.4}", climb + 1, self.options.budget.div_ceil(CLIMB), 10f64.powf(least));
+        Ok((least, best))
+    }
+
+    fn setup(&self, candidate: &Candidate) -> Result<Setup> {
+        Setup::new(Subject::new(candidate.game()?)?, candidate.settings(self.claim.threshold().is_none())?)
+    }
+
+    /// log₁₀ of the slack, which is negative only for a violation. Ties are not computed again, and
+    /// count as 0 like all that is undecided.
+    fn strain(&self, candidate: &Candidate) -> Result<f64> {
+        let setup = self.setup(candidate)?;
+        let bench = match self.claim.threshold() {
+            Some(threshold) => {
+                Bench::with_effort(&setup.with_beta(0.into()), Effort::Full)?.at_threshold(candidate.rule, threshold)?
+            }
+            None => Bench::with_effort(&setup, Effort::Full)?,
+        };
+        let finding = bench.finding(self.claim, candidate.rule, |_| Err(Error::Accuracy(String::new())))?;
+        let slack = finding.slack.map_or(f64::INFINITY, |slack| slack.log10());
+        Ok(if finding.verdict == Verdict::Violated { slack } else { slack.max(0.0) })
+    }
+}
+
+fn arguments(claim: &Claim, rule: RuleName, settings: &Settings) -> Vec<String> {
+    let options = [
+        ("--claim", Some(claim.id.to_string())),
+        ("--rule", Some(rule.to_string())),
+        ("--epsilon", Some(exact_text(&settings.epsilon))),
+        ("--beta", settings.beta.as_ref().map(exact_text)),
+        ("--xi", (rule == RuleName::FixedShare).then(|| exact_text(&settings.xi))),
+        ("--noise-bound", settings.noise_bound.as_ref().filter(|_| rule == RuleName::Noisy).map(exact_text)),
+        ("--seed", (rule == RuleName::Noisy).then(|| settings.seed.to_string())),
+    ];
+    options.into_iter().filter_map(|(name, value)| Some([name.to_string(), value?])).flatten().collect()
+}
