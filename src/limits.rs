@@ -8,6 +8,10 @@ pub const MEMORY: f64 = 12.0 * GIB;
 pub const PROFILES: usize = 1 << 24;
 /// The most players of a symmetric game that is held on count vectors.
 pub const SYMMETRIC_PLAYERS: usize = 10_000;
+/// The most profiles of a compact symmetric game that is tabulated, unasked, for what lumping loses.
+pub const UNFOLDED_PROFILES: usize = 1 << 20;
+/// The most times on one curve.
+pub const CURVE_POINTS: usize = 1_000_000;
 /// The deepest nesting of lists in a table of payoffs.
 pub const NESTING: usize = 100;
 /// The largest file that is read, in bytes.

@@ -7,10 +7,13 @@ mod output;
 mod plot;
 mod progress;
 
+mod analyze;
 mod check;
 mod claims;
 mod compare;
 mod convert;
+mod curve;
+mod generate;
 mod hunt;
 mod landscape;
 mod matrix;
@@ -64,8 +67,11 @@ macro_rules! commands {
 }
 
 commands! {
+    Analyze => analyze,
     Stationary => stationary,
+    Curve => curve,
     Matrix => matrix,
+    Generate => generate,
     Convert => convert,
     Check => check,
     Claims => claims,

@@ -3,10 +3,12 @@
 mod any_rule;
 mod arborescence;
 mod binary;
+mod count_chain;
 mod fixed_share;
 mod game_chain;
 mod log_linear;
 mod metropolis;
+mod modified;
 mod noisy;
 mod resistance;
 mod rule;
@@ -16,11 +18,14 @@ mod walker;
 
 pub(crate) use any_rule::AnyRule;
 pub use binary::Binary;
+pub use count_chain::Anonymous;
 pub use fixed_share::FixedShare;
 pub use log_linear::LogLinear;
 pub use metropolis::Metropolis;
+pub use modified::Modified;
 pub use noisy::Noisy;
 pub use resistance::Resistance;
 pub use rule::{Beta, Guarantees, Rule};
 pub use rule_name::RuleName;
+pub(crate) use rule_name::by_name;
 pub use sampler::{Sample, Sampler};

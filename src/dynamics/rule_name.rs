@@ -70,6 +70,6 @@ pub(crate) fn by_name<T: Copy>(kind: &str, all: &[T], name: fn(T) -> &'static st
     let plain = |text: &str| text.trim().to_lowercase().replace('_', "-");
     all.iter().copied().find(|&one| plain(name(one)) == plain(text)).ok_or_else(|| {
         let names: Vec<&str> = all.iter().copied().map(name).collect();
-        Error::Input(format!("there is no {kind} `{text}`\nhelp: the {kind}s are {}", names.join(", ")))
+        Error::Input(format!("there is no {kind} `{text}`\nhelp: use one of {}", names.join(", ")))
     })
 }

@@ -2,6 +2,7 @@
 
 mod any;
 mod counts;
+pub mod family;
 mod potential;
 mod routes;
 mod shape;

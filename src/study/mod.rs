@@ -1,13 +1,21 @@
 //! The jobs behind the commands. Each takes typed options and returns a record that serialises.
 
+mod analyze;
 mod bench;
 mod check;
 mod compare;
+mod curve;
 mod expect;
+mod field;
+mod generate;
+mod grid;
 mod hunt;
+mod instance;
 mod landscape;
+mod lumping;
 mod model;
 mod notes;
+mod parameters;
 mod settings;
 mod setup;
 mod simulate;
@@ -17,14 +25,20 @@ mod subject;
 mod transitions;
 
 pub use crate::dynamics::RuleName;
+pub use analyze::{Analysis, RuleAnalysis, analyze};
 pub use bench::Bench;
 pub use check::{Check, check};
 pub use compare::{Distances, compare};
+pub use curve::{Curve, CurveOptions, CurvePoint, curve};
 pub use expect::{Comparison, Difference, ExpectedLaw, Fit, Test, Tolerance};
+pub use field::{Field, Value};
+pub use generate::{Family, Form, Recipe, generate};
 pub use hunt::{Hunt, HuntOptions, hunt};
+pub use instance::Instance;
 pub use landscape::{Landscape, LandscapeOptions, NamedWell, Passages, Tuning, landscape};
-pub use model::{Instance, Model, Parameters};
+pub use model::Model;
 pub use notes::Notes;
+pub use parameters::Parameters;
 pub use settings::{Settings, StartAt};
 pub use setup::{Context, Setup};
 pub use simulate::{Estimate, SimulateOptions, Simulation, simulate};

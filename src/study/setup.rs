@@ -1,14 +1,16 @@
 //! From a subject and settings to the chain of each rule.
 
+use std::sync::{Arc, OnceLock};
+
 use serde::Serialize;
 
-use super::{Model, Notes, Parameters, RuleName, Settings, StartAt, Subject, Summary};
-use crate::chain::{Method, Objective, Start};
+use super::{Model, Notes, RuleName, Settings, StartAt, Subject, Summary};
+use crate::chain::{Method, Start};
 use crate::claims::threshold;
-use crate::dynamics::{AnyRule, Binary, FixedShare, LogLinear, Metropolis, Noisy};
 use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::number::{Exact, IntoExact, Precision, exact_text, serialize_exact};
+use crate::game::{Game, SymmetricGame};
+use crate::limits;
+use crate::number::{Exact, Precision, serialize_exact};
 
 /// A subject with settings that have been checked against it.
 #[derive(Clone)]
@@ -17,6 +19,8 @@ pub struct Setup {
     settings: Settings,
     start: Start,
     targets: Vec<usize>,
+    detected: Arc<OnceLock<Option<SymmetricGame>>>,
+    tables: Arc<OnceLock<Result<Game>>>,
 }
 
 /// What a result states about its input, whichever rule it is about.
@@ -56,7 +60,7 @@ impl Setup {
         let (start, mut targets) = (start.map_err(|e| e.at("--start"))?, targets.map_err(|e| e.at("--target"))?);
         targets.sort_unstable();
         targets.dedup();
-        Ok(Self { subject, settings, start, targets })
+        Ok(Self { subject, settings, start, targets, detected: Arc::default(), tables: Arc::default() })
     }
 
     /// What is studied.
@@ -138,81 +142,45 @@ impl Setup {
         notes
     }
 
-    /// The chain of `rule`, with its start, objective and targets. Nothing is computed yet.
+    /// What `rule` makes of the subject. Nothing is computed yet.
     pub fn model(&self, rule: RuleName) -> Result<Model> {
-        let mut parameters = Parameters { rule, beta: None, xi: None, noise_bound: None, seed: None, alpha: None };
-        let (chain, objective, start, targets) = match (&self.subject, rule) {
-            (Subject::Matrix(matrix), RuleName::Matrix) => (
-                matrix.chain(),
-                self.subject.potential().map(|p| p.values().clone()),
-                self.start.clone(),
-                self.targets.clone(),
-            ),
-            (Subject::Matrix(_), _) => return Err(Error::Input(format!("the rule {rule} needs a game, not a matrix"))),
-            _ => {
-                let game = self.subject.tabulate()?;
-                (
-                    self.rule(&game, &mut parameters)?.chain(&game)?,
-                    game.potential().map(|p| p.values().clone()).map_err(Error::from),
-                    self.start.clone(),
-                    self.targets.clone(),
-                )
-            }
-        };
-        Ok(Model::new(
-            parameters,
-            self.subject.states(),
-            chain.with_options(self.settings.options),
-            objective.map(Objective::new),
-            start,
-            targets,
-        ))
+        Model::new(self, rule)
     }
 
-    /// The rule that `parameters` names, whose other fields are filled in.
-    pub(super) fn rule(&self, game: &Game, parameters: &mut Parameters) -> Result<Box<dyn AnyRule>> {
-        let beta = parameters.beta.insert(self.beta()?).clone();
-        match parameters.rule {
-            RuleName::LogLinear => Ok(Box::new(LogLinear::new(beta)?)),
-            RuleName::Binary => Ok(Box::new(Binary::new(beta)?)),
-            RuleName::FixedShare => {
-                Ok(Box::new(FixedShare::new(beta, &*parameters.xi.insert(self.settings.xi.clone()))?))
-            }
-            RuleName::Metropolis => Ok(Box::new(Metropolis::new(beta)?)),
-            RuleName::Noisy => Ok(Box::new(self.noisy(game, beta, parameters)?)),
-            RuleName::Modified => Err(Error::Input("the rule modified needs a symmetric game".into())),
-            RuleName::Matrix => Err(Error::Input("the rule matrix needs --matrix in place of a game".into())),
+    /// The game on count vectors, if it was given so or turns out to be symmetric.
+    pub fn symmetric(&self) -> Option<&SymmetricGame> {
+        match &self.subject {
+            Subject::Game(game) => self.detected.get_or_init(|| SymmetricGame::detect(game)).as_ref(),
+            Subject::Symmetric(game) => Some(game),
+            Subject::Matrix(_) => None,
         }
     }
 
-    fn noisy(&self, game: &Game, beta: Exact, parameters: &mut Parameters) -> Result<Noisy> {
-        let Settings { noise, noise_bound, seed, .. } = &self.settings;
-        let Some(noise) = noise else {
-            let bound = noise_bound.clone().map_or_else(|| default_noise_bound(&beta, &game.payoff_range()), Ok)?;
-            parameters.seed = Some(*seed);
-            return Noisy::drawn(beta, &*parameters.noise_bound.insert(bound), game.shape(), *seed);
+    /// The game as tables. A large compact game is tabulated only for the dense method.
+    pub(super) fn tables(&self) -> Result<&Game> {
+        let tabulate = || match &self.subject {
+            Subject::Symmetric(game) if self.settings.options.method == Method::Auto => {
+                let (players, actions, limit) =
+                    (game.counts().players(), game.counts().actions(), limits::UNFOLDED_PROFILES);
+                if (actions as f64).powi(players as i32) > limit as f64 {
+                    return Err(Error::Limit(format!(
+                        "this needs all {actions}^{players} profiles; the limit is {limit}"
+                    )));
+                }
+                game.tabulate()
+            }
+            other => other.tabulate(),
         };
-        let rule = Noisy::new(beta, noise.clone())?;
-        let largest = rule.largest_noise();
-        let bound = parameters.noise_bound.insert(noise_bound.clone().unwrap_or_else(|| largest.clone()));
-        if largest > *bound {
-            let (largest, bound) = (exact_text(&largest), exact_text(bound));
-            return Err(Error::Input(format!("the noise reaches {largest}, past its bound {bound}")));
-        }
-        Ok(rule)
+        self.tables.get_or_init(tabulate).as_ref().map_err(Error::clone)
     }
-}
 
-/// min{1/(2β), range/100}. The first is rounded down to a decimal, so that 2βξ ≤ 1 holds as it is printed.
-fn default_noise_bound(beta: &Exact, range: &Exact) -> Result<Exact> {
-    let (share, twice) = (range / Exact::from(100), beta * Exact::from(2));
-    if &share * &twice <= Exact::ONE {
-        return Ok(share);
+    /// The start, over the subject's states.
+    pub(super) fn start(&self) -> &Start {
+        &self.start
     }
-    let most = Exact::ONE / twice;
-    let Some(mut double) = Precision::Double.real(&most).as_double() else { return Ok(most) };
-    while double.into_exact()? > most {
-        double = double.next_down();
+
+    /// The targets that were named, among the subject's states and ascending.
+    pub(super) fn targets(&self) -> &[usize] {
+        &self.targets
     }
-    double.into_exact()
 }

@@ -139,7 +139,7 @@ pub(super) fn simulate_curve(
 fn sampler<'a>(setup: &Setup, model: &'a Model) -> Result<(&'a Instance, Sampler)> {
     let instance = model.full()?;
     let sampler = match &instance.states {
-        States::Profiles(game) => setup.rule(game, &mut model.parameters().clone())?.sampler(game),
+        States::Profiles(game) => model.parameters().rule(setup, game)?.sampler(game),
         _ => Sampler::of_chain(&instance.chain),
     };
     Ok((instance, sampler?))

@@ -55,19 +55,19 @@ pub struct ClassLaw {
 /// The stationary law of `rule`; by default of log-linear learning, or of the matrix.
 pub fn stationary(setup: &Setup, rule: Option<RuleName>) -> Result<Stationary> {
     let model = setup.model(setup.rules(rule.as_slice(), &[RuleName::LogLinear])[0])?;
-    let instance = model.full()?;
+    let instance = model.smallest()?;
     let mut result = Stationary {
         parameters: model.parameters().clone(),
         context: setup.context(),
-        states: instance.states.clone(),
+        states: model.states(),
         stationary: None,
-        potential: instance.objective().ok().map(|objective| objective.values().clone()),
+        potential: model.potential().ok().map(|potential| potential.values().clone()),
         classes: Vec::new(),
         transient: None,
         notes: setup.notes(),
     };
     if instance.chain.facts().ergodic {
-        result.stationary = Some(instance.chain.stationary()?);
+        result.stationary = Some(model.stationary()?);
     } else {
         result.add_classes(instance)?;
     }

@@ -25,7 +25,7 @@ pub enum Cell {
 /// The head of a column.
 #[derive(Clone, Debug)]
 pub struct Column {
-    pub(super) name: String,
+    pub(in crate::format) name: String,
     pub(super) wide: bool,
 }
 

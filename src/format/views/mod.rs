@@ -1,6 +1,8 @@
 //! How each study's record is laid out as a [`Report`](super::Report).
 
+mod analyze;
 mod claims;
+mod curve;
 mod expect;
 mod hunt;
 mod landscape;
@@ -12,8 +14,18 @@ pub use expect::Compared;
 pub use hunt::HuntReport;
 
 use super::{Cell, Column};
-use crate::number::Exact;
+use crate::number::{Exact, Precision, Real};
 use crate::study::{Context, Parameters, States};
+
+/// The absolute error that is promised for a law at any time, in ℓ1.
+const LAW_ERROR: f64 = 1e-11;
+
+/// A mean of Φ, which is promised to [`LAW_ERROR`] of its range.
+pub(super) fn potential_cell(context: &Context, mean: Option<&Real>) -> Cell {
+    let range = context.game.max_potential.as_ref().zip(context.game.min_potential.as_ref());
+    let range = range.map_or(0.0, |(max, min)| Precision::Double.real(&(max - min)).to_f64());
+    mean.map_or(Cell::Missing, |mean| Cell::Within(mean.clone(), LAW_ERROR * range))
+}
 
 /// A column for each part of a state's label.
 pub(super) fn state_columns(states: &States) -> Vec<Column> {

@@ -182,9 +182,7 @@ impl Landscape {
             _ => Resistance::AgainstBest,
         };
         let rates = match &instance.states {
-            States::Profiles(game) => {
-                resistance.stochastic_potential(&setup.rule(game, &mut parameters.clone())?.observe(game)?)
-            }
+            States::Profiles(game) => resistance.stochastic_potential(&parameters.rule(setup, game)?.observe(game)?),
             _ => instance.objective().map(|phi| phi.values().iter().map(|value| phi.max() - value).collect()),
         };
         if let Some(rates) = self.notes.keep("stochastically_stable", rates)? {

@@ -1,0 +1,37 @@
+//! `logitchain analyze`
+
+use logitchain::Result;
+use logitchain::study::{self, Field, RuleName};
+
+use super::Exit;
+use super::options::SetupArgs;
+use super::output::OutputArgs;
+
+/// The rules side by side: stationary law, gaps, times, and the theorems' verdicts
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  logitchain analyze fixtures/planted-10x10.json
+  logitchain analyze fixtures/wells-4x4.json --rule binary --beta 1200 --only gap,mixing_time --json")]
+pub struct Args {
+    /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: the first four]
+    #[arg(long, value_name = "R,…", value_delimiter = ',')]
+    rule: Vec<RuleName>,
+    #[arg(long, value_name = "FIELD,…", value_delimiter = ',', help = only_help())]
+    only: Vec<Field>,
+    #[command(flatten)]
+    setup: SetupArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn only_help() -> String {
+    let names: Vec<&str> = Field::ALL.iter().map(|field| field.name()).collect();
+    format!("Compute just these fields: {}", names.join(", "))
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        self.output.check()?;
+        self.output.emit(&study::analyze(&self.setup.read()?, &self.rule, &self.only)?)
+    }
+}

@@ -1,0 +1,166 @@
+//! The way of the law μ^t towards μ.
+
+use serde::Serialize;
+
+use super::grid::{first_decade, log_grid};
+use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States};
+use crate::chain::{Law, Point};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::number::{Exact, Real, exact_text, serialize_exact};
+
+/// Which curves are wanted.
+#[derive(Clone, Debug)]
+pub struct CurveOptions {
+    /// The rules; by default log-linear learning, or the matrix.
+    pub rules: Vec<RuleName>,
+    /// The times; by default a log grid up to the time by which every rule has settled.
+    pub times: Vec<Exact>,
+    /// The most times on that grid.
+    pub points: usize,
+    /// Whether μ^t itself is kept.
+    pub laws: bool,
+}
+
+impl Default for CurveOptions {
+    fn default() -> Self {
+        Self { rules: Vec::new(), times: Vec::new(), points: 60, laws: false }
+    }
+}
+
+/// The result of [`curve`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Curve {
+    /// The rule and its parameters, if there is only one.
+    #[serde(flatten)]
+    pub parameters: Option<Parameters>,
+    /// The input.
+    #[serde(flatten)]
+    pub context: Context,
+    /// Each rule and its parameters.
+    pub rules: Vec<Parameters>,
+    /// The states, if the laws are kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub states: Option<States>,
+    /// All the times of the first rule, then those of the next.
+    pub curve: Vec<CurvePoint>,
+    /// Why each missing column is missing.
+    pub notes: Notes,
+}
+
+/// One rule's chain at one time.
+#[derive(Clone, Debug, Serialize)]
+pub struct CurvePoint {
+    /// The rule.
+    pub rule: RuleName,
+    /// The time.
+    #[serde(serialize_with = "serialize_exact")]
+    pub t: Exact,
+    /// E Φ under μ^t.
+    pub expected_potential: Option<Real>,
+    /// ½‖μ^t − μ‖₁.
+    pub tv: Option<Real>,
+    /// Σ μ^t log(μ^t/μ).
+    pub relative_entropy: Option<Real>,
+    /// The mass of μ^t on the maximisers of Φ.
+    pub optimal_mass: Option<Real>,
+    /// μ^t, if it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub law: Option<Law>,
+    /// log(1/μ_min), by which the error of the relative entropy grows.
+    #[serde(skip)]
+    pub(crate) entropy_scale: f64,
+}
+
+/// Expected potential, total variation, relative entropy and mass on the maximisers against t.
+pub fn curve(setup: &Setup, options: &CurveOptions) -> Result<Curve> {
+    let rules = setup.rules(&options.rules, &[RuleName::LogLinear]);
+    let models: Vec<Model> = rules.into_iter().map(|rule| setup.model(rule)).collect::<Result<_>>()?;
+    let states = options.laws.then(|| models[0].states());
+    require_room(options, &models)?;
+    let times = if options.times.is_empty() { default_times(&models, options.points)? } else { options.times.clone() };
+    let rules: Vec<Parameters> = models.iter().map(|model| model.parameters().clone()).collect();
+    let (mut notes, mut curve) = (setup.notes(), Vec::new());
+    notes.keep("expected_potential, optimal_mass", setup.subject().potential())?;
+    for model in models {
+        log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
+        curve.extend(trace(&model, &times, options.laws, &mut notes)?);
+    }
+    let parameters = rules.first().filter(|_| rules.len() == 1).cloned();
+    Ok(Curve { parameters, context: setup.context(), rules, states, curve, notes })
+}
+
+fn require_room(options: &CurveOptions, models: &[Model]) -> Result<()> {
+    let (points, limit) =
+        (if options.times.is_empty() { options.points } else { options.times.len() }, limits::CURVE_POINTS);
+    if points > limit {
+        return Err(Error::Limit(format!("the curve has {points} times; the limit is {limit}")));
+    }
+    if !options.laws {
+        return Ok(());
+    }
+    let states = models[0].states().count();
+    if models.iter().any(|model| model.states().count() != states) {
+        return Err(Error::Input("the laws of modified are over count vectors\nhelp: ask for that rule alone".into()));
+    }
+    let bytes = (points * models.len()) as f64 * (states * size_of::<Real>()) as f64;
+    limits::require_memory(format_args!("keeping {points} laws of {states} states"), bytes)
+}
+
+fn default_times(models: &[Model], points: usize) -> Result<Vec<Exact>> {
+    let (mut first, mut end, mut whole) = (f64::INFINITY, Exact::ZERO, false);
+    for model in models {
+        log::info!("{}: the time by which it has settled", model.parameters().rule);
+        let Instance { chain, start, .. } = evolving(model)?.0;
+        first = first.min(first_decade(chain)?);
+        end = end.max(chain.settling_time(start)?);
+        whole |= !chain.facts().continuous;
+    }
+    Ok(log_grid(if whole { 0.0 } else { first }, &end, points, whole))
+}
+
+/// The smallest chain that gives the whole curve; failing that, the lumped one and why.
+fn evolving(model: &Model) -> Result<(&Instance, Option<Error>)> {
+    match model.lumped() {
+        Some(lumped) if model.has_symmetric_start()? => Ok((lumped, None)),
+        Some(lumped) => Ok(model.full().map_or_else(|reason| (lumped, Some(reason)), |full| (full, None))),
+        None => Ok((model.full()?, None)),
+    }
+}
+
+fn trace(model: &Model, times: &[Exact], laws: bool, notes: &mut Notes) -> Result<Vec<CurvePoint>> {
+    let (rule, (instance, refusal)) = (model.parameters().rule, evolving(model)?);
+    let Instance { chain, start, .. } = instance;
+    times.iter().try_for_each(|t| require_time(t, chain.facts().continuous))?;
+    let points = chain.curve(start, times, instance.objective().ok(), laws)?;
+    let stationary = match refusal {
+        Some(reason) => Err(reason.at("lumping loses them from a start that is not symmetric")),
+        None => chain.stationary(),
+    };
+    let least =
+        notes.keep_if_affordable(format_args!("tv, relative_entropy ({rule})"), stationary)?.map(|law| law.min());
+    if least.is_some() && points.iter().any(|point| point.relative_entropy.is_none()) {
+        notes.add(format!("relative_entropy ({rule}): the stationary law is 0 on the transient states"));
+    }
+    let finish = |Point { t, expected_potential, tv, relative_entropy, optimal_mass, law }| {
+        Ok(CurvePoint {
+            rule,
+            t,
+            expected_potential,
+            tv: least.as_ref().and(tv),
+            relative_entropy: least.as_ref().and(relative_entropy),
+            optimal_mass,
+            law: law.map(|law| model.reported(instance, law)).transpose()?,
+            entropy_scale: least.as_ref().map_or(0.0, |least| -least.log10() * std::f64::consts::LN_10),
+        })
+    };
+    points.into_iter().map(finish).collect()
+}
+
+fn require_time(t: &Exact, continuous: bool) -> Result<()> {
+    if *t >= Exact::ZERO && (continuous || t.denominator().is_one()) {
+        return Ok(());
+    }
+    let cause = if *t < Exact::ZERO { "is negative" } else { "is not a whole number of steps" };
+    Err(Error::Input(format!("--times: {} {cause}", exact_text(t))))
+}

@@ -1,0 +1,122 @@
+//! Carrying laws, starts and targets between profiles and count vectors.
+
+use crate::chain::{Chain, Law, Options, Start};
+use crate::error::{Error, Result};
+use crate::game::{Counts, Shape, SymmetricGame};
+use crate::limits;
+use crate::number::{Exact, Precision, Real, Scalar, sum};
+
+/// Which count vector each profile has. The profiles of one count vector are its orbit.
+pub(super) struct Orbits {
+    of_profile: Vec<usize>,
+    sizes: Vec<usize>,
+}
+
+/// The uniform law on profiles, as a start on count vectors.
+pub(super) fn uniform_start(counts: &Counts) -> Start {
+    Start::Weights(counts.multiplicities().into_iter().map(Exact::from).collect())
+}
+
+/// The number of profiles with each count vector.
+pub(super) fn orbit_sizes(game: &SymmetricGame, precision: Precision) -> Vec<Real> {
+    game.counts().multiplicities().into_iter().map(|size| precision.real(&size.into())).collect()
+}
+
+/// ‖μ₁ − μ₂‖₂ over profiles, from two lumped chains: √Σ (μ̄₁(v) − μ̄₂(v))²/|orbit of v|. The laws are
+/// computed again with more digits until enough of them outlast the subtraction.
+pub(super) fn stationary_distance(game: &SymmetricGame, one: &Chain, other: &Chain) -> Result<Real> {
+    let asked = one.options().precision;
+    let (wanted, mut digits) = if let Precision::Digits(digits) = asked { (digits, digits) } else { (8, 11) };
+    if one.facts().reversible && other.facts().reversible {
+        return Ok(asked.count(0));
+    }
+    let mut chains = [one.clone(), other.clone()];
+    loop {
+        let (first, second) = (chains[0].stationary()?, chains[1].stationary()?);
+        let sizes = orbit_sizes(game, chains[0].options().precision);
+        let norm = |entry: &dyn Fn(usize) -> Real| {
+            sum(sizes.iter().enumerate().map(|(v, size)| entry(v) * entry(v) / size)).sqrt()
+        };
+        let distance = norm(&|v| &first[v] - &second[v]);
+        if norm(&|v| &first[v] + &second[v]).log10() - distance.log10() <= (digits - wanted) as f64 {
+            return Ok(asked.round(distance));
+        }
+        if digits >= limits::DIGITS {
+            return Err(Error::Accuracy(format!("the two laws agree to {} digits", digits - wanted)));
+        }
+        digits = (3 * digits + 10).min(limits::DIGITS);
+        chains =
+            chains.map(|chain| chain.with_options(Options { precision: Precision::Digits(digits), ..chain.options() }));
+    }
+}
+
+impl Orbits {
+    pub fn new(counts: &Counts, shape: &Shape) -> Self {
+        let (of_profile, mut sizes): (Vec<usize>, _) =
+            (counts.states_of_profiles(shape).collect(), vec![0; counts.states()]);
+        of_profile.iter().for_each(|&orbit| sizes[orbit] += 1);
+        Self { of_profile, sizes }
+    }
+
+    /// The law of the count vector, under a `law` on profiles.
+    pub fn gather_law(&self, law: &Law, precision: Precision) -> Law {
+        self.gather(law, Real::zero()).into_iter().map(|mass| precision.round(mass)).collect()
+    }
+
+    /// The law on profiles that is even within each orbit.
+    pub fn spread_law(&self, law: &Law, precision: Precision) -> Law {
+        self.spread(law, |mass, size| mass / precision.count(size)).collect()
+    }
+
+    pub fn gather_start(&self, start: &Start) -> Start {
+        match start {
+            Start::Uniform => Start::Weights(self.sizes.iter().map(|&size| size.into()).collect()),
+            Start::State(profile) => Start::State(self.of_profile[*profile]),
+            Start::Weights(weights) => Start::Weights(self.gather(weights, Exact::ZERO).into()),
+        }
+    }
+
+    pub fn spread_start(&self, start: &Start) -> Start {
+        match start {
+            Start::Uniform => Start::Uniform,
+            Start::State(state) => {
+                Start::Weights(self.of_profile.iter().map(|orbit| u8::from(orbit == state).into()).collect())
+            }
+            Start::Weights(weights) => {
+                Start::Weights(self.spread(weights, |mass, size| mass / Exact::from(size)).collect())
+            }
+        }
+    }
+
+    /// Whether a `start` on profiles is even within each orbit.
+    pub fn is_even(&self, start: &Start) -> bool {
+        match start {
+            Start::Uniform => true,
+            Start::State(profile) => self.sizes[self.of_profile[*profile]] == 1,
+            Start::Weights(_) => self.spread_start(&self.gather_start(start)) == *start,
+        }
+    }
+
+    /// The orbits that hold any of `profiles`, ascending.
+    pub fn gather_set(&self, profiles: &[usize]) -> Vec<usize> {
+        let orbits: std::collections::BTreeSet<usize> =
+            profiles.iter().map(|&profile| self.of_profile[profile]).collect();
+        orbits.into_iter().collect()
+    }
+
+    /// The profiles of these `orbits`, which are ascending.
+    pub fn spread_set(&self, orbits: &[usize]) -> Vec<usize> {
+        (0..self.of_profile.len()).filter(|&profile| orbits.binary_search(&self.of_profile[profile]).is_ok()).collect()
+    }
+
+    fn gather<T: Clone + for<'a> std::ops::AddAssign<&'a T>>(&self, masses: &[T], zero: T) -> Vec<T> {
+        let mut totals = vec![zero; self.sizes.len()];
+        self.of_profile.iter().zip(masses).for_each(|(&orbit, mass)| totals[orbit] += mass);
+        totals
+    }
+
+    fn spread<T: Clone>(&self, masses: &[T], share: impl Fn(&T, usize) -> T) -> impl Iterator<Item = T> {
+        let shares: Vec<T> = masses.iter().zip(&self.sizes).map(|(mass, &size)| share(mass, size)).collect();
+        self.of_profile.iter().map(move |&orbit| shares[orbit].clone())
+    }
+}
