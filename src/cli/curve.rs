@@ -1,12 +1,13 @@
 //! `logitchain curve`
 
+use logitchain::format::read_expected_curve;
 use logitchain::number::parse_exact;
 use logitchain::study::{self, CurveOptions, RuleName};
 use logitchain::{Exact, Result};
 
 use super::Exit;
+use super::expect::CheckedOutputArgs;
 use super::options::SetupArgs;
-use super::output::OutputArgs;
 
 /// Expected potential, distance from the stationary law and mass on the maximisers, against time
 #[derive(clap::Args)]
@@ -29,13 +30,22 @@ pub struct Args {
     #[command(flatten)]
     setup: SetupArgs,
     #[command(flatten)]
-    output: OutputArgs,
+    output: CheckedOutputArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let options = CurveOptions { rules: self.rule, times: self.times, points: self.points, laws: self.laws };
-        self.output.emit(&study::curve(&self.setup.read()?, &options)?)
+        let mut options = CurveOptions { rules: self.rule, times: self.times, points: self.points, laws: self.laws };
+        let setup = self.setup.read()?;
+        let read = |path| {
+            let states = setup.model(setup.rules(&options.rules, &[RuleName::LogLinear])[0])?.states();
+            read_expected_curve(path, &states, setup.settings().options.precision, options.times.len() == 1)
+        };
+        let expected = self.output.expect.as_deref().map(read).transpose()?;
+        expected.iter().for_each(|expected| expected.complete(&mut options));
+        let result = study::curve(&setup, &options)?;
+        let comparison = expected.map(|expected| result.compare(&expected, &self.output.tolerance())).transpose()?;
+        self.output.emit(&result, comparison)
     }
 }

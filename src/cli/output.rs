@@ -16,7 +16,7 @@ pub struct OutputArgs {
     /// Print CSV in place of a table
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
-    /// Write to a file, whose extension picks the format: .json, .csv or .txt
+    /// Write to a file, whose extension picks the format: .json, .csv or .txt; for stationary and curve also .npy
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use super::npy;
 use crate::error::{Error, Result};
-use crate::number::{Real, Scalar};
-use crate::study::Stationary;
+use crate::number::{Precision, Real, Scalar};
+use crate::study::{Curve, CurvePoint, States, Stationary};
 
 /// What stands for a number in an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,5 +57,32 @@ impl WriteNpy for Stationary {
         self.classes
             .iter()
             .try_for_each(|class| write_row(&mut class.members.iter().copied().zip(class.stationary.iter()), out))
+    }
+}
+
+/// A row for each time: t, the [fields](CurvePoint::FIELDS) with NaN for one that does not exist, then the law if
+/// it was kept. Several rules add a first axis. The expected potential has a sign, so it is never a logarithm.
+impl WriteNpy for Curve {
+    fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
+        let width = 1 + CurvePoint::FIELDS.len() + self.states.as_ref().map_or(0, States::count);
+        let shape = [self.rules.len(), self.curve.len() / self.rules.len(), width];
+        npy::write_header(&shape[usize::from(self.rules.len() == 1)..], out)?;
+        // A curve's promise is absolute, so here a value below the range of a double is rightly 0.
+        let double = |value: Option<&Real>, scale: Scale| match value {
+            None => Ok(f64::NAN),
+            Some(tiny) if scale == Scale::Linear && tiny.to_f64() == 0.0 => Ok(0.0),
+            Some(value) => scale.double(value),
+        };
+        for point in &self.curve {
+            let [potential, distances @ ..] = point.values();
+            let others = distances.into_iter().chain(point.law.iter().flat_map(|law| law.iter().map(Some)));
+            let first = [
+                scale.double(&Precision::Double.real(&point.t)).map_err(|e| e.at("t")),
+                double(potential, Scale::Linear),
+            ];
+            let row: Result<Vec<f64>> = first.into_iter().chain(others.map(|value| double(value, scale))).collect();
+            npy::write_values(&row?, out)?;
+        }
+        Ok(())
     }
 }

@@ -37,13 +37,18 @@ impl<'s> Grid<'s> {
         if has_numeral_header {
             (header, skipped, height) = (Some(first.clone()), skipped + 1, height - 1);
         }
-        let text = text_columns(sheet, &sample[usize::from(has_numeral_header)..]);
+        let numbers = &sample[usize::from(has_numeral_header)..];
+        let text = text_columns(sheet, numbers);
+        // A header that is one cell short lacks the corner, which is on the left unless the names are on the right.
+        let shift = header.as_ref().map_or(0, |header| if text == [width - 1] { 0 } else { width - header.len() });
         let has_corner = header.as_ref().is_some_and(|header| {
-            header.cell(0).is_empty() || header.len() < width || (square && width - text.len() == height + 1)
+            header.cell(0).is_empty() || shift > 0 || (square && width - text.len() == height + 1)
         });
-        let labels = if has_corner { Some(0) } else { text.first().copied() };
+        let are_remarks =
+            |column: usize| column > 0 && numbers.windows(2).any(|two| two[0].cell(column) == two[1].cell(column));
+        let labels = if has_corner { Some(0) } else { text.first().copied().filter(|&column| !are_remarks(column)) };
         let columns: Vec<usize> = (0..width).filter(|c| !text.contains(c) && Some(*c) != labels).collect();
-        let name = |header: &Row, column: usize| header.cell(column + header.len() - width).to_owned();
+        let name = |header: &Row, column: usize| header.cell(column - shift).to_owned();
         let column_names = header.map(|header| columns.iter().map(|&column| name(&header, column)).collect());
         let mut grid = Self { sheet, skipped, width, height, columns, column_names, row_names: None };
         grid.row_names = labels.map(|column| grid.rows().map(|row| row.cell(column).to_owned()).collect());

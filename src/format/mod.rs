@@ -1,6 +1,7 @@
 //! Files in, files and plots out.
 
 mod array;
+mod curve;
 pub mod figures;
 mod foreign;
 mod games;
@@ -19,6 +20,7 @@ mod text;
 mod views;
 
 pub use array::{Scale, WriteNpy};
+pub use curve::read_expected_curve;
 pub use foreign::Payoffs;
 pub use games::GameFormat;
 pub use input::{decode, read_with};

@@ -85,8 +85,7 @@ impl<'a> Sheet<'a> {
                 record = record.iter().filter(|cell| !cell.trim().is_empty()).collect();
             }
             record.truncate(record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count());
-            let is_comment = text[offset..].starts_with("```") || text[offset..].starts_with('#');
-            (!record.is_empty() && !is_comment).then_some(Row { record, offset })
+            (!record.is_empty() && !is_comment(&text[offset..])).then_some(Row { record, offset })
         })
     }
 
@@ -106,7 +105,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn numbers_in(&self, cell: &str) -> Option<usize> {
-        let is_number = |cell: &str| cell.splitn(2, '/').all(|part| part.trim().parse::<f64>().is_ok());
+        let is_number =
+            |cell: &str| cell.splitn(2, '/').all(|part| part.trim().trim_start_matches('−').parse::<f64>().is_ok());
         if is_number(cell) || (self.has_decimal_comma(cell) && is_number(&cell.replace(',', "."))) {
             return Some(1);
         }
@@ -133,6 +133,9 @@ impl<'a> Sheet<'a> {
                 quoted(cell)
             )));
         }
+        if let Some(size) = cell.strip_prefix('−') {
+            return Ok(format!("-{}", size.replace(',', ".")).into());
+        }
         Ok(if mark == Some(',') { cell.replace(',', ".").into() } else { cell.into() })
     }
 
@@ -144,6 +147,12 @@ impl<'a> Sheet<'a> {
     pub fn read<'r, T>(&self, row: &'r Row, column: usize, read: impl FnOnce(&'r str) -> Result<T>) -> Result<T> {
         read(row.cell(column)).map_err(|error| error.at(format!("{}, column {}", self.line(row), column + 1)))
     }
+}
+
+/// A code fence counts as a comment; a spreadsheet's error in place of a row's first number does not.
+fn is_comment(line: &str) -> bool {
+    const ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    line.starts_with("```") || (line.starts_with('#') && !ERRORS.iter().any(|error| line.starts_with(error)))
 }
 
 /// The two parts of `3,5`, `3 5`, `(3, 5)` or `[3; 5]`.

@@ -19,6 +19,11 @@ pub(super) fn decode_lines(bytes: &[u8]) -> Result<String> {
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
+/// [`decode_lines`], for a file whose numbers will all become exact fractions.
+pub(super) fn decode_exact(bytes: &[u8]) -> Result<String> {
+    decode_lines(bytes).and_then(|text| require_modest_exponents(&text).map(|()| text))
+}
+
 pub(super) fn is_json(text: &str) -> bool {
     text.trim_start().starts_with(['[', '{'])
 }

@@ -30,7 +30,7 @@ pub use bench::Bench;
 pub use check::{Check, check};
 pub use compare::{Distances, compare};
 pub use curve::{Curve, CurveOptions, CurvePoint, curve};
-pub use expect::{Comparison, Difference, ExpectedLaw, Fit, Test, Tolerance};
+pub use expect::{Comparison, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoint, Fit, Quantity, Test, Tolerance};
 pub use field::{Field, Value};
 pub use generate::{Family, Form, Recipe, generate};
 pub use hunt::{Hunt, HuntOptions, hunt};

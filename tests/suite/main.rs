@@ -1,6 +1,12 @@
 //! The integration tests, as one binary so that they link once.
 
 mod figures;
+mod fuzz;
+mod game_files;
+mod known_chains;
+mod matrix_files;
+mod public_files;
+mod regression;
 mod solvers;
 mod support;
 mod wells;

@@ -10,7 +10,7 @@ pub use array::Payoffs;
 
 use super::names::count_up_from;
 use super::sheet::Sheet;
-use super::text::{decode_lines, require_modest_exponents};
+use super::text::{decode_exact, decode_lines};
 use super::{GameFormat, npy};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game, Shape};
@@ -45,9 +45,7 @@ pub(super) const CSV: GameFormat = GameFormat {
 };
 
 fn from_text(bytes: &[u8], parse: fn(&str) -> Result<Game>) -> Result<AnyGame> {
-    let text = decode_lines(bytes)?;
-    require_modest_exponents(&text)?;
-    parse(&text).map(AnyGame::from)
+    parse(&decode_exact(bytes)?).map(AnyGame::from)
 }
 
 fn parse_sheet(sheet: &Sheet) -> Result<Game> {

@@ -138,7 +138,10 @@ impl Columns {
             }
         }
         if let Some(missing) = seen.iter().position(|seen| !seen) {
-            return Err(Error::Input(format!("no row has the profile {}", describe(missing))));
+            return Err(Error::Input(format!(
+                "no row has the profile {}\nhelp: list every profile, with one spelling for each action",
+                describe(missing)
+            )));
         }
         Ok((names, profiles, shape))
     }

@@ -6,7 +6,8 @@ use super::COMPACT_FORMS;
 use super::document::{Object, Part};
 use super::tensor::Tensor;
 use crate::error::{Error, Result};
-use crate::format::{decode, read_with};
+use crate::format::read_with;
+use crate::format::text::decode_exact;
 use crate::game::{AnyGame, Game, Sense, Shape, Table};
 use crate::number::Exact;
 
@@ -121,7 +122,7 @@ fn dimensions(sizes: &[usize]) -> String {
 /// Reads a JSON list of one table of noise for each player of a game of this `shape`.
 pub fn read_noise(path: &Path, shape: &Shape) -> Result<Vec<Table>> {
     read_with(path, |bytes| {
-        let tables = Tables { shape: Some(shape.clone()) }.read_each(Part::whole(&decode(bytes)?), "noise")?;
+        let tables = Tables { shape: Some(shape.clone()) }.read_each(Part::whole(&decode_exact(bytes)?), "noise")?;
         Ok(tables.into_iter().map(Table::from).collect())
     })
 }

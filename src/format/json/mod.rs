@@ -9,6 +9,7 @@ mod write;
 pub use game::read_noise;
 pub(super) use write::game as write_game;
 
+use super::text::decode_exact;
 use super::{GameFormat, decode};
 use crate::error::Result;
 use crate::game::AnyGame;
@@ -17,7 +18,7 @@ use document::Part;
 pub(super) const FORMAT: GameFormat = GameFormat {
     extensions: &["json"],
     recognises: |bytes| decode(bytes).is_ok_and(|text| text.trim_start().starts_with(['{', '['])),
-    read: |bytes| game::read(Part::whole(&decode(bytes)?)),
+    read: |bytes| game::read(Part::whole(&decode_exact(bytes)?)),
     write: Some(write::game),
 };
 

@@ -88,8 +88,13 @@ fn entries(result: &Transitions, with_exit_rates: bool) -> impl Iterator<Item = 
     })
 }
 
+/// It quotes a name with `#`, whose row could otherwise be read as a comment.
+fn csv_writer(out: &mut dyn Write) -> csv::Writer<&mut dyn Write> {
+    csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out)
+}
+
 fn table(result: &Transitions, named: bool, out: &mut dyn Write) -> Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
+    let mut writer = csv_writer(out);
     let (states, name) = (result.matrix.rows(), |state| as_text(&result.states.label(state)));
     if named {
         writer
@@ -106,7 +111,7 @@ fn table(result: &Transitions, named: bool, out: &mut dyn Write) -> Result<()> {
 }
 
 fn list(result: &Transitions, out: &mut dyn Write) -> Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
+    let mut writer = csv_writer(out);
     let name = |state| as_text(&result.states.label(state));
     let header = ["from", "to", if result.continuous { "rate" } else { "probability" }].map(String::from);
     let rows = entries(result, true).map(|(from, to, value)| [name(from), name(to), value.to_string()]);

@@ -1,6 +1,7 @@
 //! Regression tests: a result against saved numbers, or against a simulator's visit counts.
 
 mod binomial;
+mod curve;
 mod fit;
 
 use serde::Serialize;
@@ -8,6 +9,7 @@ use serde::Serialize;
 use super::{States, Stationary};
 use crate::error::{Error, Result};
 use crate::number::{Real, Scalar};
+pub use curve::{ExpectedCurve, ExpectedPoint, Quantity};
 pub use fit::Fit;
 
 /// How many of the worst entries a comparison lists.

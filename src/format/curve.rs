@@ -1,0 +1,169 @@
+//! A curve in a file: a saved result, or columns from other code.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::law::expected_law;
+use super::sheet::{Row, Sheet, keyword};
+use super::text::{decode_lines, is_json, json_leaves, parse_json, require_modest_exponents};
+use super::{npy, read_with};
+use crate::dynamics::RuleName;
+use crate::error::{Error, Result};
+use crate::number::{Precision, parse_exact, parse_scalar};
+use crate::study::{CurvePoint, ExpectedCurve, ExpectedPoint, Quantity, States};
+
+/// Reads what a curve over `states` is compared with.
+///
+/// The file is a saved curve (JSON, CSV or `.npy`), CSV with some of its columns, or bare numbers:
+/// one column, or two of which the first is the time. If the curve has `one_time` only, it may also be
+/// a law or visit counts, as for [`read_expected_law`](super::read_expected_law).
+pub fn read_expected_curve(
+    path: &Path,
+    states: &States,
+    precision: Precision,
+    one_time: bool,
+) -> Result<ExpectedCurve> {
+    read_with(path, |bytes| {
+        let table = Columns::parse(bytes, states);
+        if one_time && !table.as_ref().is_ok_and(|table| table.is_named) {
+            let law = expected_law(bytes, states, precision);
+            if law.is_ok() || !table.as_ref().is_ok_and(|table| table.rows.len() == 1) {
+                return law.map(ExpectedCurve::Law);
+            }
+        }
+        table?.points(precision).map(ExpectedCurve::Points)
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Rule,
+    Time,
+    Values(Quantity),
+    Other,
+}
+
+/// Rows of text, in which a value that does not exist is empty.
+struct Columns {
+    columns: Vec<Column>,
+    rows: Vec<Vec<String>>,
+    is_named: bool,
+}
+
+fn fields_then_masses() -> impl Iterator<Item = Column> {
+    (0..CurvePoint::FIELDS.len()).map(Quantity::Field).chain((0..).map(Quantity::Mass)).map(Column::Values)
+}
+
+impl Columns {
+    fn parse(bytes: &[u8], states: &States) -> Result<Self> {
+        if npy::recognises(bytes) {
+            let array = npy::parse(bytes)?;
+            let width = array.shape().get(1..).and_then(<[usize]>::last).copied().unwrap_or(1);
+            let texts: Vec<String> =
+                array.iter().map(|v| if v.is_nan() { String::new() } else { format!("{v:e}") }).collect();
+            return Self::bare(texts.chunks(width).map(<[String]>::to_vec).collect(), states);
+        }
+        let text = decode_lines(bytes)?;
+        if is_json(&text) {
+            Self::from_json(&parse_json(&text)?, states)
+        } else {
+            Self::from_sheet(&Sheet::new(&text, false), states)
+        }
+    }
+
+    /// Values; times and values; or the columns of our own `.npy`.
+    fn bare(rows: Vec<Vec<String>>, states: &States) -> Result<Self> {
+        let (width, saved) = (rows.iter().map(Vec::len).max().unwrap_or(0), 1 + CurvePoint::FIELDS.len());
+        let columns = match width {
+            1 => vec![Column::Values(Quantity::Unnamed)],
+            2 => vec![Column::Time, Column::Values(Quantity::Unnamed)],
+            _ if width == saved || width == saved + states.count() => {
+                std::iter::once(Column::Time).chain(fields_then_masses()).take(width).collect()
+            }
+            _ => {
+                let help = format!("name them, from t, {}", CurvePoint::FIELDS.join(", "));
+                return Err(Error::Input(format!("it is unclear what its {width} columns hold\nhelp: {help}")));
+            }
+        };
+        Ok(Self { columns, rows, is_named: false })
+    }
+
+    fn from_json(json: &Value, states: &States) -> Result<Self> {
+        let points = json["curve"].as_array().or(json.as_array());
+        let points = points.ok_or_else(|| Error::Input("it has no list under `curve`".into()))?;
+        let Some(first) = points.first().and_then(Value::as_object) else {
+            return Self::bare(points.iter().map(json_leaves).collect(), states);
+        };
+        let keys: Vec<&str> = first.keys().map(String::as_str).filter(|key| named(key) != Column::Other).collect();
+        let cell = |value: &Value| if value.is_null() { String::new() } else { json_leaves(value).concat() };
+        let law = |point: &Value| point.get("law").map(json_leaves).unwrap_or_default();
+        let rows = points.iter().map(|point| keys.iter().map(|&key| cell(&point[key])).chain(law(point)).collect());
+        let masses = fields_then_masses().skip(CurvePoint::FIELDS.len()).take(law(&points[0]).len());
+        Ok(Self {
+            columns: keys.iter().map(|key| named(key)).chain(masses).collect(),
+            rows: rows.collect(),
+            is_named: true,
+        })
+    }
+
+    fn from_sheet(sheet: &Sheet, states: &States) -> Result<Self> {
+        let head = sheet.head();
+        let laws: HashMap<String, usize> =
+            (0..states.count()).map(|state| (format!("law_{}", states.parts(state).join("_")), state)).collect();
+        let column =
+            |name: &str| laws.get(name).map_or_else(|| named(name), |&state| Column::Values(Quantity::Mass(state)));
+        let mut headers = head.iter().rev().map(|header| header.cells().map(column).collect::<Vec<_>>());
+        let columns = headers.find(|columns| columns.iter().any(|column| matches!(column, Column::Values(_))));
+        let is_text = |index: usize| {
+            matches!(columns.as_ref().and_then(|all| all.get(index)), Some(Column::Rule | Column::Other))
+        };
+        let cell = |row: &Row, index: usize| match row.cell(index) {
+            text if text.is_empty() || is_text(index) => Ok(text.to_owned()),
+            _ => sheet.read(row, index, |cell| Ok(sheet.number(cell)?.into_owned())),
+        };
+        let rows = sheet.rows().skip(head.len()).map(|row| (0..row.len()).map(|index| cell(&row, index)).collect());
+        let rows = rows.collect::<Result<_>>()?;
+        match columns {
+            Some(columns) => Ok(Self { columns, rows, is_named: true }),
+            None => Self::bare(rows, states),
+        }
+    }
+
+    fn points(&self, precision: Precision) -> Result<Vec<ExpectedPoint>> {
+        if let Some(time) = self.columns.iter().position(|&column| column == Column::Time) {
+            let times: Vec<&str> = self.rows.iter().filter_map(|row| Some(row.get(time)?.as_str())).collect();
+            require_modest_exponents(&times.join(" "))?;
+        }
+        let point = |(index, row): (usize, &Vec<String>)| {
+            self.point(row, precision).map_err(|e| e.at(format!("point {}", index + 1)))
+        };
+        self.rows.iter().enumerate().map(point).collect()
+    }
+
+    fn point(&self, row: &[String], precision: Precision) -> Result<ExpectedPoint> {
+        let mut point = ExpectedPoint::default();
+        for (index, column) in self.columns.iter().enumerate() {
+            let text = row.get(index).map_or("", String::as_str);
+            match *column {
+                Column::Rule => point.rule = Some(text.parse::<RuleName>()?),
+                Column::Time => point.t = Some(parse_exact(text)?),
+                Column::Values(quantity) if text.is_empty() => point.values.push((quantity, None)),
+                Column::Values(quantity) => point.values.push((quantity, Some(parse_scalar(text, precision.bits())?))),
+                Column::Other => {}
+            }
+        }
+        Ok(point)
+    }
+}
+
+fn named(name: &str) -> Column {
+    let name = keyword(name);
+    match (name.as_str(), CurvePoint::FIELDS.iter().position(|field| keyword(field) == name)) {
+        (_, Some(index)) => Column::Values(Quantity::Field(index)),
+        ("t" | "time" | "step" | "steps", _) => Column::Time,
+        ("rule", _) => Column::Rule,
+        _ => Column::Other,
+    }
+}

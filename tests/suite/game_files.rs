@@ -1,0 +1,176 @@
+//! Games in the formats of other tools.
+
+use logitchain::format::{GameFormat, Payoffs};
+use logitchain::game::Sense;
+use logitchain::number::exact_text;
+use logitchain::{AnyGame, Error, Game, Result};
+use ndarray::{Array, IxDyn};
+
+use crate::support::{Scratch, run, run_on};
+
+fn parse(text: &str) -> Result<Game> {
+    AnyGame::from_bytes(text.as_bytes(), None)?.tabulate()
+}
+
+/// Each player's utilities in profile order, such as `4 0 3 2 | 4 3 0 2`.
+fn tables(game: &Game) -> String {
+    let table = |player| game.utilities(player).iter().map(exact_text).collect::<Vec<_>>().join(" ");
+    (0..game.shape().players()).map(table).collect::<Vec<_>>().join(" | ")
+}
+
+#[track_caller]
+fn assert_reads(text: &str, expected: &str) {
+    assert_eq!(parse(text).map(|game| tables(&game)), Ok(expected.into()), "{text}");
+}
+
+#[track_caller]
+fn assert_refused(text: &str, cause: &str) {
+    match parse(text) {
+        Err(Error::Input(message)) => assert!(message.contains(cause), "`{cause}` is not in: {message}"),
+        other => panic!("{text} gave {:?}", other.map(|game| tables(&game))),
+    }
+}
+
+const STAG_HUNT: &str = "4 0 3 2 | 4 3 0 2";
+const TWO_BY_TWO: &str = r#"NFG 1 R "" { "a" "b" } { 2 2 }"#;
+
+#[test]
+fn every_format_holds_the_same_stag_hunt() {
+    for name in ["stag-hunt.nfg", "stag-hunt.gam", "stag-hunt.csv", "stag-hunt-rows.csv"] {
+        let path = format!("fixtures/files/{name}");
+        let game = Game::read(&path).unwrap();
+        assert_eq!(tables(&game), STAG_HUNT, "{name}");
+        assert_eq!(game.profile_names(1), if name.ends_with("gam") { ["1", "2"] } else { ["stag", "hare"] });
+        assert_reads(&std::fs::read_to_string(path).unwrap(), STAG_HUNT);
+    }
+    let array = Game::read_npy("fixtures/files/stag-hunt.npy", Payoffs::PerPlayer(Sense::Utilities));
+    assert_eq!(tables(&array.unwrap()), STAG_HUNT);
+}
+
+#[test]
+fn the_first_player_varies_fastest_in_nfg_and_gam() {
+    assert_reads(r#"NFG 1 R "" { "a" "b" } { 3 2 } 1 1 0 2 0 2 1 1 0 3 2 0"#, "1 1 0 0 0 2 | 1 1 2 3 2 0");
+    assert_reads("2\n3 2\n0 1 2 3 4 5 6 7 8 9 10 11", "0 3 1 4 2 5 | 6 9 7 10 8 11");
+    let zeros = " 0".repeat(16);
+    assert!(tables(&parse(&format!("3\n2 2 2\n1 2 3 4 5 6 7 8{zeros}")).unwrap()).starts_with("1 5 3 7 2 6 4 8 |"));
+}
+
+#[test]
+fn nfg_numbers_are_exact_in_every_spelling() {
+    assert_reads(&format!("{TWO_BY_TWO} 2e+2 5E-1 0 0 0 0 1.5e-1 1/1"), "200 0 0 0.15 | 0.5 0 0 1");
+    assert_reads(&format!("{TWO_BY_TWO} +3 .5 -5/3 2.50 0 0 1e-400 0"), "3 0 -5/3 1e-400 | 0.5 0 2.5 0");
+}
+
+#[test]
+fn nfg_outcomes_may_be_null_reused_or_unused() {
+    let outcomes = r#"NFG 1 D "t"{"a""b"}{{"x\"y" "x\"y"}{"" ""}}"a {1} comment"{{"" 1,2,}{"" 9 9}{"o" 3 ,4}}3 0 1 1"#;
+    assert_reads(outcomes, "3 1 0 1 | 4 2 0 2");
+    assert_eq!(parse(outcomes).unwrap().profile_names(3), ["x\"y_2", "2"]);
+}
+
+#[test]
+fn damaged_nfg_and_gam_are_refused() {
+    assert_refused(&format!("{TWO_BY_TWO} 1 2 3 4 5 6 7"), "8 payoffs expected after this, 7 found");
+    assert_refused(&format!("{TWO_BY_TWO} 1 2 3 4 5 6 7 8 9"), "8 payoffs expected after this, 9 found");
+    assert_refused(&format!("{TWO_BY_TWO}\n1 2\n3 x 5 6 7 8"), "line 3: `x`");
+    assert_refused(&format!("{TWO_BY_TWO} 1, 2, 3, 4, 5, 6, 7, 8"), "not commas");
+    assert_refused(&format!(r#"{TWO_BY_TWO} {{ {{ "" 1 2 }} }} 1 1 1 2"#), "no outcome 2");
+    assert_refused(&format!(r#"{TWO_BY_TWO} {{ {{ "" 1 }} }} 1 1 1 1"#), "1 payoffs for 2 players");
+    assert_refused(r#"NFG 1 R "" { "a" } { 2 2 }"#, "1 players, but strategies for 2");
+    assert_refused("NFG 1 R \"open", "never closed");
+    assert_refused("EFG 2 R", "extensive form");
+    let short = AnyGame::from_bytes(b"2 2 2 1 2 3", GameFormat::named("gam"));
+    assert_eq!(short.err(), Some(Error::Input("8 payoffs expected, 3 found".into())));
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    for text in [
+        "0.5,1,-2\n3,4,5.25\n",
+        "\u{feff}0.5, 1, -2\r\n\r\n3, 4, 5.25,\r\n,,\r\n",
+        "0,5;1;-2\r3;4;5,25",
+        "# saved today\n0.5\t1\t-2\n3\t4\t21/4",
+        "  0.5   1  -2\n  3  4  5.25",
+        "My game,,\n\n,a,b,c\nx,0.5,1,-2\ny,3,4,5.25",
+        ",0,1,2\n0,0.5,1,-2\n1,3,4,5.25",
+        "\"a\" \"b\" \"c\"\n\"x\" 0.5 1 -2\n\"y\" 3 4 5.25",
+        "row,a,b,c,Remarks\nx,0.5,1,-2,fine\ny,3,4,5.25,fine",
+        "Potential,Player 2,Player 1\n5.25,3,2\n4,2,2\n3,1,2\n-2,3,1\n1,2,1\n0.5,1,1",
+        "a,b,c,\n0.5,1,−2,x\n3,4,5.25,y",
+        "x a 0.5\nx b 1\nx c -2\ny a 3\ny b 4\ny c 5.25",
+    ] {
+        assert_reads(text, "0.5 1 -2 3 4 5.25 | 0.5 1 -2 3 4 5.25");
+    }
+    for text in
+        ["\"4,4\",\"0,3\"\n\"3,0\",\"2,2\"", "(4,4);(0,3)\n(3,0);(2,2)", "4 4,0 3\n3 0,2 2", "4, 4\t0, 3\n3, 0\t2, 2"]
+    {
+        assert_reads(text, STAG_HUNT);
+    }
+}
+
+#[test]
+fn rows_of_profiles_follow_their_headings() {
+    assert_reads("u2,u1,a2,a1\n4,4,0,0\n3,0,1,0\n0,3,0,1\n2,2,1,1", STAG_HUNT);
+    assert_reads("ann,bob,payoff bob,payoff ann\ns,s,4,4\ns,h,3,0\nh,s,0,3\nh,h,2,2", STAG_HUNT);
+    assert_reads("a1,a2,cost1,cost2\n1,1,-4,-4\n1,2,0,-3\n2,1,-3,0\n2,2,-2,-2", STAG_HUNT);
+    assert_refused("a1,a2,u1,u2,potential\n1,1,4,4,1\n1,2,0,3,0\n2,1,3,0,0\n2,2,2,2,7", "potential");
+    assert_refused("a1,a2,potential\n1,1,0\n1,2,0\n2,1,0", "no row has the profile `2,2`");
+    assert_refused("a1,a2,potential\n1,1,0\n1,1,0", "line 3: profile `1,1` is listed again");
+}
+
+#[test]
+fn a_table_that_could_be_read_two_ways_is_refused() {
+    assert_refused("4,4;0,3\n3,0;2,2", "one number or a pair");
+    assert_refused("\"1,250\",\"2,500\"\n\"3,000\",\"1,000\"", "one number or a pair");
+    assert_refused("1,1,4,4\n1,2,0,3\n2,1,3,0\n2,2,2,2", "one row for each profile");
+    assert_refused("0,1\n0.5,0.25\n1.0,2.0", "first row may hold names");
+    assert_refused("4,0\n3,2\n\n4,3\n0,2", "two tables");
+    assert_refused(",a,b\nx,1,2\ny,3,4\nTotal,4,6", "totals");
+    assert_refused("1,5;1.234\n2;3", "decimal mark");
+    assert_refused(",2,3\n4,5,6\n7,8,9", "line 1, column 1: the cell is empty");
+    assert_refused("1,2\nabout 3,4", "line 2, column 1");
+    assert_refused("1,2\n#DIV/0!,4\n5,6", "line 2, column 1");
+    assert_refused("1,2\n3,nan", "`nan` is not a finite number");
+    assert_refused("1,2,3\n4,5,6\n7,8", "line 3: this row has 2 cells");
+}
+
+#[test]
+fn an_array_needs_a_word_only_where_its_shape_is_ambiguous() {
+    let game = |shape: &[usize], payoffs| {
+        let values = (0..shape.iter().product::<usize>()).map(|value| value as f64 / 10.0).collect();
+        Game::from_array(Array::from_shape_vec(IxDyn(shape), values).unwrap().view(), payoffs)
+    };
+    assert_eq!(tables(&game(&[1, 2], None).unwrap()), "0 0.1 | 0 0.1");
+    assert_eq!(game(&[3, 3, 3], None).unwrap().shape().counts(), [3, 3, 3]);
+    assert!(game(&[2, 3, 3], None).unwrap_err().to_string().contains("--payoffs"));
+    let utilities = Some(Payoffs::PerPlayer(Sense::Utilities));
+    assert_eq!(tables(&game(&[2, 1, 3], utilities).unwrap()), "0 0.1 0.2 | 0.3 0.4 0.5");
+    assert_eq!(tables(&game(&[1, 3, 2], utilities).unwrap()), "0 0.2 0.4 | 0.1 0.3 0.5");
+    assert!(game(&[3, 3, 3], utilities).is_err() && game(&[], None).is_err());
+}
+
+#[test]
+fn convert_keeps_payoffs_and_names_through_nfg() {
+    let scratch = Scratch::new();
+    let json = r#"{"actions": [["a \"b\"", "c"], ["x", "y", "z"]], "costs": [[[1, "1/3", 3], [4, 5, 6]], [[0, 0, 1e-400], [0, 7, 0]]]}"#;
+    let nfg = scratch.path("game.nfg");
+    assert_eq!(run_on(&format!("convert - -o {}", nfg.display()), json).code, 0);
+    let (original, copy) = (parse(json).unwrap(), Game::read(&nfg).unwrap());
+    assert_eq!((tables(&copy), copy.profile_names(2)), (tables(&original), original.profile_names(2)));
+    assert_reads(&run("convert fixtures/files/stag-hunt.npy --payoffs utilities").stdout, STAG_HUNT);
+    run("convert fixtures/files/stag-hunt.npy").fails(2, &["stag-hunt.npy", "--payoffs"]);
+}
+
+#[test]
+fn short_files_that_ask_for_much_memory_are_past_a_limit() {
+    let huge = " 1e999999".repeat(5000);
+    for text in [
+        r#"NFG 1 R "" { "a" "b" } { 100000 100000 } 1"#.to_owned(),
+        format!(r#"NFG 1 R "" {{ "a" }} {{ 5000 }}{huge}"#),
+        format!(r#"NFG 1 R "" {{ "a" }} {{ 5000 }} {{ {{ "" 1e999999 }} }}{}"#, " 1".repeat(5000)),
+        format!("{{\"potential\": [0{}]}}", huge.replace(' ', ",")),
+        huge,
+    ] {
+        assert!(matches!(parse(&text), Err(Error::Limit(_))), "{}", &text[..40]);
+    }
+}
