@@ -2,11 +2,13 @@
 
 use logitchain::Result;
 use logitchain::claims::{Claim, Verdict};
+use logitchain::format::figures;
 use logitchain::study::{self, RuleName};
 
 use super::Exit;
 use super::options::SetupArgs;
 use super::output::OutputArgs;
+use super::plot::PlotArgs;
 
 /// Every claim of the paper for each rule: measured value, bound, slack and verdict
 ///
@@ -26,12 +28,16 @@ pub struct Args {
     setup: SetupArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    plot: PlotArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let result = study::check(&self.setup.read()?, &self.claim, &self.rule)?;
-        Ok(self.output.emit(&result)?.or_finding(result.count(Verdict::Violated) > 0))
+        let exit = self.output.emit(&result)?;
+        self.plot.draw(|| figures::slack(&result))?;
+        Ok(exit.or_finding(result.count(Verdict::Violated) > 0))
     }
 }

@@ -1,6 +1,6 @@
 //! `logitchain curve`
 
-use logitchain::format::read_expected_curve;
+use logitchain::format::{figures, read_expected_curve};
 use logitchain::number::parse_exact;
 use logitchain::study::{self, CurveOptions, RuleName};
 use logitchain::{Exact, Result};
@@ -8,6 +8,8 @@ use logitchain::{Exact, Result};
 use super::Exit;
 use super::expect::CheckedOutputArgs;
 use super::options::SetupArgs;
+use super::plot::PlotArgs;
+use super::simulate::whole;
 
 /// Expected potential, distance from the stationary law and mass on the maximisers, against time
 #[derive(clap::Args)]
@@ -27,16 +29,25 @@ pub struct Args {
     /// Add the law at each time
     #[arg(long)]
     laws: bool,
+    /// Add the mean potential of this many seeded runs, and its standard error
+    #[arg(long, value_name = "RUNS", value_parser = whole::<usize>)]
+    simulate: Option<usize>,
+    /// The last time to simulate [default: as far as 2e8 steps in all go]
+    #[arg(long, value_name = "T", value_parser = parse_exact, requires = "simulate")]
+    simulate_until: Option<Exact>,
     #[command(flatten)]
     setup: SetupArgs,
     #[command(flatten)]
     output: CheckedOutputArgs,
+    #[command(flatten)]
+    plot: PlotArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let mut options = CurveOptions { rules: self.rule, times: self.times, points: self.points, laws: self.laws };
+        let Self { rule: rules, times, points, laws, simulate, simulate_until, .. } = self;
+        let mut options = CurveOptions { rules, times, points, laws, simulate, simulate_until };
         let setup = self.setup.read()?;
         let read = |path| {
             let states = setup.model(setup.rules(&options.rules, &[RuleName::LogLinear])[0])?.states();
@@ -46,6 +57,9 @@ impl Args {
         expected.iter().for_each(|expected| expected.complete(&mut options));
         let result = study::curve(&setup, &options)?;
         let comparison = expected.map(|expected| result.compare(&expected, &self.output.tolerance())).transpose()?;
-        self.output.emit(&result, comparison)
+        let exit = self.output.emit(&result, comparison)?;
+        let sketches = || study::sketches(&setup, &result, options.times.is_empty());
+        self.plot.draw(|| figures::curve(&result.context, &sketches()?))?;
+        Ok(exit)
     }
 }

@@ -17,6 +17,7 @@ mod generate;
 mod hunt;
 mod landscape;
 mod matrix;
+mod reproduce;
 mod simulate;
 mod stationary;
 
@@ -79,6 +80,7 @@ commands! {
     Hunt => hunt,
     Landscape => landscape,
     Simulate => simulate,
+    Reproduce => reproduce,
 }
 
 /// How a command ended. A finding outranks an incomplete result.

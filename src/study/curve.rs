@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::grid::{first_decade, log_grid};
-use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States};
+use super::simulate::simulate_curve;
+use super::{Context, Estimate, Instance, Model, Notes, Parameters, RuleName, Setup, States};
 use crate::chain::{Law, Point};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -20,11 +21,15 @@ pub struct CurveOptions {
     pub points: usize,
     /// Whether μ^t itself is kept.
     pub laws: bool,
+    /// The number of seeded runs whose mean is put beside the exact one.
+    pub simulate: Option<usize>,
+    /// The last time that is simulated; by default as late as a few seconds allow.
+    pub simulate_until: Option<Exact>,
 }
 
 impl Default for CurveOptions {
     fn default() -> Self {
-        Self { rules: Vec::new(), times: Vec::new(), points: 60, laws: false }
+        Self { rules: Vec::new(), times: Vec::new(), points: 60, laws: false, simulate: None, simulate_until: None }
     }
 }
 
@@ -67,6 +72,9 @@ pub struct CurvePoint {
     /// μ^t, if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub law: Option<Law>,
+    /// Φ over seeded runs, if this time was simulated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simulated: Option<Estimate>,
     /// log(1/μ_min), by which the error of the relative entropy grows.
     #[serde(skip)]
     pub(crate) entropy_scale: f64,
@@ -84,7 +92,9 @@ pub fn curve(setup: &Setup, options: &CurveOptions) -> Result<Curve> {
     notes.keep("expected_potential, optimal_mass", setup.subject().potential())?;
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
-        curve.extend(trace(&model, &times, options.laws, &mut notes)?);
+        let mut points = trace(&model, &times, options.laws, &mut notes)?;
+        simulate_curve(&model, &mut points, options, &mut notes)?;
+        curve.extend(points);
     }
     let parameters = rules.first().filter(|_| rules.len() == 1).cloned();
     Ok(Curve { parameters, context: setup.context(), rules, states, curve, notes })
@@ -151,6 +161,7 @@ fn trace(model: &Model, times: &[Exact], laws: bool, notes: &mut Notes) -> Resul
             relative_entropy: least.as_ref().and(relative_entropy),
             optimal_mass,
             law: law.map(|law| model.reported(instance, law)).transpose()?,
+            simulated: None,
             entropy_scale: least.as_ref().map_or(0.0, |least| -least.log10() * std::f64::consts::LN_10),
         })
     };

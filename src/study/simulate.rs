@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States};
+use super::{Context, CurveOptions, CurvePoint, Instance, Model, Notes, Parameters, RuleName, Setup, States};
 use crate::chain::Objective;
 use crate::dynamics::{Sample, Sampler};
 use crate::error::{Error, Result};
@@ -86,7 +86,7 @@ pub struct Estimate {
 /// Independent seeded runs of a rule.
 pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> {
     let model = setup.model(setup.rules(options.rule.as_slice(), &[RuleName::LogLinear])[0])?;
-    let (instance, sampler) = sampler(setup, &model)?;
+    let (instance, sampler) = sampler(&model)?;
     let times = observation_times(options)?;
     let seed = setup.settings().seed;
     let sample =
@@ -115,31 +115,35 @@ pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> 
     })
 }
 
-/// Φ over `runs` runs of `model`, at those of `times` that are at most `until`, ascending.
+/// Puts Φ over seeded runs of `model` beside its exact `points`, if `options` ask for it.
 pub(super) fn simulate_curve(
-    setup: &Setup,
     model: &Model,
-    times: &[Exact],
-    runs: usize,
-    until: Option<&Exact>,
-) -> Result<Vec<Estimate>> {
-    let (instance, sampler) = sampler(setup, model)?;
-    let objective = instance.objective()?;
+    points: &mut [CurvePoint],
+    options: &CurveOptions,
+    notes: &mut Notes,
+) -> Result<()> {
+    let Some(runs) = options.simulate else { return Ok(()) };
+    let (instance, sampler) = sampler(model)?;
+    let Some(objective) = notes.keep("simulated", instance.objective())? else { return Ok(()) };
     let double = |t: &Exact| Precision::Double.real(t).to_f64();
-    let last = until.map_or(CURVE_STEPS / (runs as f64 * sampler.pace()), double);
-    let mut times: Vec<Exact> = times.iter().filter(|t| double(t) <= last).cloned().collect();
-    times.sort();
-    times.dedup();
-    let sample =
-        sampler.run(&instance.start, &times.iter().map(double).collect::<Vec<_>>(), runs, setup.settings().seed)?;
-    Ok(estimates(&sample, objective, times.into_iter()))
+    let last = options.simulate_until.as_ref().map_or(CURVE_STEPS / (runs as f64 * sampler.pace()), double);
+    let (mut reached, later): (Vec<_>, Vec<_>) = points.iter_mut().partition(|point| double(&point.t) <= last);
+    if !later.is_empty() {
+        notes.add(format!("simulated: the runs stop by t = {:.3}; --simulate-until moves that", Real::from(last)));
+    }
+    reached.sort_by(|a, b| a.t.cmp(&b.t));
+    let times: Vec<f64> = reached.iter().map(|point| double(&point.t)).collect();
+    let sample = sampler.run(&instance.start, &times, runs, model.setup().settings().seed)?;
+    let found = estimates(&sample, objective, reached.iter().map(|point| point.t.clone()));
+    reached.into_iter().zip(found).for_each(|(point, estimate)| point.simulated = Some(estimate));
+    Ok(())
 }
 
-/// A rule on profiles is played out. Any other chain is drawn from its matrix.
-fn sampler<'a>(setup: &Setup, model: &'a Model) -> Result<(&'a Instance, Sampler)> {
-    let instance = model.full()?;
+/// A rule on profiles is played out. A chain on count vectors or a matrix is drawn from its rows.
+fn sampler(model: &Model) -> Result<(&Instance, Sampler)> {
+    let instance = if matches!(model.states(), States::Counts(_)) { model.smallest()? } else { model.full()? };
     let sampler = match &instance.states {
-        States::Profiles(game) => model.parameters().rule(setup, game)?.sampler(game),
+        States::Profiles(game) => model.parameters().rule(model.setup(), game)?.sampler(game),
         _ => Sampler::of_chain(&instance.chain),
     };
     Ok((instance, sampler?))

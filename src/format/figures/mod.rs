@@ -1,12 +1,18 @@
 //! The figure of each study's record.
 
 mod barrier_tree;
+mod curve;
+mod figure_1;
 mod law;
 mod simulation;
+mod slack;
 
 pub use barrier_tree::barrier_tree;
+pub use curve::curve;
+pub use figure_1::figure_1;
 pub use law::stationary;
 pub use simulation::simulation;
+pub use slack::slack;
 
 use super::plot::{Mark, Series, number_text};
 use crate::number::{Exact, Precision, Real};

@@ -162,6 +162,7 @@ pub enum Mark {
 pub struct Series {
     pub(super) mark: Mark,
     pub(super) label: Option<String>,
+    pub(super) heading: bool,
     pub(super) colour: Colour,
     /// The lengths of a dash and of a gap.
     pub(super) dashes: Option<[f64; 2]>,
@@ -171,13 +172,19 @@ pub struct Series {
 impl Series {
     /// `mark`, solid and in the first colour.
     pub fn new(mark: Mark) -> Self {
-        Self { mark, label: None, colour: colour::numbered(0), dashes: None, width: 1.6 }
+        Self { mark, label: None, heading: false, colour: colour::numbered(0), dashes: None, width: 1.6 }
     }
 
     /// With an entry in the legend.
     #[must_use]
     pub fn label(self, label: impl Into<String>) -> Self {
         Self { label: Some(label.into()), ..self }
+    }
+
+    /// With its entry at the start of a row of the legend.
+    #[must_use]
+    pub fn heading(self) -> Self {
+        Self { heading: true, ..self }
     }
 
     /// In the colour of this `number`. The colours stay apart under colour blindness.
@@ -192,7 +199,7 @@ impl Series {
         Self { colour: colour::GREY, ..self }
     }
 
-    /// With a thin line.
+    /// With a thin line, or small dots.
     #[must_use]
     pub fn thin(self) -> Self {
         Self { width: 0.8, ..self }

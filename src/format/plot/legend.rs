@@ -25,7 +25,7 @@ pub(super) fn draw(series: &[Series], [left, right]: [f64; 2], top: f64, canvas:
             format!("and {} more", entries.len() - index)
         };
         let width = SAMPLE + GAP + text_width(&label, SMALL);
-        if x + width > right {
+        if series.heading || x + width > right {
             (x, corner[1]) = (left, corner[1] + ROW);
         }
         let y = corner[1] - SMALL / 2.0;
@@ -46,7 +46,7 @@ fn sample(series: &Series, [x, y]: Point, canvas: &mut Canvas) {
         Mark::Band(_) => {
             marks::band(vec![[x, y - GAP], [end, y - GAP], [end, y + GAP], [x, y + GAP]], series.colour, canvas);
         }
-        Mark::Dots(_) => marks::dot(centre, series.colour, canvas),
+        Mark::Dots(_) => marks::dot(centre, series, canvas),
         Mark::Stars(_) => marks::star(centre, series.colour, canvas),
         Mark::Bars { .. } | Mark::Cells { .. } => canvas.rectangle([x, y - GAP], [end, y + GAP], series.colour),
     }

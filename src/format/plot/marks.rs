@@ -43,7 +43,7 @@ pub(super) fn draw(series: &Series, frame: &Frame<'_>, canvas: &mut Canvas) {
                 band(edge(1).chain(edge(2).rev()).collect(), series.colour, canvas);
             }
         }
-        Mark::Dots(points) => placed(points).into_iter().for_each(|at| dot(at, series.colour, canvas)),
+        Mark::Dots(points) => placed(points).into_iter().for_each(|at| dot(at, series, canvas)),
         Mark::Stars(points) => placed(points).into_iter().for_each(|at| star(at, series.colour, canvas)),
         Mark::Horizontal(y) if y.is_finite() => {
             line([frame.left, frame.right].map(|x| [x, frame.y.place(*y)]).into(), series, canvas);
@@ -75,7 +75,7 @@ pub(super) fn line(mut points: Vec<Point>, series: &Series, canvas: &mut Canvas)
     points.dedup_by(|next, kept| distance(*next, *kept) < RESOLUTION);
     match (points.as_slice(), series.dashes) {
         ([], _) => {}
-        ([only], _) => canvas.items.push(Item::Disc { centre: *only, radius: series.width, colour: series.colour }),
+        ([only], _) => dot(*only, series, canvas),
         (_, None) => canvas.stroke(points, series.width, series.colour),
         (_, Some(pattern)) => {
             dashes(&points, pattern).into_iter().for_each(|dash| canvas.stroke(dash, series.width, series.colour));
@@ -106,8 +106,8 @@ pub(super) fn band(points: Vec<Point>, colour: Colour, canvas: &mut Canvas) {
     canvas.items.push(Item::Polygon { points, colour: colour.mix(BAND_OPACITY) });
 }
 
-pub(super) fn dot(centre: Point, colour: Colour, canvas: &mut Canvas) {
-    canvas.items.push(Item::Disc { centre, radius: 2.6, colour });
+pub(super) fn dot(centre: Point, series: &Series, canvas: &mut Canvas) {
+    canvas.items.push(Item::Disc { centre, radius: 1.0 + series.width, colour: series.colour });
 }
 
 pub(super) fn star([x, y]: Point, colour: Colour, canvas: &mut Canvas) {

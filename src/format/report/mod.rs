@@ -36,6 +36,12 @@ pub enum Block<'a> {
     Table(Table<'a>),
 }
 
+impl Table<'_> {
+    pub(super) fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(csv::write(self, out)?)
+    }
+}
+
 /// The forms in which a [`Report`] is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReportFormat {

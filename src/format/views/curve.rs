@@ -15,12 +15,16 @@ impl Report for Curve {
     fn sheet(&self) -> Table<'_> {
         let mut columns = vec![Column::new("rule"), Column::wide("t"), Column::new("expected_potential")];
         columns.extend(["tv", "relative_entropy", "optimal_mass"].map(Column::wide));
+        let simulated = self.curve.iter().any(|point| point.simulated.is_some());
+        if simulated {
+            columns.extend(["simulated_mean", "simulated_std", "standard_error"].map(Column::new));
+        }
         if let Some(states) = &self.states {
             columns.extend(
                 (0..states.count()).map(|state| Column::wide(format!("law_{}", states.parts(state).join("_")))),
             );
         }
-        Table::new(columns, self.curve.len(), |index| {
+        Table::new(columns, self.curve.len(), move |index| {
             let point = &self.curve[index];
             let within = |value: Option<&Real>, error| value.map_or(Cell::Missing, |v| Cell::Within(v.clone(), error));
             let mut row = vec![
@@ -31,6 +35,12 @@ impl Report for Curve {
                 within(point.relative_entropy.as_ref(), LAW_ERROR * (1.0 + point.entropy_scale)),
                 within(point.optimal_mass.as_ref(), LAW_ERROR),
             ];
+            if simulated {
+                let runs = point.simulated.as_ref();
+                row.push(potential_cell(&self.context, runs.map(|runs| &runs.mean)));
+                row.push(runs.and_then(|runs| runs.std.as_ref()).into());
+                row.push(runs.and_then(|runs| runs.standard_error.as_ref()).into());
+            }
             row.extend(point.law.iter().flat_map(|law| law.iter()).map(|mass| within(Some(mass), LAW_ERROR)));
             row
         })

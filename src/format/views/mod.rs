@@ -6,6 +6,7 @@ mod curve;
 mod expect;
 mod hunt;
 mod landscape;
+mod reproduce;
 mod simulate;
 mod stationary;
 

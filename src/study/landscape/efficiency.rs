@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::family::{Family, smallest};
+use super::family::Family;
 use super::search::first_crossing;
 use crate::error::{Error, Result};
 use crate::number::{Exact, IntoExact, Real, Scalar, sum};
@@ -58,7 +58,7 @@ pub(super) fn largest_xi(family: &Family) -> Result<Real> {
     let at_share = |xi: &Real| {
         let settings = Settings { beta: Some(beta.clone()), xi: xi.into_exact()?, ..setup.settings().clone() };
         let model = Setup::new(setup.subject().clone(), settings)?.model(RuleName::FixedShare)?;
-        excess(smallest(&model)?, &family.allowed)
+        excess(model.smallest()?, &family.allowed)
     };
     // A share far below e^{−β·range}, the rarest choice, changes nothing. The search is in log(1/ξ).
     let deepest = 40.0 + family.spread_of(&precision.real(&beta));

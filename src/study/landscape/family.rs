@@ -24,7 +24,7 @@ impl Family {
     /// The family through `model`. Its noise, if it has any, stays as it is there.
     pub fn new(setup: &Setup, model: &Model) -> Result<Self> {
         let settings = Settings { noise_bound: model.parameters().noise_bound.clone(), ..setup.settings().clone() };
-        let (allowed, instance) = (setup.allowed_regret()?, smallest(model)?.clone());
+        let (allowed, instance) = (setup.allowed_regret()?, model.smallest()?.clone());
         let range = Some(instance.objective()?.range()).filter(|range| !range.is_zero()).unwrap_or(&Exact::ONE).clone();
         Ok(Self {
             range: Precision::Double.real(&range),
@@ -36,7 +36,7 @@ impl Family {
     }
 
     pub fn at(&self, beta: Exact) -> Result<Instance> {
-        smallest(&self.setup.with_beta(beta).model(self.rule)?).cloned()
+        self.setup.with_beta(beta).model(self.rule)?.smallest().cloned()
     }
 
     pub fn convergence_time(&self, instance: &Instance) -> Result<Real> {
@@ -79,9 +79,4 @@ impl Family {
         let limit = limits::BETA_TIMES_RANGE / 2.0 * (&self.range / payoff_range).to_f64();
         (4.0 * self.spread_of(beta)).max(SEARCHED_SPREAD).min(limit)
     }
-}
-
-/// The smallest chain of `model` that gives the law of Φ.
-pub(super) fn smallest(model: &Model) -> Result<&Instance> {
-    model.full()
 }

@@ -22,6 +22,8 @@ use crate::number::{Exact, serialize_exact};
 const DEFAULT_WORK: f64 = 2e11;
 /// What building and reading a chain costs for each of its states, in multiply-adds.
 const WORK_PER_STATE: f64 = 1e5;
+/// A compact symmetric game with more profiles than this is studied on its count vectors.
+const COMPACT_PROFILES: f64 = 4096.0;
 
 /// What [`landscape`] computes.
 #[derive(Clone, Debug)]
@@ -126,13 +128,21 @@ pub fn landscape(setup: &Setup, options: &LandscapeOptions) -> Result<Landscape>
         tuning: Tuning::default(),
         notes: setup.notes(),
     };
-    let instance = model.full().or_else(|_| family::smallest(&model))?;
+    let instance = if is_large_and_compact(&model.states()) { model.smallest()? } else { model.full()? };
+    if matches!(instance.states, States::Counts(_)) {
+        result.notes.add("profile: the states here are count vectors, which give the number of players on each action");
+    }
     if let Some(wells) = result.notes.keep("wells, barriers and β", find_wells(&instance.states))? {
         result.add_wells(&wells, instance, options)?;
         result.tuning = Tuning::new(&family::Family::new(setup, &model)?, options, &mut result.notes)?;
     }
     result.add_stable(setup, &model, instance)?;
     Ok(result)
+}
+
+fn is_large_and_compact(states: &States) -> bool {
+    let States::Counts(game) = states else { return false };
+    (game.counts().actions() as f64).powf(game.counts().players() as f64) > COMPACT_PROFILES
 }
 
 fn find_wells(states: &States) -> Result<Wells> {

@@ -1,0 +1,94 @@
+//! What a drawing of a curve needs besides the curve: its landmarks, and more points where it is steep.
+
+use super::{Bench, Curve, CurveOptions, CurvePoint, Instance, Notes, Parameters, Setup, curve};
+use crate::error::Result;
+use crate::number::{Exact, Precision, Real, Scalar, parse_exact};
+
+/// A stretch is cut up if the curve moves over it by more than this part of its range.
+const STEEP: f64 = 0.01;
+/// Stretches are not cut below this many decades of time, nor below this part of the whole axis.
+const FINEST_DECADES: f64 = 0.04;
+const FINEST_PART: f64 = 1e-3;
+/// The most pieces that one round cuts a stretch into.
+const PIECES: f64 = 8.0;
+
+/// One rule's curve, ready to be drawn.
+#[derive(Clone, Debug)]
+pub struct Sketch {
+    /// The rule and its parameters.
+    pub parameters: Parameters,
+    /// The points, by time.
+    pub points: Vec<CurvePoint>,
+    /// The least t with E Φ ≥ max Φ − εs, if it comes.
+    pub convergence_time: Option<Real>,
+    /// The time of Theorem 3 or 7, if its hypotheses hold.
+    pub theorem_time: Option<Real>,
+}
+
+/// A sketch for each rule of `result`. With `refine`, times are added where the curve is steep, which
+/// a grid over hundreds of decades would cut across.
+pub fn sketches(setup: &Setup, result: &Curve, refine: bool) -> Result<Vec<Sketch>> {
+    let bench = Bench::new(setup)?;
+    let sketch = |parameters: &Parameters| {
+        let (rule, mut reasons) = (parameters.rule, Notes::default());
+        let instance @ Instance { chain, start, .. } = bench.model(rule)?.smallest()?;
+        let time = instance.objective().and_then(|phi| chain.convergence_time(start, phi, &setup.allowed_regret()?));
+        let mut sketch = Sketch {
+            parameters: parameters.clone(),
+            points: Vec::new(),
+            convergence_time: reasons.keep("convergence_time", time)?,
+            theorem_time: reasons.keep("theorem_time", bench.case(rule).and_then(|case| case.theorem_time()))?,
+        };
+        reasons.lines().iter().for_each(|reason| log::info!("not drawn: {reason}"));
+        sketch.add(result.curve.iter().filter(|point| point.rule == rule).cloned());
+        if refine {
+            sketch.refine(setup, instance)?;
+        }
+        Ok(sketch)
+    };
+    result.rules.iter().map(sketch).collect()
+}
+
+impl Sketch {
+    fn add(&mut self, points: impl IntoIterator<Item = CurvePoint>) {
+        self.points.extend(points.into_iter().map(|point| CurvePoint { law: None, ..point }));
+        self.points.sort_by(|a, b| a.t.cmp(&b.t));
+        self.points.dedup_by(|a, b| a.t == b.t);
+    }
+
+    fn refine(&mut self, setup: &Setup, instance: &Instance) -> Result<()> {
+        let mut times: Vec<Exact> = self.convergence_time.iter().map(Real::to_exact).collect();
+        loop {
+            times.extend(self.steep_times(instance)?);
+            times.retain(|t| self.points.binary_search_by(|point| point.t.cmp(t)).is_err());
+            if times.is_empty() {
+                return Ok(());
+            }
+            let (rules, times) = (vec![self.parameters.rule], std::mem::take(&mut times));
+            self.add(curve(setup, &CurveOptions { rules, times, ..CurveOptions::default() })?.curve);
+        }
+    }
+
+    fn steep_times(&self, instance: &Instance) -> Result<Vec<Exact>> {
+        let real = |value: &Exact| Precision::Double.real(value);
+        let range = instance.objective().map_or(Real::one(), |objective| real(objective.range()));
+        let height = |point: &CurvePoint| point.expected_potential.clone().or(point.tv.clone()).unwrap_or(Real::zero());
+        let points: Vec<(f64, Real)> = self
+            .points
+            .iter()
+            .filter(|p| !p.t.is_zero())
+            .map(|point| (real(&point.t).log10(), height(point)))
+            .collect();
+        let span = points.first().zip(points.last()).map_or(0.0, |(first, last)| last.0 - first.0);
+        let (finest, mut times) = (FINEST_DECADES.max(FINEST_PART * span), Vec::new());
+        for [(from, low), (to, high)] in points.array_windows() {
+            let steepness = ((high - low).abs() / &range).to_f64() / STEEP;
+            let pieces = if steepness > 1.0 { ((to - from) / finest).min(PIECES) as u32 } else { 0 };
+            for decade in (1..pieces).map(|piece| from + (to - from) * f64::from(piece) / f64::from(pieces)) {
+                let t = parse_exact(&format!("{:.3}e{}", 10f64.powf(decade - decade.floor()), decade.floor()))?;
+                times.push(if instance.chain.facts().continuous { t } else { t.round().into() });
+            }
+        }
+        Ok(times)
+    }
+}

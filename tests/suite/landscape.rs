@@ -1,0 +1,158 @@
+//! `landscape` against closed forms, and against the exact chain at large β.
+
+use approx::assert_relative_eq;
+use logitchain::dynamics::Resistance;
+use logitchain::game::{Sense, Shape, Wells};
+use logitchain::number::{IntoExact, Scalar};
+use logitchain::{Binary, Chain, Exact, Game, LogLinear, Metropolis, Objective, Precision, Rule, Start};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
+
+use crate::support::{real, run, run_on};
+
+const SHAPES: [&[usize]; 5] = [&[2, 2], &[4, 4], &[3, 5], &[2, 3, 3], &[2; 4]];
+
+fn landscape(game: &str, options: &str) -> Value {
+    run_on(&format!("landscape - --json {options}"), game).json()
+}
+
+fn number(value: &Value) -> f64 {
+    real(value).to_f64()
+}
+
+/// Small whole payoffs, which tie often.
+fn table(shape: &Shape, random: &mut ChaCha8Rng) -> Vec<Exact> {
+    (0..shape.profiles()).map(|_| random.random_range(0..8).into()).collect()
+}
+
+fn chains(game: &Game, beta: i32) -> [(Resistance, Chain); 3] {
+    [
+        (Resistance::AgainstBest, LogLinear::new(beta).unwrap().chain(game).unwrap()),
+        (Resistance::AgainstCurrent, Binary::new(beta).unwrap().chain(game).unwrap()),
+        (Resistance::AgainstCurrent, Metropolis::new(beta).unwrap().chain(game).unwrap()),
+    ]
+}
+
+#[test]
+fn the_gap_falls_at_the_rate_of_the_largest_barrier() {
+    let (mut random, mut barriers) = (ChaCha8Rng::seed_from_u64(2), 0.0);
+    for counts in SHAPES.repeat(8) {
+        let shape = Shape::new(counts.to_vec()).unwrap();
+        let game = Game::from_potential(shape.clone(), table(&shape, &mut random)).unwrap();
+        let zeta = Wells::new(&shape, game.potential().unwrap()).largest_barrier().to_f64().value();
+        barriers += zeta;
+        for ((_, warm), (_, cold)) in chains(&game, 60).into_iter().zip(chains(&game, 160)) {
+            let rate = (warm.gap().unwrap() / cold.gap().unwrap()).ln().to_f64() / 100.0;
+            assert!((rate - zeta).abs() < 1e-10, "{rate} against {zeta} in {game:?}");
+        }
+    }
+    assert!(barriers > 20.0);
+}
+
+#[test]
+fn every_mass_falls_at_the_rate_of_its_least_resistance_tree() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    for (index, counts) in SHAPES.repeat(16).into_iter().enumerate() {
+        let shape = Shape::new(counts.to_vec()).unwrap();
+        let payoffs: Vec<_> = counts.iter().map(|_| table(&shape, &mut random)).collect();
+        let game = match index % 4 {
+            0 => Game::from_potential(shape, payoffs[0].clone()).unwrap(),
+            _ => Game::from_payoffs(shape, Sense::Utilities, payoffs).unwrap(),
+        };
+        for (resistance, chain) in chains(&game, 1000) {
+            let rates = chain.stationary().unwrap().iter().map(|mass| -mass.ln().to_f64() / 1000.0).collect::<Vec<_>>();
+            let rounded: Vec<Exact> = rates.iter().map(|rate| (rate.round() as i32).into()).collect();
+            assert_eq!(resistance.stochastic_potential(&game).unwrap(), rounded, "{resistance:?} in {game:?}");
+        }
+    }
+}
+
+#[test]
+fn stable_profiles_are_those_that_keep_their_mass_under_each_rule() {
+    let files = ["no-potential-3x3x2", "utilities-3x4", "counterexamples/flat-4x4"];
+    for file in files.map(|name| format!("fixtures/{name}.json")) {
+        for rule in ["log-linear", "binary", "metropolis", "fixed-share", "noisy --noise-bound 0.3"] {
+            let law = run(&format!("stationary {file} --json --beta 1e5 --rule {rule}")).json();
+            let masses = law["stationary"].as_array().unwrap().iter().zip(law["states"].as_array().unwrap());
+            let kept: Vec<&Value> = masses.filter(|(mass, _)| number(mass) > 1e-12).map(|(_, state)| state).collect();
+            let found = run(&format!("landscape {file} --json --beta 1 --rule {rule}")).json();
+            assert_eq!(found["stochastically_stable"], json!(kept), "{rule} on {file}");
+        }
+    }
+}
+
+#[test]
+fn a_game_without_a_potential_needs_no_beta_and_has_no_wells() {
+    let found = landscape(r#"{"utilities": [[[1, 0], [0, 1]], [[0, 1], [1, 0]]]}"#, "");
+    assert_eq!(found["stochastically_stable"].as_array().unwrap().len(), 4);
+    assert!(["beta", "wells", "largest_barrier", "least_beta"].iter().all(|field| found[field].is_null()));
+    assert!(found["notes"][0].as_str().unwrap().contains("no potential"));
+}
+
+#[test]
+fn passages_of_a_coordination_game_have_their_closed_form() {
+    let game = r#"{"actions": [["a", "b"], ["a", "b"]], "potential": [[1, 0], [0, 0.5]]}"#;
+    for beta in [2, 3000] {
+        let found = landscape(game, &format!("--beta {beta}"));
+        let escape = json!([["b", "b"], ["a", "b"], ["a", "a"]]);
+        assert_eq!((&found["wells"][1]["barrier"], &found["wells"][1]["escape_path"]), (&json!(0.5), &escape));
+        assert_eq!((&found["wells"][0]["profile"], &found["wells"][0]["barrier"]), (&json!(["a", "a"]), &Value::Null));
+
+        let count = |count| Precision::Digits(40).count(count);
+        let leave = [count(beta), count(beta / 2)].map(|depth| count(1) / (count(1) + depth.exp()));
+        let enter = leave.clone().map(|leave| (count(1) - leave) / count(2));
+        let either = &enter[0] + &enter[1];
+        for (from, to) in [(0, 1), (1, 0)] {
+            let time = (&either / &leave[from] + count(1)) / &enter[to];
+            assert_relative_eq!((real(&found["passages"]["times"][from][to]) / time).to_f64(), 1.0, epsilon = 1e-11);
+            let first = 0.25 + 0.5 * (&enter[to] / &either).to_f64();
+            assert_relative_eq!(number(&found["passages"]["first_well"][to]), first, epsilon = 1e-12);
+            assert_eq!(found["passages"]["next_well"][from][to], 1);
+        }
+    }
+}
+
+#[test]
+fn wells_that_are_not_listed_still_compete_to_be_first() {
+    let passages = |count| landscape(r#"{"potential": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]}"#, count)["passages"].clone();
+    for found in [passages("--passages 2"), passages("--passages 3")] {
+        assert_relative_eq!(number(&found["next_well"][0][1]), 0.5, epsilon = 1e-12);
+        assert_relative_eq!(number(&found["first_well"][1]), 1.0 / 3.0, epsilon = 1e-12);
+    }
+}
+
+#[test]
+fn the_least_beta_and_the_largest_share_have_their_closed_forms() {
+    // With two actions the regret is ξ/2 + (1 − ξ)/(1 + e^{β·gap}).
+    let found = landscape(r#"{"potential": [1e9, 1000000010]}"#, "--beta 0.5 --rule fixed-share --xi 0.02");
+    assert_relative_eq!(number(&found["least_beta"]), (0.98f64 / 0.04 - 1.0).ln() / 10.0, max_relative = 1e-11);
+    let worse = 1.0 / (1.0 + 5f64.exp());
+    assert_relative_eq!(number(&found["largest_xi"]), (0.05 - worse) / (0.5 - worse), max_relative = 1e-11);
+    let fine = landscape(r#"{"potential": [0, 1]}"#, "--digits 40");
+    assert_eq!(fine["least_beta"], Precision::Digits(40).count(19).ln().to_string());
+
+    assert_eq!(landscape(r#"{"potential": [0.9, 1]}"#, "")["least_beta"], 0);
+    assert_eq!(landscape(r#"{"potential": [[3, 3], [3, 3]]}"#, "")["fastest_beta"], 0);
+    let never = landscape(r#"{"potential": [0, 1]}"#, "--rule fixed-share --xi 0.2 --beta 1");
+    assert!(["least_beta", "fastest_beta", "largest_xi"].iter().all(|field| never[field].is_null()));
+}
+
+#[test]
+fn no_beta_of_a_fine_grid_beats_the_fastest() {
+    for name in ["wells-4x4", "planted-4x4", "planted-2x3x5", "overshoot-2x2"] {
+        let file = format!("fixtures/{name}.json");
+        let (found, game) = (run(&format!("landscape {file} --json")).json(), Game::read(&file).unwrap());
+        let potential = game.potential().unwrap();
+        let (objective, allowed) = (Objective::new(potential.values().clone()), potential.scale() / Exact::from(20));
+        let time = |beta: f64| {
+            let chain = LogLinear::new(beta.into_exact().unwrap()).unwrap().chain(&game).unwrap();
+            chain.convergence_time(&Start::Uniform, &objective, &allowed).map_or(f64::INFINITY, |time| time.to_f64())
+        };
+        let (least, fastest) = (number(&found["least_beta"]), number(&found["fastest_time"]));
+        assert_eq!(time(number(&found["fastest_beta"])), fastest);
+        assert_eq!(time(number(&found["paper_beta"])), number(&found["paper_time"]));
+        let best = (1..150).map(|step| time(least * (f64::from(step) + 0.3) / 60.0)).fold(f64::INFINITY, f64::min);
+        assert!(fastest <= best * (1.0 + 1e-5), "{name}: {fastest} against {best}");
+    }
+}
