@@ -12,6 +12,8 @@ mod linalg;
 pub mod chain;
 pub mod game;
 
+pub mod equilibrium;
+
 pub mod dynamics;
 
 pub mod claims;

@@ -43,6 +43,22 @@ pub const TIE_MOVES: usize = 1 << 19;
 pub const TIE_WORK: f64 = 5e6;
 /// The most states of the games that a hunt tries.
 pub const HUNT_STATES: usize = 4096;
+/// The most players of a congestion or max-cut game.
+pub const COMPACT_PLAYERS: usize = 10_000_000;
+/// The highest degree of a resource's cost in a congestion game.
+pub const DELAY_DEGREE: usize = 100;
+/// The most pairs of a pure equilibrium and a profile that the search for coalitions compares.
+pub const COALITION_PAIRS: f64 = 2e10;
+/// The most steps of exact pivoting on one polytope, counted on machine integers. It is a few minutes.
+pub const PIVOTING: f64 = 1e10;
+/// The most probabilities in a list of mixed equilibria.
+pub const LISTED_PROBABILITIES: usize = 20_000_000;
+/// The most constraints that define the correlated equilibria: enough for two players with 100 actions.
+pub const LP_CONSTRAINTS: usize = 20_000;
+/// The most coefficients in those constraints.
+pub const LP_COEFFICIENTS: f64 = 3e8;
+/// The most of those constraints that the solvers are given at once, on as many profiles.
+pub const LP_BINDING: usize = 3_000;
 
 const GIB: f64 = (1u64 << 30) as f64;
 

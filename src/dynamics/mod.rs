@@ -2,6 +2,7 @@
 
 mod any_rule;
 mod arborescence;
+pub mod best_response;
 mod binary;
 mod count_chain;
 mod fixed_share;

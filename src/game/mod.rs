@@ -1,6 +1,7 @@
 //! Games in strategic form: profiles, payoffs and potentials. Nothing here knows chains.
 
 mod any;
+mod compact;
 mod counts;
 pub mod family;
 mod potential;
@@ -11,6 +12,7 @@ mod table;
 mod wells;
 
 pub use any::AnyGame;
+pub use compact::{Congestion, Delay, Edge, MaxCut, Playable, Position, Resource, User};
 pub use counts::Counts;
 pub use potential::{ImprovementCycle, Potential};
 pub use shape::{Line, Shape};

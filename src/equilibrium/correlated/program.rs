@@ -1,0 +1,104 @@
+//! The linear program, in doubles: maximise c·σ over σ ≥ 0 with Gσ ≤ 0 and Σσ ≤ 1.
+//!
+//! The objective c lies in [1, 2], so the optimum has Σσ = 1. Unlike that equation, the inequality
+//! stays feasible when most profiles are left out. G is never stored.
+
+use super::Correlation;
+use crate::equilibrium::doubles::{to_unit_range, unit_shortfalls};
+use crate::error::{Error, Result};
+use crate::game::{Game, Shape};
+use crate::limits;
+use crate::number::Exact;
+
+/// `player` gains nothing by playing `to` when she is told `from`, or, without one, whatever she is told.
+#[derive(Clone, Copy)]
+pub(super) struct Constraint {
+    pub player: usize,
+    from: Option<usize>,
+    to: usize,
+}
+
+impl Constraint {
+    /// Each profile in which the deviation applies, and the profile that it leads to.
+    pub fn moves(self, shape: &Shape) -> impl Iterator<Item = (usize, usize)> {
+        let told = self.from.map_or(0..shape.counts()[self.player], |from| from..from + 1);
+        let lines = shape.lines(self.player);
+        lines.flat_map(move |line| told.clone().map(move |from| (line.profile(from), line.profile(self.to))))
+    }
+}
+
+pub(super) fn constraints(shape: &Shape, correlation: Correlation) -> Result<Vec<Constraint>> {
+    let coefficients = shape.profiles() as f64 * shape.counts().iter().sum::<usize>() as f64;
+    let per_player = |&count: &usize| if correlation == Correlation::Fine { count * (count - 1) } else { count };
+    let count: usize = shape.counts().iter().map(per_player).sum();
+    if count > limits::LP_CONSTRAINTS || coefficients > limits::LP_COEFFICIENTS {
+        return Err(Error::Limit(format!(
+            "the linear program has {count} constraints and {coefficients:.0e} coefficients; the limits are {} and {:.0e}",
+            limits::LP_CONSTRAINTS,
+            limits::LP_COEFFICIENTS
+        )));
+    }
+    let mut constraints = Vec::with_capacity(count);
+    for (player, &actions) in shape.counts().iter().enumerate() {
+        for to in 0..actions {
+            match correlation {
+                Correlation::Coarse => constraints.push(Constraint { player, from: None, to }),
+                Correlation::Fine => {
+                    constraints.extend((0..actions).filter(|&from| from != to).map(|from| Constraint {
+                        player,
+                        from: Some(from),
+                        to,
+                    }))
+                }
+            }
+        }
+    }
+    Ok(constraints)
+}
+
+pub(super) struct Program<'a> {
+    shape: &'a Shape,
+    constraints: &'a [Constraint],
+    shortfalls: Vec<Vec<f64>>,
+    /// What brings the largest coefficient of each row to 1.
+    row_factors: Vec<f64>,
+    pub objective: Vec<f64>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(game: &'a Game, constraints: &'a [Constraint], objective: &[Exact]) -> Self {
+        let shape = game.shape();
+        let least = objective.iter().min().cloned().unwrap_or_default();
+        let objective = to_unit_range(objective.iter().map(|value| value - &least)).iter().map(|c| c + 1.0).collect();
+        let shortfalls = (0..shape.players()).map(|player| unit_shortfalls(game, player)).collect();
+        let mut program = Self { shape, constraints, shortfalls, row_factors: vec![1.0; constraints.len()], objective };
+        let largest = |row| program.row(row).fold(f64::MIN_POSITIVE, |most, (_, gain)| gain.abs().max(most));
+        program.row_factors = (0..constraints.len()).map(|row| largest(row).recip()).collect();
+        program
+    }
+
+    pub fn rows(&self) -> usize {
+        self.constraints.len()
+    }
+
+    /// The profiles and coefficients of a row of G.
+    pub fn row(&self, row: usize) -> impl Iterator<Item = (usize, f64)> {
+        let (constraint, factor) = (self.constraints[row], self.row_factors[row]);
+        let shortfalls = &self.shortfalls[constraint.player];
+        constraint.moves(self.shape).map(move |(from, to)| (from, factor * (shortfalls[from] - shortfalls[to])))
+    }
+
+    /// Gσ, which is positive where a constraint is broken.
+    pub fn violations(&self, masses: &[f64]) -> Vec<f64> {
+        (0..self.rows()).map(|row| self.row(row).map(|(profile, gain)| gain * masses[profile]).sum()).collect()
+    }
+
+    /// c − Gᵀy. For any `prices` y ≥ 0, no equilibrium is worth more than its largest entry.
+    pub fn net_values(&self, prices: &[f64]) -> Vec<f64> {
+        let mut values = self.objective.clone();
+        for (row, price) in prices.iter().enumerate().filter(|(_, price)| **price > 0.0) {
+            self.row(row).for_each(|(profile, gain)| values[profile] -= price * gain);
+        }
+        values
+    }
+}
