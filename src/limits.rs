@@ -51,6 +51,12 @@ pub const DELAY_DEGREE: usize = 100;
 pub const COALITION_PAIRS: f64 = 2e10;
 /// The most steps of exact pivoting on one polytope, counted on machine integers. It is a few minutes.
 pub const PIVOTING: f64 = 1e10;
+/// The most profiles of a compact game whose best-response graph is built.
+pub const GRAPH_PROFILES: usize = 1 << 18;
+/// The most moves of a path of best responses.
+pub const PATH_MOVES: usize = 10_000_000;
+/// The most work of all the rounds of learning, in multiply-adds. It is about an hour.
+pub const LEARNING: f64 = 1e13;
 /// The most probabilities in a list of mixed equilibria.
 pub const LISTED_PROBABILITIES: usize = 20_000_000;
 /// The most constraints that define the correlated equilibria: enough for two players with 100 actions.

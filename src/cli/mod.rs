@@ -13,9 +13,11 @@ mod claims;
 mod compare;
 mod convert;
 mod curve;
+mod equilibria;
 mod generate;
 mod hunt;
 mod landscape;
+mod learn;
 mod matrix;
 mod reproduce;
 mod simulate;
@@ -79,6 +81,8 @@ commands! {
     Compare => compare,
     Hunt => hunt,
     Landscape => landscape,
+    Equilibria => equilibria,
+    Learn => learn,
     Simulate => simulate,
     Reproduce => reproduce,
 }

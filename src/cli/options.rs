@@ -111,15 +111,20 @@ impl SettingsArgs {
     /// A state's name wins over a file of that name.
     fn start(&self, subject: &Subject) -> Result<StartAt> {
         let path = Path::new(&self.start);
-        let is_file = path.exists() || self.start == "-" || ["csv", "json", "npy", "txt"].contains(&&*extension(path));
         if self.start.eq_ignore_ascii_case("uniform") {
             Ok(StartAt::Uniform)
-        } else if is_file && subject.find(&self.start).is_err() {
+        } else if names_a_file(&self.start) && subject.find(&self.start).is_err() {
             read_law(path, &subject.states()).map(StartAt::Law).map_err(|error| error.at("--start"))
         } else {
             Ok(StartAt::State(self.start.clone()))
         }
     }
+}
+
+/// Whether the value of `--start` may be meant as a file.
+pub fn names_a_file(start: &str) -> bool {
+    let path = Path::new(start);
+    path.exists() || start == "-" || ["csv", "json", "npy", "txt"].contains(&&*extension(path))
 }
 
 #[derive(clap::Args)]

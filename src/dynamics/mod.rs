@@ -11,6 +11,7 @@ mod log_linear;
 mod metropolis;
 mod modified;
 mod noisy;
+pub mod regret;
 mod resistance;
 mod rule;
 mod rule_name;

@@ -11,12 +11,21 @@ use crate::number::{Exact, position_of_largest};
 /// A change of action by one player.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Switch {
+    /// The one profile at which she changes, if she sees all of it.
+    pub at: Option<usize>,
     /// The action that she gives up; `None` for whichever she is told to play.
     pub from: Option<usize>,
     /// The action that she plays.
     pub to: usize,
     /// What it adds to her expected utility. It may be negative.
     pub gain: Exact,
+}
+
+impl Switch {
+    /// What `switches` that never apply at once gain together, or 0 if that is less.
+    pub fn total(switches: &[Self]) -> Exact {
+        switches.iter().fold(Exact::ZERO, |sum, switch| sum + &switch.gain).max(Exact::ZERO)
+    }
 }
 
 /// A game's utilities as integers, ready to judge many distributions.
@@ -50,7 +59,7 @@ impl Incentives {
         }
         let obedient: IBig = law.support().map(|profile| &law.weights[profile] * &table[profile]).sum();
         let to = position_of_largest(&values);
-        Switch { from: None, to, gain: self.in_payoffs(&values[to] - obedient, law, player) }
+        Switch { at: None, from: None, to, gain: self.in_payoffs(&values[to] - obedient, law, player) }
     }
 
     /// The map δ that maximises E[U_i(δ(s_i), s_−i) − U_i(s)], as the switches in it that gain.
@@ -70,10 +79,30 @@ impl Incentives {
             let to = position_of_largest(&values);
             if values[to] > values[told] {
                 let gain = self.in_payoffs(&values[to] - &values[told], law, player);
-                swaps.push(Switch { from: Some(told), to, gain });
+                swaps.push(Switch { at: None, from: Some(told), to, gain });
             }
         }
         Ok(swaps)
+    }
+
+    /// A best response at each profile that has mass, where it gains. On pure Nash equilibria there are none.
+    pub fn best_responses(&self, law: &JointLaw, player: usize) -> Vec<Switch> {
+        let (table, mut responses) = (&self.tables[player], Vec::new());
+        for line in self.shape.lines(player) {
+            let to = position_of_largest(&line.profiles().map(|profile| &table[profile]).collect::<Vec<_>>());
+            for (from, at) in line.profiles().enumerate() {
+                let gain = &law.weights[at] * (&table[line.profile(to)] - &table[at]);
+                if !gain.is_zero() {
+                    responses.push(Switch {
+                        at: Some(at),
+                        from: Some(from),
+                        to,
+                        gain: self.in_payoffs(gain, law, player),
+                    });
+                }
+            }
+        }
+        responses
     }
 
     fn in_payoffs(&self, gain: IBig, law: &JointLaw, player: usize) -> Exact {

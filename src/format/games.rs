@@ -12,6 +12,7 @@ const FORMATS: &[GameFormat] = &[
     json::FORMAT,
     foreign::NPY,
     foreign::NFG,
+    foreign::EDGES,
     foreign::GAM,
     foreign::CSV, // Keep it last.
 ];

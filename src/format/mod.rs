@@ -1,7 +1,9 @@
 //! Files in, files and plots out.
 
 mod array;
+mod costs;
 mod curve;
+mod dot;
 pub mod figures;
 mod foreign;
 mod games;
@@ -20,7 +22,9 @@ mod text;
 mod views;
 
 pub use array::{Scale, WriteNpy};
+pub use costs::read_costs;
 pub use curve::read_expected_curve;
+pub use dot::write_dot;
 pub use foreign::Payoffs;
 pub use games::GameFormat;
 pub use input::{decode, read_with};

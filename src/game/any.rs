@@ -1,6 +1,6 @@
 //! A game in the form in which it was written.
 
-use super::{Game, SymmetricGame};
+use super::{Congestion, Game, MaxCut, Playable, SymmetricGame};
 use crate::error::Result;
 
 /// A game as tables, or in a compact form whose tables may be too large to hold.
@@ -10,6 +10,10 @@ pub enum AnyGame {
     Table(Game),
     /// A potential on count vectors.
     Symmetric(SymmetricGame),
+    /// Resources, and the sets of them that each player can use.
+    Congestion(Congestion),
+    /// A weighted graph.
+    MaxCut(MaxCut),
 }
 
 impl AnyGame {
@@ -18,6 +22,18 @@ impl AnyGame {
         match self {
             Self::Table(game) => Ok(game.clone()),
             Self::Symmetric(game) => game.tabulate(),
+            Self::Congestion(game) => game.tabulate(),
+            Self::MaxCut(game) => game.tabulate(),
+        }
+    }
+
+    /// The game, to be played one profile at a time.
+    pub fn playable(&self) -> &dyn Playable {
+        match self {
+            Self::Table(game) => game,
+            Self::Symmetric(game) => game,
+            Self::Congestion(game) => game,
+            Self::MaxCut(game) => game,
         }
     }
 }
@@ -25,5 +41,11 @@ impl AnyGame {
 impl From<Game> for AnyGame {
     fn from(game: Game) -> Self {
         Self::Table(game)
+    }
+}
+
+impl From<MaxCut> for AnyGame {
+    fn from(game: MaxCut) -> Self {
+        Self::MaxCut(game)
     }
 }

@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod compare;
 mod curve;
+mod equilibria;
 mod expect;
 mod field;
 mod generate;
@@ -12,6 +13,7 @@ mod grid;
 mod hunt;
 mod instance;
 mod landscape;
+mod learn;
 mod lumping;
 mod model;
 mod notes;
@@ -32,12 +34,20 @@ pub use bench::Bench;
 pub use check::{Check, check};
 pub use compare::{Distances, compare};
 pub use curve::{Curve, CurveOptions, CurvePoint, curve};
+pub use equilibria::{
+    Breach, Concept, Correlated, Deviation, Distance, Equilibria, LawTest, MixedDetail, Prices, Profile, PureDetail,
+    ValuedLaw, equilibria, test_law,
+};
 pub use expect::{Comparison, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoint, Fit, Quantity, Test, Tolerance};
 pub use field::{Field, Value};
 pub use generate::{Family, Form, Recipe, generate};
 pub use hunt::{Hunt, HuntOptions, hunt};
 pub use instance::Instance;
 pub use landscape::{Landscape, LandscapeOptions, NamedWell, Passages, Tuning, landscape};
+pub use learn::{
+    BestResponse, BestResponseOptions, End, GraphFacts, NoRegret, NoRegretOptions, Opponent, PathMove, PlayerRegret,
+    RegretPoint, SinglePath, Yardsticks, best_response, no_regret,
+};
 pub use model::Model;
 pub use notes::Notes;
 pub use parameters::Parameters;

@@ -5,7 +5,7 @@ mod program;
 mod solvers;
 mod working_set;
 
-use super::{Incentives, JointLaw, pure, welfare};
+use super::{Incentives, JointLaw, Switch, pure, welfare};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::number::Exact;
@@ -29,9 +29,14 @@ impl Correlation {
     /// The most that `player` gains by deviating from `law` in the way that this concept allows, or 0.
     pub fn gain(self, incentives: &Incentives, law: &JointLaw, player: usize) -> Result<Exact> {
         Ok(match self {
-            Self::Fine => incentives.best_swaps(law, player)?.iter().fold(Exact::ZERO, |sum, swap| sum + &swap.gain),
-            Self::Coarse => incentives.best_fixed_action(law, player).gain.max(Exact::ZERO),
+            Self::Fine => Switch::total(&incentives.best_swaps(law, player)?),
+            Self::Coarse => Switch::total(&[incentives.best_fixed_action(law, player)]),
         })
+    }
+
+    /// The largest of the players' [gains](Self::gain), which is 0 at an equilibrium.
+    pub fn gap(self, incentives: &Incentives, law: &JointLaw) -> Result<Exact> {
+        (0..incentives.shape.players()).try_fold(Exact::ZERO, |most, i| Ok(most.max(self.gain(incentives, law, i)?)))
     }
 }
 

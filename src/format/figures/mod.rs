@@ -4,6 +4,7 @@ mod barrier_tree;
 mod curve;
 mod figure_1;
 mod law;
+mod regret;
 mod simulation;
 mod slack;
 
@@ -11,6 +12,7 @@ pub use barrier_tree::barrier_tree;
 pub use curve::curve;
 pub use figure_1::figure_1;
 pub use law::stationary;
+pub use regret::regrets;
 pub use simulation::simulation;
 pub use slack::slack;
 

@@ -1,6 +1,7 @@
 //! Games in the formats of other tools.
 
 mod array;
+mod edge_list;
 mod gam;
 mod nfg;
 mod profiles;
@@ -29,6 +30,13 @@ pub(super) const GAM: GameFormat = GameFormat {
     write: None,
 };
 
+pub(super) const EDGES: GameFormat = GameFormat {
+    extensions: &["gset", "rudy", "mc", "dimacs", "col", "clq", "gr", "edges"],
+    recognises: |bytes| decode_lines(bytes).is_ok_and(|text| edge_list::recognises(&text)),
+    read: |bytes| from_text(bytes, edge_list::parse),
+    write: None,
+};
+
 pub(super) const NPY: GameFormat = GameFormat {
     extensions: &["npy"],
     recognises: npy::recognises,
@@ -44,8 +52,8 @@ pub(super) const CSV: GameFormat = GameFormat {
     write: None,
 };
 
-fn from_text(bytes: &[u8], parse: fn(&str) -> Result<Game>) -> Result<AnyGame> {
-    parse(&decode_exact(bytes)?).map(AnyGame::from)
+fn from_text<G: Into<AnyGame>>(bytes: &[u8], parse: fn(&str) -> Result<G>) -> Result<AnyGame> {
+    parse(&decode_exact(bytes)?).map(G::into)
 }
 
 fn parse_sheet(sheet: &Sheet) -> Result<Game> {

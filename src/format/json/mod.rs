@@ -1,7 +1,9 @@
 //! Games in JSON.
 
+mod congestion;
 mod document;
 mod game;
+mod max_cut;
 mod symmetric;
 mod tensor;
 mod write;
@@ -25,6 +27,5 @@ pub(super) const FORMAT: GameFormat = GameFormat {
 type CompactReader = fn(Part<'_>) -> Result<AnyGame>;
 
 /// The compact forms: the key that holds each, and the reader of what stands under that key.
-const COMPACT_FORMS: &[(&str, CompactReader)] = &[
-    ("symmetric", symmetric::read), //
-];
+const COMPACT_FORMS: &[(&str, CompactReader)] =
+    &[("symmetric", symmetric::read), ("congestion", congestion::read), ("max_cut", max_cut::read)];

@@ -11,7 +11,9 @@ use crate::number::{Exact, exact_text};
 pub(in crate::format) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
     match game {
         AnyGame::Symmetric(game) => Ok(symmetric(game, out)?),
-        other => Ok(tables(&other.tabulate()?, out)?),
+        AnyGame::Congestion(game) => Ok(super::congestion::write(game, out)?),
+        AnyGame::MaxCut(game) => Ok(super::max_cut::write(game, out)?),
+        AnyGame::Table(game) => Ok(tables(game, out)?),
     }
 }
 
@@ -43,7 +45,7 @@ fn payoffs(game: &Game, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "]")
 }
 
-fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
     let Some((size, inner)) = sizes.split_first() else { return number(&values[0], out) };
     for (index, block) in values.chunks(values.len() / size).enumerate() {
         out.write_all(if index == 0 { b"[" } else { b", " })?;
@@ -52,7 +54,7 @@ fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<
     out.write_all(b"]")
 }
 
-fn number(value: &Exact, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn number(value: &Exact, out: &mut dyn Write) -> io::Result<()> {
     let text = exact_text(value);
     if text.contains('/') { write!(out, "\"{text}\"") } else { out.write_all(text.as_bytes()) }
 }

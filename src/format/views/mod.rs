@@ -1,11 +1,15 @@
 //! How each study's record is laid out as a [`Report`](super::Report).
 
 mod analyze;
+mod best_response;
 mod claims;
 mod curve;
+mod equilibria;
 mod expect;
 mod hunt;
 mod landscape;
+mod law_test;
+mod no_regret;
 mod reproduce;
 mod simulate;
 mod stationary;
@@ -14,9 +18,9 @@ pub use claims::ClaimList;
 pub use expect::Compared;
 pub use hunt::HuntReport;
 
-use super::{Cell, Column};
+use super::{Block, Cell, Column, Table};
 use crate::number::{Exact, Precision, Real};
-use crate::study::{Context, Parameters, States};
+use crate::study::{Context, Parameters, States, Summary};
 
 /// The absolute error that is promised for a law at any time, in ℓ1.
 const LAW_ERROR: f64 = 1e-11;
@@ -40,7 +44,10 @@ pub(super) fn state_cells(states: &States, state: usize) -> Vec<Cell> {
 
 /// The subject in a line, such as `2 players, 10×10 actions, 100 profiles; Φ in [0, 1], Δ = 0.1`.
 pub(super) fn describe_subject(context: &Context) -> String {
-    let game = &context.game;
+    describe_game(&context.game)
+}
+
+fn describe_game(game: &Summary) -> String {
     let size = match game.actions.as_deref() {
         None => format!("a matrix of {} states", game.states),
         Some([only]) => format!("1 player with {only} actions"),
@@ -67,4 +74,22 @@ pub(super) fn describe_rule(parameters: &Parameters) -> String {
 
 fn assignments(values: &[(&str, &Option<Exact>)]) -> String {
     values.iter().filter_map(|(name, value)| Some(format!(", {name} = {}", Cell::from(value.as_ref()?)))).collect()
+}
+
+fn columns(names: &[&str]) -> Vec<Column> {
+    names.iter().copied().map(Column::new).collect()
+}
+
+/// A `title` over the first rows of a table that may be too long for a page.
+fn first_rows<'a>(
+    title: String,
+    columns: Vec<Column>,
+    length: usize,
+    row: impl Fn(usize) -> Vec<Cell> + 'a,
+) -> Vec<Block<'a>> {
+    const SHOWN: usize = 100;
+    let title =
+        if length > SHOWN { format!("{title} (the first {SHOWN} rows of {length}; --json has all)") } else { title };
+    let table = (length > 0).then(|| Block::Table(Table::new(columns, length.min(SHOWN), row)));
+    std::iter::once(Block::Text(title)).chain(table).collect()
 }

@@ -1,6 +1,7 @@
 //! Games given by a rule for their payoffs, which may be far too large to tabulate.
 
 mod congestion;
+mod crowd;
 mod max_cut;
 
 pub use congestion::{Congestion, Delay, Resource, User};

@@ -1,0 +1,46 @@
+//! A learner's costs: a row for each round and a column for each action.
+
+use std::path::Path;
+
+use ndarray::Array2;
+
+use super::grid::Grid;
+use super::sheet::{Sheet, keyword};
+use super::text::{decode_lines, is_json, parse_json, quoted};
+use super::{npy, read_with};
+use crate::error::{Error, Result};
+use crate::number::{Precision, parse_exact};
+
+/// Reads costs from a table of text, JSON lists or a `.npy` array. A column named `round` or `t` is left out.
+pub fn read_costs(path: &Path) -> Result<Array2<f64>> {
+    let no_table = |_| Error::Input("the costs need a row for each round, each with a cost for each action".into());
+    read_with(path, |bytes| {
+        if npy::recognises(bytes) {
+            return npy::parse(bytes)?.into_dimensionality().map_err(no_table);
+        }
+        let text = decode_lines(bytes)?;
+        let rows: Vec<Vec<f64>> = if is_json(&text) { parse_json(&text)? } else { table(&text)? };
+        let width = rows.first().map_or(0, Vec::len);
+        match rows.iter().position(|row| row.len() != width) {
+            Some(row) => Err(Error::Input(format!("round {} has {} costs, not {width}", row + 1, rows[row].len()))),
+            None => Array2::from_shape_vec((rows.len(), width), rows.concat()).map_err(no_table),
+        }
+    })
+}
+
+fn table(text: &str) -> Result<Vec<Vec<f64>>> {
+    let sheet = Sheet::new(text, false);
+    let grid = Grid::find(&sheet, false)?;
+    let is_clock = |name: &String| matches!(&*keyword(name), "round" | "t" | "time" | "step");
+    let clock = grid.column_names.as_ref().and_then(|names| names.iter().position(is_clock));
+    let mut rows = vec![Vec::new(); grid.height];
+    grid.read(|round, column, cell| {
+        if Some(column) != clock {
+            let cost = Precision::Double.real(&parse_exact(&sheet.number(cell)?)?).as_double();
+            rows[round]
+                .push(cost.ok_or_else(|| Error::Input(format!("{} is past the range of a double", quoted(cell))))?);
+        }
+        Ok(())
+    })?;
+    Ok(rows)
+}

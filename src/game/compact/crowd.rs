@@ -1,0 +1,50 @@
+//! Playing a symmetric game one profile at a time.
+
+use super::{Playable, Position};
+use crate::game::SymmetricGame;
+use crate::number::Exact;
+
+impl Playable for SymmetricGame {
+    fn counts(&self) -> Vec<usize> {
+        vec![self.counts().actions(); self.counts().players()]
+    }
+
+    fn position(&self, actions: &[usize]) -> Box<dyn Position + '_> {
+        let state = self.counts().state_of_actions(actions.iter().copied());
+        Box::new(Crowd { game: self, actions: actions.to_vec(), state })
+    }
+
+    fn potential_at(&self, actions: &[usize]) -> Option<Exact> {
+        Some(self.potential().values()[self.counts().state_of_actions(actions.iter().copied())].clone())
+    }
+
+    fn name(&self, _player: usize, action: usize) -> String {
+        self.action_name(action)
+    }
+}
+
+struct Crowd<'a> {
+    game: &'a SymmetricGame,
+    actions: Vec<usize>,
+    state: usize,
+}
+
+impl Crowd<'_> {
+    fn state_after(&self, player: usize, action: usize) -> usize {
+        let mut vector = self.game.counts().vector(self.state).to_vec();
+        vector[self.actions[player]] -= 1;
+        vector[action] += 1;
+        self.game.counts().state(&vector)
+    }
+}
+
+impl Position for Crowd<'_> {
+    fn utility(&self, player: usize, action: usize) -> Exact {
+        self.game.potential().values()[self.state_after(player, action)].clone()
+    }
+
+    fn switch(&mut self, player: usize, action: usize) {
+        self.state = self.state_after(player, action);
+        self.actions[player] = action;
+    }
+}
