@@ -158,7 +158,7 @@ fn shifted<S: Arithmetic>(chain: &Reversed<S>, trial: &Trial<S>) -> Option<S> {
             if square > 0.0 { square * ((square / total).ln() - log_mass) } else { 0.0 }
         }))
     };
-    let most = largest([-8.0, -2.0, -1.0, -0.5, -0.125, 0.125, 0.5, 1.0, 2.0, 8.0].map(entropy));
+    let most = largest([0.125, 0.5, 1.0, 2.0, 8.0, 32.0, 256.0].into_iter().flat_map(|c| [c, -c]).map(entropy));
     let bound = trial.energy.clone() / &length / &length / S::from_f64(most * (1.0 - LOOSE));
     (bound > S::zero()).then_some(bound)
 }

@@ -34,7 +34,25 @@ pub(crate) enum Effort {
     Tie,
 }
 
-type Slot<T> = OnceLock<Result<T>>;
+/// A value that is computed when it is first asked for. No lock is held meanwhile: a thread of the pool
+/// that waited for one could be the very thread that holds it.
+pub(crate) struct Slot<T>(OnceLock<Result<T>>);
+
+impl<T> Default for Slot<T> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<T> Slot<T> {
+    pub fn get(&self, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+        let kept = self.0.get().unwrap_or_else(|| {
+            let value = compute();
+            self.0.get_or_init(|| value)
+        });
+        kept.as_ref().map_err(Error::clone)
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Kept {
@@ -68,24 +86,34 @@ impl Case {
         self.rule
     }
 
+    /// Takes over what was measured elsewhere: the worst convergence time, ‖μ₁ − μ₂‖₂ and ‖P₁ − P₂‖₂.
+    pub(crate) fn adopt(&self, measured: [Option<Real>; 3]) {
+        let Kept { worst_convergence_time, stationary_distance, matrix_distance, .. } = &self.kept;
+        for (slot, value) in [worst_convergence_time, stationary_distance, matrix_distance].into_iter().zip(measured) {
+            if let Some(value) = value {
+                slot.0.get_or_init(|| Ok(value));
+            }
+        }
+    }
+
     /// The least t at which the regret from every start is at most ε.
-    pub fn worst_convergence_time(&self) -> Result<Real> {
+    pub(super) fn worst_convergence_time(&self) -> Result<Real> {
         let measure =
             || self.powers()?.worst_convergence_time(self.objective()?, &(&self.epsilon * self.levels()?.scale()));
-        self.kept.worst_convergence_time.get_or_init(measure).clone()
+        self.kept.worst_convergence_time.get(measure).cloned()
     }
 
     /// ‖μ₁ − μ₂‖₂, against the other chain.
-    pub fn stationary_distance(&self) -> Result<Real> {
+    pub(crate) fn stationary_distance(&self) -> Result<Real> {
         self.kept
             .stationary_distance
-            .get_or_init(|| self.whole_chain()?.stationary_distance(&self.other()?.chain))
-            .clone()
+            .get(|| self.whole_chain()?.stationary_distance(self.other()?.whole_chain()?))
+            .cloned()
     }
 
     /// ‖P₁ − P₂‖₂, against the other chain.
-    pub fn matrix_distance(&self) -> Result<Real> {
-        self.kept.matrix_distance.get_or_init(|| self.whole_chain()?.matrix_distance(&self.other()?.chain)).clone()
+    pub(crate) fn matrix_distance(&self) -> Result<Real> {
+        self.kept.matrix_distance.get(|| self.whole_chain()?.matrix_distance(self.other()?.whole_chain()?)).cloned()
     }
 
     pub(super) fn distance_from_log_linear(&self) -> Result<Real> {
@@ -166,12 +194,12 @@ impl Case {
     }
 
     pub(super) fn mu_min(&self) -> Result<Real> {
-        self.kept.mu_min.get_or_init(|| Ok(self.profile_masses()?.into_iter().fold(infinity(), smaller))).clone()
+        self.kept.mu_min.get(|| Ok(self.profile_masses()?.into_iter().fold(infinity(), smaller))).cloned()
     }
 
     /// reg(μ), in units of s.
     pub(super) fn stationary_regret(&self) -> Result<Real> {
-        self.kept.regret.get_or_init(|| Ok(self.objective()?.regret(&self.law()?) / self.scale()?)).clone()
+        self.kept.regret.get(|| Ok(self.objective()?.regret(&self.law()?) / self.scale()?)).cloned()
     }
 
     /// t_mix(¼).
@@ -182,10 +210,10 @@ impl Case {
 
     pub(super) fn mixing_time_to_epsilon(&self) -> Result<Real> {
         self.whole_chain()?;
-        self.kept.mixing_time_to_epsilon.get_or_init(|| self.powers()?.mixing_time_to(&self.epsilon)).clone()
+        self.kept.mixing_time_to_epsilon.get(|| self.powers()?.mixing_time_to(&self.epsilon)).cloned()
     }
 
     pub(super) fn decay(&self) -> Result<&Decay> {
-        self.kept.decay.get_or_init(|| decay::measure(self)).as_ref().map_err(Error::clone)
+        self.kept.decay.get(|| decay::measure(self))
     }
 }

@@ -151,11 +151,11 @@ impl Inequality {
         }
     }
 
-    /// Of several instances of one claim, the one that is furthest from holding.
+    /// Of several instances of one claim, the one that is furthest from holding. A vacuous one comes last.
     pub fn worst(instances: impl IntoIterator<Item = Self>, precision: Precision) -> Option<Self> {
         let ranked = instances.into_iter().map(|instance| {
             let outcome = instance.outcome(precision);
-            ((outcome, -instance.slack(outcome)), instance)
+            ((outcome, !instance.vacuous, -instance.slack(outcome)), instance)
         });
         ranked.reduce(|worst, next| if next.0 > worst.0 { next } else { worst }).map(|(_, instance)| instance)
     }

@@ -63,13 +63,16 @@ impl Case {
 
     /// The best lower bound that needs no eigenvalue, or zero.
     pub(super) fn closed_form_rho(&self, of: Reversal) -> Result<Real> {
+        if self.chain().facts().continuous {
+            return Ok(Real::zero());
+        }
         let known = |bound: Result<Real>| match bound {
             Err(Error::Undefined(_) | Error::Limit(_) | Error::Accuracy(_)) => Ok(Real::zero()),
             bound => bound,
         };
         let measure =
             || Ok(larger(known(self.rho_of_gibbs_rule())?, known(self.rho_by_comparison(of))?) * self.padding());
-        self.kept().closed_form_rho[usize::from(of == Reversal::Additive)].get_or_init(measure).clone()
+        self.kept().closed_form_rho[usize::from(of == Reversal::Additive)].get(measure).cloned()
     }
 
     fn padding(&self) -> Real {

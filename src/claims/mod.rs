@@ -19,7 +19,7 @@ mod statements;
 pub mod threshold;
 
 pub use case::Case;
-pub(crate) use case::Effort;
+pub(crate) use case::{Effort, Slot};
 pub use claim::{Claim, Status};
 pub use finding::{Finding, Verdict};
 pub use hypothesis::Hypothesis;

@@ -35,7 +35,7 @@ impl Case {
         if count > limit {
             return Err(Error::Limit(format!("the chain has {count} moves; claims read at most {limit}")));
         }
-        self.kept().moves.get_or_init(|| self.chain().moves()).clone()
+        self.kept().moves.get(|| self.chain().moves()).cloned()
     }
 
     /// P_aa for each state.
@@ -59,6 +59,6 @@ impl Case {
             let least = entries.map(|(a, b, chance)| chance / Real::count(play.movers(a, b))).fold(infinity(), smaller);
             Ok(smaller(self.count(self.players()?) * least, Real::one()))
         };
-        self.kept().p_min.get_or_init(measure).clone()
+        self.kept().p_min.get(measure).cloned()
     }
 }

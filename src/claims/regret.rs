@@ -18,7 +18,7 @@ pub(super) fn squared_tv_bound(mu_min: &Real, rho: &Real, t: &Real) -> Real {
 pub(super) fn converges_by(case: &Case, time: Real) -> Result<Inequality> {
     let (stationary, continuous) = (case.stationary_regret()?, case.chain().facts().continuous);
     let from = if continuous { larger(time.clone(), Real::zero()) } else { first_step(&time) };
-    let claim = |needed: Bracket| Inequality::at_most("time to regret ε from every start", needed, from.clone());
+    let claim = |needed: Bracket| Inequality::at_most("time to regret ε", needed, from.clone());
     let mut claim = match case.worst_convergence_time() {
         Ok(needed) => claim(needed.into()),
         Err(Error::Undefined(_)) => return regret_from(case, time, case.epsilon().into()),
@@ -49,7 +49,7 @@ fn time_from_rho(case: &Case, stationary: &Real) -> Result<Real> {
 
 /// The claim that the regret is at most `allowed` from `time` on, as the largest such regret against `allowed`.
 pub(super) fn regret_from(case: &Case, time: Real, allowed: Bracket) -> Result<Inequality> {
-    let (quantity, range) = ("largest regret from the time bound on", case.range()?);
+    let (quantity, range) = ("regret from T on", case.range()?);
     let claim = |regret: Bracket| Inequality::at_most(quantity, regret, allowed.clone()).trivially(&range);
     let from = first_step(&time);
     let claim = if is_settled(case, &from)? {

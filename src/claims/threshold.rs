@@ -152,7 +152,7 @@ pub fn eq_6(
 
 /// log(`odds`)/`divisor` rounded up, or 0 if that is not positive. In double precision the result is
 /// the decimal that a double prints as; otherwise it has ten digits more than were asked for.
-pub fn log_over(odds: &Exact, divisor: &Exact, precision: Precision) -> Result<Exact> {
+fn log_over(odds: &Exact, divisor: &Exact, precision: Precision) -> Result<Exact> {
     if *odds <= Exact::ONE {
         return Ok(Exact::ZERO);
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Context, Field, Model, Notes, Parameters, RuleName, Setup, Value};
+use super::{Bench, Context, Field, Notes, Parameters, RuleName, Setup, Value};
+use crate::claims::Finding;
 use crate::error::{Error, Result};
 use crate::number::Real;
 
@@ -38,6 +39,9 @@ pub struct RuleAnalysis {
     /// upper bounds on its gaps, and the lumped mixing time, which is a lower bound.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub lumped: BTreeMap<Field, Real>,
+    /// The verdicts of the theorems and lemmas that speak of the rule, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claims: Option<Vec<Finding>>,
 }
 
 impl RuleAnalysis {
@@ -62,13 +66,12 @@ impl RuleAnalysis {
 /// # Ok::<(), logitchain::Error>(())
 /// ```
 pub fn analyze(setup: &Setup, rules: &[RuleName], only: &[Field]) -> Result<Analysis> {
-    let models: Vec<Model> =
-        setup.rules(rules, &RuleName::MAIN).into_iter().map(|rule| setup.model(rule)).collect::<Result<_>>()?;
-    let run = |model: Model| analyze_rule(&model, only);
+    let (rules, bench) = (setup.rules(rules, &RuleName::MAIN), Bench::new(setup)?);
+    rules.iter().try_for_each(|&rule| bench.model(rule).map(drop))?;
     let results: Result<Vec<_>> = if setup.subject().states().count() <= PARALLEL_STATES {
-        models.into_par_iter().map(run).collect()
+        rules.into_par_iter().map(|rule| analyze_rule(&bench, rule, only)).collect()
     } else {
-        models.into_iter().map(run).collect()
+        rules.into_iter().map(|rule| analyze_rule(&Bench::new(setup)?, rule, only)).collect()
     };
     let (rules, omissions): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
     let mut notes = setup.notes();
@@ -84,9 +87,9 @@ struct Omission {
     reason: Error,
 }
 
-fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omission>)> {
+fn analyze_rule(bench: &Bench, rule: RuleName, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omission>)> {
+    let model = bench.model(rule)?;
     let (parameters, mut omissions) = (model.parameters().clone(), Vec::new());
-    let rule = parameters.rule;
     let mut omit = |field: String, reason: Error| match reason {
         Error::Input(_) | Error::Interrupted => Err(reason),
         _ => {
@@ -94,10 +97,10 @@ fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omis
             Ok(())
         }
     };
-    let mut result = RuleAnalysis { parameters, values: BTreeMap::new(), lumped: BTreeMap::new() };
+    let mut result = RuleAnalysis { parameters, values: BTreeMap::new(), lumped: BTreeMap::new(), claims: None };
     for &field in Field::ALL.iter().filter(|field| only.is_empty() || only.contains(field)) {
         log::info!("{rule}: {field}");
-        let Some(value) = field.measure(model) else { continue };
+        let Some(value) = field.measure(model, bench) else { continue };
         result.values.insert(field, value.clone().ok());
         let Err(reason) = value else { continue };
         let lumped = model.lumped().filter(|_| matches!(reason, Error::Limit(_)));
@@ -107,6 +110,13 @@ fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omis
             Some(Err(reason)) => omit(format!("lumped {field}"), reason)?,
             None => {}
         }
+    }
+    if only.is_empty() || only.contains(&Field::Claims) {
+        if let Ok(case) = bench.case(rule) {
+            let shared = [Field::WorstConvergenceTime, Field::StationaryDistance, Field::MatrixDistance];
+            case.adopt(shared.map(|field| result.number(field).cloned()));
+        }
+        result.claims = Some(bench.theorems(rule)?);
     }
     Ok((result, omissions))
 }

@@ -1,10 +1,10 @@
 //! The chains of one subject at one β, made once and shared by the claims on them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::{Instance, Model, Parameters, RuleName, Settings, Setup, Subject};
+use super::{Instance, Model, Parameters, RuleName, Settings, Setup, States, Subject};
 use crate::chain::Options;
-use crate::claims::{Case, Claim, Effort, Finding, Layout, Levels, Play, Threshold};
+use crate::claims::{Case, Claim, Effort, Finding, Layout, Levels, Play, Slot, Threshold};
 use crate::error::{Error, Result};
 use crate::game::SymmetricGame;
 use crate::interrupt;
@@ -12,6 +12,8 @@ use crate::number::{Exact, Precision};
 
 /// So few digits could not decide a claim; doubles have more, and are rounded to them.
 const DIGITS_FROM_DOUBLES: usize = 6;
+/// A symmetric game with more profiles is checked on its count vectors, which decide fewer claims.
+const UNLUMPED_PROFILES: f64 = 16_384.0;
 /// The theorems and lemmas, with the repairs of those that are false or assume more than Eq 6.
 const THEOREMS: [&str; 16] = [
     "lemma-2",
@@ -32,7 +34,7 @@ const THEOREMS: [&str; 16] = [
     "cor-15-corrected",
 ];
 
-type ByRule<T> = [OnceLock<Result<T>>; RuleName::Matrix as usize + 1];
+type ByRule<T> = [Slot<T>; RuleName::Matrix as usize + 1];
 
 /// Each rule's [`Model`] and [`Case`], made when it is first asked for. The two share their chain.
 pub struct Bench {
@@ -42,17 +44,10 @@ pub struct Bench {
     threshold: Option<(RuleName, Threshold)>,
     /// The second of two subjects that are compared.
     against: Option<Box<Bench>>,
-    shared: Arc<Shared>,
+    /// Over profiles, then over count vectors. They do not depend on β or on the precision.
+    levels: Arc<[Slot<Arc<Levels>>; 2]>,
     models: ByRule<Model>,
     cases: ByRule<Arc<Case>>,
-}
-
-/// What does not depend on β or on the precision.
-#[derive(Default)]
-struct Shared {
-    symmetric: OnceLock<Option<SymmetricGame>>,
-    /// Over profiles, then over count vectors.
-    levels: [OnceLock<Result<Arc<Levels>>>; 2],
 }
 
 impl Bench {
@@ -64,8 +59,8 @@ impl Bench {
     pub(super) fn with_effort(setup: &Setup, effort: Effort) -> Result<Self> {
         let is_matrix = matches!(setup.subject(), Subject::Matrix(_));
         let setup = if is_matrix { setup.clone() } else { setup.with_beta(setup.beta()?) };
-        let (shared, models, cases) = Default::default();
-        Ok(Self { setup, effort, threshold: None, against: None, shared, models, cases })
+        let (levels, models, cases) = Default::default();
+        Ok(Self { setup, effort, threshold: None, against: None, levels, models, cases })
     }
 
     /// Holds each chain against that of `other` under the same rule, in place of log-linear learning.
@@ -75,12 +70,12 @@ impl Bench {
 
     /// The model of `rule`.
     pub fn model(&self, rule: RuleName) -> Result<&Model> {
-        self.models[rule as usize].get_or_init(|| self.setup.model(rule)).as_ref().map_err(Error::clone)
+        self.models[rule as usize].get(|| self.setup.model(rule))
     }
 
     /// The case of `rule`, on which claims are checked.
     pub fn case(&self, rule: RuleName) -> Result<Arc<Case>> {
-        self.cases[rule as usize].get_or_init(|| self.make_case(rule)).clone()
+        self.cases[rule as usize].get(|| self.make_case(rule)).cloned()
     }
 
     /// The verdicts of the theorems and lemmas that speak of `rule`.
@@ -139,17 +134,11 @@ impl Bench {
 
     fn with_setup(&self, setup: Setup) -> Self {
         let (models, cases) = Default::default();
-        Self { setup, effort: self.effort, threshold: None, against: None, shared: self.shared.clone(), models, cases }
+        Self { setup, effort: self.effort, threshold: None, against: None, levels: self.levels.clone(), models, cases }
     }
 
-    /// The game on count vectors, or why it has none.
-    pub(super) fn symmetric(&self) -> Result<&SymmetricGame> {
-        let game = self.shared.symmetric.get_or_init(|| match self.setup.subject() {
-            Subject::Game(game) => SymmetricGame::detect(game),
-            Subject::Symmetric(game) => Some(game.clone()),
-            Subject::Matrix(_) => None,
-        });
-        game.as_ref().ok_or_else(|| Error::Undefined("needs a symmetric potential game".into()))
+    fn symmetric(&self) -> Result<&SymmetricGame> {
+        self.setup.symmetric().ok_or_else(|| Error::Undefined("needs a symmetric potential game".into()))
     }
 
     fn levels(&self, rule: RuleName) -> Result<Arc<Levels>> {
@@ -161,7 +150,7 @@ impl Bench {
             }
             _ => Ok(Levels::new(subject.potential()?, None, epsilon)),
         };
-        self.shared.levels[usize::from(rule == RuleName::Modified)].get_or_init(|| count().map(Arc::new)).clone()
+        self.levels[usize::from(rule == RuleName::Modified)].get(|| count().map(Arc::new)).cloned()
     }
 
     fn make_case(&self, rule: RuleName) -> Result<Arc<Case>> {
@@ -185,11 +174,17 @@ impl Bench {
 
     /// The chain that the claims on `rule` are measured on, and what its states are.
     fn instance(&self, rule: RuleName) -> Result<(&Instance, Option<Layout>)> {
-        let layout = match (rule, self.setup.subject()) {
-            (_, Subject::Matrix(_)) => None,
-            (RuleName::Modified, _) => Some(Layout::Counts(self.symmetric()?.counts().clone())),
-            (_, subject) => Some(Layout::Profiles(subject.tabulate()?)),
-        };
-        Ok((self.model(rule)?.full()?, layout))
+        if rule == RuleName::Modified {
+            let counts = self.symmetric()?.counts().clone();
+            return Ok((self.model(rule)?.full()?, Some(Layout::Counts(counts))));
+        }
+        let model = self.model(rule)?;
+        if let (Some(lumped), Some(counts)) = (model.lumped(), self.setup.symmetric().map(SymmetricGame::counts))
+            && (counts.actions() as f64).powf(counts.players() as f64) > UNLUMPED_PROFILES
+        {
+            return Ok((lumped, Some(Layout::Lumped(counts.clone(), counts.multiplicities().into()))));
+        }
+        let full = model.full()?;
+        Ok((full, if let States::Profiles(game) = &full.states { Some(Layout::Profiles(game.clone())) } else { None }))
     }
 }

@@ -59,7 +59,7 @@ impl Check {
 /// ```
 pub fn check(setup: &Setup, claims: &[&'static Claim], rules: &[RuleName]) -> Result<Check> {
     let (bench, settings) = (Bench::with_effort(setup, Effort::Full)?, setup.settings());
-    let jobs = jobs(setup, &bench, claims, rules)?;
+    let jobs = jobs(setup, claims, rules);
     let mut findings = vec![None; jobs.len()];
     // One β at a time, so that only its chains are held.
     for (station, places) in stations(setup, &jobs) {
@@ -81,7 +81,7 @@ pub fn check(setup: &Setup, claims: &[&'static Claim], rules: &[RuleName]) -> Re
 
 type Job = (&'static Claim, RuleName);
 
-fn jobs(setup: &Setup, bench: &Bench, claims: &[&'static Claim], asked: &[RuleName]) -> Result<Vec<Job>> {
+fn jobs(setup: &Setup, claims: &[&'static Claim], asked: &[RuleName]) -> Vec<Job> {
     let rules = setup.rules(asked, &RuleName::MAIN);
     let is_named = |claim: &Claim| claims.iter().any(|named| named.id == claim.id);
     let wanted = |claim: &&Claim| if claims.is_empty() { claim.status != Status::Misprint } else { is_named(claim) };
@@ -89,11 +89,11 @@ fn jobs(setup: &Setup, bench: &Bench, claims: &[&'static Claim], asked: &[RuleNa
     for claim in Claim::all().filter(wanted) {
         let adds_modified = claim.concerns(RuleName::Modified) && asked.is_empty() && rules != [RuleName::Matrix];
         let mut rules = rules.clone();
-        rules.extend((adds_modified && (is_named(claim) || bench.symmetric().is_ok())).then_some(RuleName::Modified));
+        rules.extend((adds_modified && (is_named(claim) || setup.symmetric().is_some())).then_some(RuleName::Modified));
         rules.sort_by_key(|&rule| !claim.concerns(rule));
         jobs.extend(rules.into_iter().map(|rule| (claim, rule)));
     }
-    Ok(jobs)
+    jobs
 }
 
 /// A threshold as a rule counts it, or `None` for the set-up's own β.

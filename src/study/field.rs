@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use super::lumping::{self, orbit_sizes};
-use super::{Instance, Model, RuleName};
-use crate::chain::{Bracket, Chain, Law, Reversal};
+use super::{Bench, Instance, Model, RuleName};
+use crate::chain::{Bracket, Chain, Law};
 use crate::dynamics::by_name;
 use crate::error::{Error, Result};
 use crate::number::Real;
@@ -74,11 +74,12 @@ pub enum Value {
 }
 
 impl Field {
-    /// The field's value for `model`, on the smallest chain that keeps it; `None` if it is not a measurement.
-    pub(super) fn measure(self, model: &Model) -> Option<Result<Value>> {
+    /// The field's value for `model`, which is on `bench`, from the smallest chain that keeps it; `None` if it
+    /// is not a measurement.
+    pub(super) fn measure(self, model: &Model, bench: &Bench) -> Option<Result<Value>> {
         let number = match self {
             Self::Beta | Self::Claims => return None,
-            Self::LogSobolev => return Some(log_sobolev(model).map(Value::Bracket)),
+            Self::LogSobolev => return Some(log_sobolev(model, bench).map(Value::Bracket)),
             Self::ExpectedPotential => expected_potential(model),
             Self::MuMin => mu_min(model),
             Self::Gap => model.full().and_then(|full| full.chain.gap()),
@@ -88,10 +89,10 @@ impl Field {
             Self::ConvergenceTime | Self::WorstConvergenceTime => {
                 convergence_time(model, self != Self::ConvergenceTime)
             }
-            Self::StationaryDistance => against_log_linear(model, stationary_distance),
-            Self::MatrixDistance => {
-                against_log_linear(model, |model, plain| model.full()?.chain.matrix_distance(&plain.full()?.chain))
-            }
+            Self::StationaryDistance => against_log_linear(model, bench, stationary_distance),
+            Self::MatrixDistance => against_log_linear(model, bench, |model, plain| {
+                model.full()?.chain.matrix_distance(&plain.full()?.chain)
+            }),
         };
         Some(number.map(Value::Number))
     }
@@ -122,8 +123,8 @@ fn mu_min(model: &Model) -> Result<Real> {
     Ok(law.iter().zip(sizes).map(|(mass, size)| mass / size).collect::<Law>().min())
 }
 
-fn log_sobolev(model: &Model) -> Result<Bracket> {
-    Ok(model.full()?.chain.log_sobolev(Reversal::Multiplicative)?.bracket)
+fn log_sobolev(model: &Model, bench: &Bench) -> Result<Bracket> {
+    bench.case(model.parameters().rule)?.log_sobolev()
 }
 
 fn hitting_time(model: &Model) -> Result<Real> {
@@ -143,12 +144,12 @@ fn convergence_time(model: &Model, from_every_start: bool) -> Result<Real> {
     chain.convergence_time(start, instance.objective()?, &allowed)
 }
 
-fn against_log_linear(model: &Model, distance: impl Fn(&Model, &Model) -> Result<Real>) -> Result<Real> {
+fn against_log_linear(model: &Model, bench: &Bench, distance: impl Fn(&Model, &Model) -> Result<Real>) -> Result<Real> {
     match model.parameters().rule {
         RuleName::LogLinear => Ok(model.setup().settings().options.precision.count(0)),
         RuleName::Matrix => Err(Error::Undefined("a matrix has no log-linear rule to be compared with".into())),
         RuleName::Modified => Err(Error::Undefined("the rule runs in continuous time and log-linear in steps".into())),
-        _ => distance(model, &model.setup().model(RuleName::LogLinear)?),
+        _ => distance(model, bench.model(RuleName::LogLinear)?),
     }
 }
 

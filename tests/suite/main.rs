@@ -1,5 +1,6 @@
 //! The integration tests, as one binary so that they link once.
 
+mod claims;
 mod figures;
 mod fuzz;
 mod game_files;

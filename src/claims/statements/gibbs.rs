@@ -43,5 +43,5 @@ fn detailed_balance(case: &Case) -> Result<Inequality> {
         larger(worst, if forth > back { quotient(&forth, &back) } else { quotient(&back, &forth) })
     });
     let allowed = case.exp_beta_times(&(case.play()?.defect() * Exact::from(2)))?;
-    Ok(Inequality::at_most("largest ratio of opposite flows", imbalance, allowed))
+    Ok(Inequality::at_most("flow imbalance", imbalance, allowed))
 }

@@ -1,7 +1,9 @@
 //! An analysis: on a page one column for each rule, in CSV one row.
 
+use super::claims::verdicts;
 use super::{describe_subject, potential_cell};
 use crate::chain::Bracket;
+use crate::claims::Claim;
 use crate::format::{Block, Cell, Column, Report, Table};
 use crate::number::Precision;
 use crate::study::{Analysis, Field, Notes, RuleAnalysis, Value};
@@ -18,10 +20,14 @@ impl Report for Analysis {
         let row = |(column, cells): Series| {
             std::iter::once(column.name.into()).chain(cells.into_iter().map(shorten)).collect()
         };
-        vec![
-            Block::Text(heading),
-            Block::Table(Table::from_rows(columns, self.series().into_iter().map(row).collect())),
-        ]
+        let table = Table::from_rows(columns, self.series().into_iter().map(row).collect());
+        let mut page = vec![Block::Text(heading), Block::Table(table)];
+        let findings: Vec<_> = self.rules.iter().flat_map(|rule| rule.claims.iter().flatten()).collect();
+        if !findings.is_empty() {
+            let of = |claim: &'static Claim| findings.iter().copied().filter(|finding| finding.id == claim.id);
+            page.extend(verdicts(&Claim::all().flat_map(of).collect::<Vec<_>>(), false));
+        }
+        page
     }
 
     fn sheet(&self) -> Table<'_> {

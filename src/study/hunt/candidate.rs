@@ -84,6 +84,13 @@ impl Candidate {
         }
     }
 
+    /// Whether a state lies exactly ε or ε/2 below the maximum. Such a game is avoided, since a reader
+    /// who checks it in doubles may count m(ε) otherwise.
+    pub fn sits_on_a_tie(&self) -> bool {
+        let top = self.potential.iter().copied().max().unwrap_or(0);
+        self.potential.iter().any(|value| [1, 2].map(|times| times * (top - value)).contains(&self.epsilon))
+    }
+
     pub fn game(&self) -> Result<AnyGame> {
         let potential = self.potential.iter().copied().map(in_units).collect();
         Ok(match self.rule {

@@ -183,6 +183,9 @@ impl<'a> Search<'a> {
     /// log₁₀ of the slack, which is negative only for a violation. Ties are not computed again, and
     /// count as 0 like all that is undecided.
     fn strain(&self, candidate: &Candidate) -> Result<f64> {
+        if candidate.sits_on_a_tie() {
+            return Ok(f64::INFINITY);
+        }
         let setup = self.setup(candidate)?;
         let bench = match self.claim.threshold() {
             Some(threshold) => {

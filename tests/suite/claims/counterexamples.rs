@@ -1,0 +1,145 @@
+//! The games of `docs/claims.md`, against numbers that were computed apart, in 60 digits or closed form.
+
+use logitchain::claims::Finding;
+use logitchain::claims::Verdict::{self, Holds, Violated};
+use logitchain::game::family::funnel;
+use logitchain::number::parse_exact;
+use logitchain::study::RuleName::{self, Binary, FixedShare, LogLinear, Modified};
+use logitchain::study::{Settings, Setup};
+use logitchain::{AnyGame, Precision};
+
+use super::{assert_digits, finding, settings, setup};
+
+fn fixture(name: &str, settings: Settings) -> Setup {
+    setup(AnyGame::read(format!("fixtures/counterexamples/{name}.json")).unwrap(), settings)
+}
+
+#[track_caller]
+fn expect(setup: &Setup, id: &str, rule: RuleName, verdict: Verdict) -> Finding {
+    let found = finding(setup, id, rule);
+    assert_eq!(found.verdict, verdict, "{found:?}");
+    found
+}
+
+#[track_caller]
+fn assert_beta(found: &Finding, expected: &str) {
+    assert_digits(&Precision::Double.real(found.beta.as_ref().unwrap()), expected);
+}
+
+#[test]
+fn lemma_4_fails_at_its_threshold_and_the_repair_holds() {
+    for (name, epsilon, numbers) in [
+        ("lemma-4-2x2", "0.22", ["0.7593367485", "0.2547305249", "5.75302897", "0.0793069369"]),
+        ("lemma-4-4x4", "0.25", ["1.240619713", "0.327021291", "10.8322008", "0.102352312"]),
+    ] {
+        let game = fixture(name, settings(epsilon, None));
+        let printed = expect(&game, "lemma-4", LogLinear, Violated);
+        let corrected = expect(&game, "lemma-4-corrected", Binary, Holds);
+        assert_beta(&printed, numbers[0]);
+        assert_digits(&printed.measured, numbers[1]);
+        assert_beta(&corrected, numbers[2]);
+        assert_digits(&corrected.measured, numbers[3]);
+    }
+}
+
+#[test]
+fn eq_6_does_not_give_half_of_epsilon() {
+    let game = fixture("theorem-3-half-step", settings("0.24", None));
+    let step = expect(&game, "theorem-3-stationary", LogLinear, Violated);
+    assert_beta(&step, "0.3623759328");
+    assert_digits(&step.measured, "0.1436299741");
+    expect(&game, "theorem-3-stationary-corrected", LogLinear, Holds);
+    expect(&game, "theorem-3", LogLinear, Holds);
+}
+
+#[test]
+fn theorems_3_and_7_promise_a_negative_time_at_tiny_beta() {
+    let game = fixture("theorem-3-small-beta", settings("0.2499", None));
+    let three = expect(&game, "theorem-3", LogLinear, Violated);
+    assert_beta(&three, "4.267463325e-4");
+    assert_digits(&three.bound, "-775.294");
+    assert_digits(&three.details["regret_at_time"], "1");
+    assert_digits(&expect(&game, "theorem-7", Binary, Violated).bound, "-6202.35");
+    assert_digits(&expect(&game, "theorem-3-corrected", LogLinear, Holds).bound, "4264.98");
+}
+
+#[test]
+fn lemma_2_has_a_negative_bound_on_two_states() {
+    let game = fixture("flat-2", settings("0.9", None));
+    let printed = expect(&game, "lemma-2", LogLinear, Violated);
+    assert_digits(&printed.measured, "0");
+    assert_digits(&printed.bound, "-0.3116");
+    expect(&game, "lemma-2-corrected", LogLinear, Holds);
+}
+
+#[test]
+fn the_printed_matrices_and_variance_are_off() {
+    let game = fixture("flat-4x4", settings("0.05", Some("0")));
+    for (id, rule, row_sum) in [
+        ("eq-4", LogLinear, "0.875000"),
+        ("eq-18", LogLinear, "0.875000"),
+        ("eq-30", FixedShare, "0.875000"),
+        ("eq-24", Binary, "0.437500"),
+    ] {
+        assert_digits(&expect(&game, id, rule, Violated).measured, row_sum);
+    }
+    let variance = expect(&game, "variance", LogLinear, Violated);
+    assert!(variance.measured.unwrap().to_f64() >= 0.4551);
+    assert_digits(&variance.bound, "0.375000");
+    assert_digits(&expect(&game, "rho-gap", LogLinear, Holds).bound, "0.750000");
+    assert_digits(&expect(&game, "lemma-13", LogLinear, Holds).measured, "0.22755981");
+}
+
+#[test]
+fn the_needle_breaks_the_upper_hypothesis_and_the_printed_omega() {
+    let holding = expect(&fixture("needle-4x4", settings("0.05", Some("2"))), "hyp-7", LogLinear, Violated);
+    assert_digits(&holding.measured, "0.7112");
+    let omega = expect(&fixture("needle-4x4", settings("0.5", None)), "theorem-9-omega", LogLinear, Violated);
+    assert_beta(&omega, "0.69314718056");
+    assert_digits(&omega.details["time"], "7135.83");
+    assert_digits(&omega.measured, "0.882352941176");
+}
+
+#[test]
+fn corollary_11_holds_for_the_spectral_norm_only() {
+    let game =
+        fixture("cor-11-frobenius", Settings { xi: parse_exact("0.1").unwrap(), ..settings("0.05", Some("10")) });
+    let frobenius = expect(&game, "cor-11-frobenius", FixedShare, Violated);
+    assert_digits(&frobenius.measured, "0.4898089953");
+    assert_digits(&frobenius.bound, "0.4618802154");
+    assert_digits(&expect(&game, "cor-11-norm", FixedShare, Holds).measured, "0.17317");
+}
+
+#[test]
+fn eq_23_and_its_corollaries_fail_on_counts() {
+    let game = fixture("eq-23-symmetric", settings("0.6", None));
+    for id in ["eq-23", "cor-6", "cor-15"] {
+        let printed = expect(&game, id, Modified, Violated);
+        assert_beta(&printed, "0.1756008594");
+        assert_digits(&printed.measured, "0.6118566761");
+    }
+    for id in ["modified-law", "eq-23-corrected", "cor-15-corrected"] {
+        expect(&game, id, Modified, Holds);
+    }
+}
+
+/// `numbers` are μ_min, p, an upper bound on ρ from the birth-death chain, and the claimed lower bound.
+fn assert_funnel_breaks(id: &str, players: usize, radius: usize, beta: &str, numbers: [&str; 4]) {
+    let game = setup(AnyGame::Symmetric(funnel(players, 4, radius).unwrap()), settings("0.05", Some(beta)));
+    let printed = expect(&game, id, LogLinear, Violated);
+    assert_digits(&printed.details["mu_min"], numbers[0]);
+    assert_digits(&printed.details["p_min"], numbers[1]);
+    assert!(printed.measured.unwrap().to_f64() <= numbers[2].parse::<f64>().unwrap() * (1.0 + 1e-5));
+    assert_digits(&printed.bound, numbers[3]);
+    expect(&game, &format!("{id}-corrected"), LogLinear, Holds);
+}
+
+#[test]
+fn the_funnel_of_12_breaks_eq_21() {
+    assert_funnel_breaks("eq-21", 12, 3, "16", ["3.65896e-8", "4.75902e-3", "6.99657e-5", "9.61111e-5"]);
+}
+
+#[test]
+fn the_funnel_of_40_breaks_lemma_5() {
+    assert_funnel_breaks("lemma-5", 40, 8, "55", ["4.80812e-25", "1.03010e-3", "1.43652e-13", "1.56768e-13"]);
+}

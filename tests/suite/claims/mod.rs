@@ -1,0 +1,38 @@
+//! The claims: their formulas, their counterexamples, and the commands that check them.
+
+mod brackets;
+mod commands;
+mod counterexamples;
+mod formulas;
+mod survey;
+
+use logitchain::claims::{Claim, Finding};
+use logitchain::number::parse_exact;
+use logitchain::study::{RuleName, Settings, Setup, Subject, check};
+use logitchain::{AnyGame, Real};
+
+fn settings(epsilon: &str, beta: Option<&str>) -> Settings {
+    let beta = beta.map(|beta| parse_exact(beta).unwrap());
+    Settings { epsilon: parse_exact(epsilon).unwrap(), beta, ..Settings::default() }
+}
+
+fn setup(game: impl Into<AnyGame>, settings: Settings) -> Setup {
+    Setup::new(Subject::new(game.into()).unwrap(), settings).unwrap()
+}
+
+fn inline(json: &str) -> AnyGame {
+    AnyGame::from_bytes(json.as_bytes(), None).unwrap()
+}
+
+fn finding(setup: &Setup, id: &str, rule: RuleName) -> Finding {
+    check(setup, &[Claim::named(id).unwrap()], &[rule]).unwrap().claims.remove(0)
+}
+
+/// Asserts that `value` rounds to `expected`, in as many digits as that has.
+#[track_caller]
+fn assert_digits<'a>(value: impl Into<Option<&'a Real>>, expected: &str) {
+    let mantissa = expected.split('e').next().unwrap();
+    let digits = mantissa.trim_start_matches(['-', '0', '.']).chars().filter(char::is_ascii_digit).count();
+    let found = format!("{:.*}", digits.max(1), value.into().unwrap());
+    assert_eq!(parse_exact(&found), parse_exact(expected), "{found} is not {expected}");
+}
