@@ -144,7 +144,7 @@ impl<'a, S: Arithmetic> Reversed<'a, S> {
     fn whole(&self, matrix: &Sparse<S>) -> Result<Vec<Sparse<S>>> {
         let reversed = reverse(matrix, &self.law, &self.law);
         Ok(vec![if self.kind == Reversal::Additive {
-            average(matrix, &reversed, 0)
+            average(matrix, &reversed, 0).with_dissection(matrix.dissection.clone())
         } else {
             matrix.times(&reversed)?
         }])

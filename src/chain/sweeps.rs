@@ -1,16 +1,17 @@
-//! Gauss–Seidel sweeps, which balance the flows of a mild chain with no elimination.
+//! Balancing the flows of a mild chain by iteration, with no elimination and no subtraction.
 //!
-//! A slow mode leaves a tiny residual and a wrong answer. So two different starts are swept at once,
+//! A slow mode leaves a tiny residual and a wrong answer. So two different starts are iterated,
 //! and the result stands only when they agree in every entry: a slow mode keeps them apart.
 
+use super::green::indicator;
 use super::transition::{Transition, out_rates};
 use super::workspace::{Arithmetic, Problem};
 use crate::error::Result;
 use crate::interrupt::checkpoint;
-use crate::linalg::{Sparse, random_vector};
-use crate::number::sum;
+use crate::linalg::{Bands, HEIGHT, Side, Slice, block_of, padded, random_vector, vector_of};
+use crate::number::{Scalar, sum};
 
-const SWEEPS_PER_CHECK: usize = 6;
+const SWEEPS_PER_CHECK: usize = 10;
 const MOST_SWEEPS: f64 = 4000.0;
 const TOLERANCE: f64 = 2e-13;
 
@@ -20,42 +21,44 @@ pub(super) struct Restart<'a, S> {
     pub start: &'a [S],
 }
 
+/// Sweeps by Gauss–Seidel where the moves fall into bands, and else takes plain steps. Vectors are padded.
 struct Sweeper<'a, S> {
-    moves: &'a Sparse<S>,
-    restart: Option<Restart<'a, S>>,
-    /// The mean length of a visit; zero at a target.
+    transition: &'a Transition<S>,
+    bands: Option<&'a Bands<S>>,
+    /// The mass that a unit of inflow sustains; zero at a target.
     stay: Vec<S>,
-    /// What has flowed into each state since it was last swept.
-    inflow: Vec<[S; 2]>,
-    mass: Vec<[S; 2]>,
+    /// The targets' indicator and the start, if there is a restart.
+    restart: Option<[Vec<S>; 2]>,
+}
+
+struct Estimate<S> {
+    mass: Vec<S>,
+    /// The flow into the targets.
+    arrivals: S,
 }
 
 /// Without a `restart`, the stationary law of an irreducible chain. With one, the mean time spent
 /// at each state until a target is entered. `None` if elimination would be quicker, or safer.
-pub(super) fn balance<S: Arithmetic>(
-    problem: &Problem,
-    transition: &Transition<S>,
-    restart: Option<Restart<S>>,
-) -> Result<Option<Vec<S>>> {
-    let [moves] = &transition.factors[..] else { return Ok(None) };
+pub(super) fn balance<S: Arithmetic>(problem: &Problem, transition: &Transition<S>, restart: Option<Restart<S>>) -> Result<Option<Vec<S>>> {
     if !(problem.may_iterate() && S::UNDERFLOWS) {
         return Ok(None);
     }
-    let states = moves.rows() as f64;
-    let budget = (states.powi(3) / (400.0 * moves.stored() as f64)).clamp(24.0, MOST_SWEEPS);
-    let mut sweeper = Sweeper::new(moves, restart);
-    let (mut last_gap, mut previous) = (f64::INFINITY, vec![S::zero(); moves.rows()]);
-    for check in 1.. {
+    let states = transition.states();
+    let budget = ((transition.inner_states() as f64).powi(3) / (300.0 * transition.stored() as f64)).min(MOST_SWEEPS);
+    let sweeper = Sweeper::new(transition, restart);
+    let uneven = random_vector(states, 0).into_iter().map(|random: f64| S::from_f64((1.1 + random).powi(2))).collect();
+    let mut estimates = [vec![S::one(); states], uneven].map(|mass| Estimate { mass: padded(&mass), arrivals: S::one() });
+    let (mut last_gap, mut previous) = (f64::INFINITY, vec![S::zero(); states]);
+    for sweeps in (SWEEPS_PER_CHECK..).step_by(SWEEPS_PER_CHECK) {
         checkpoint()?;
-        let [first, second] = sweeper.sweep_some();
-        let (gap, change) = (disagreement(&first, &second), disagreement(&first, &previous));
-        let sweeps = check * SWEEPS_PER_CHECK;
-        if gap.max(change) <= TOLERANCE {
+        let [first, second] = estimates.each_mut().map(|estimate| sweeper.improve(estimate));
+        let gap = disagreement(&first, &second);
+        if gap <= TOLERANCE && disagreement(&first, &previous) <= 10.0 * TOLERANCE {
             log::info!("balanced {states} states by {sweeps} sweeps");
             return Ok(Some(first));
         }
         let checks_left = if gap <= TOLERANCE { 0.0 } else { (gap / TOLERANCE).ln() / (last_gap / gap).ln().max(0.0) };
-        if gap.is_infinite() || (check > 3 && sweeps as f64 + checks_left * SWEEPS_PER_CHECK as f64 > budget) {
+        if gap.is_infinite() || (sweeps >= 3 * SWEEPS_PER_CHECK && sweeps as f64 + checks_left * SWEEPS_PER_CHECK as f64 > budget) {
             break;
         }
         (last_gap, previous) = (gap, first);
@@ -63,55 +66,63 @@ pub(super) fn balance<S: Arithmetic>(
     Ok(None)
 }
 
-/// The largest relative difference; infinite if an entry of `left` is not a positive number.
+/// The largest relative difference; infinite if there is no such number.
 fn disagreement<S: Arithmetic>(left: &[S], right: &[S]) -> f64 {
     left.iter().zip(right).fold(0.0, |most: f64, (left, right)| {
         let (left, right) = (left.cast::<f64>(), right.cast::<f64>());
-        let relative = if left == right { 0.0 } else { (right / left - 1.0).abs() };
-        if relative.is_nan() { f64::INFINITY } else { most.max(relative) }
+        if (right - left).abs() <= most * left { most } else { (right / left - 1.0).abs().min(f64::INFINITY) }
     })
 }
 
 impl<'a, S: Arithmetic> Sweeper<'a, S> {
-    fn new(moves: &'a Sparse<S>, restart: Option<Restart<'a, S>>) -> Self {
-        let is_target = |state: usize| restart.as_ref().is_some_and(|restart| restart.targets[state]);
-        let stay = |(state, out): (usize, S)| if is_target(state) { S::zero() } else { S::one() / out };
-        let stay = out_rates(moves).into_iter().enumerate().map(stay).collect();
-        let uneven = |random: f64| [S::one(), S::from_f64((3.0 * random).exp())];
-        let inflow: Vec<[S; 2]> = random_vector(moves.rows(), 0).into_iter().map(uneven).collect();
-        Self { moves, restart, stay, mass: inflow.clone(), inflow }
+    fn new(transition: &'a Transition<S>, restart: Option<Restart<S>>) -> Self {
+        let moves = &transition.factors[0];
+        let bands = moves.bands(Side::Row);
+        let mut stay = bands.map_or_else(|| vec![S::one(); moves.rows()], |_| out_rates(moves).into_iter().map(|out| S::one() / out).collect());
+        let restart = restart.map(|Restart { targets, start }| {
+            stay.iter_mut().zip(targets).filter(|(_, target)| **target).for_each(|(stay, _)| *stay = S::zero());
+            [padded(&indicator(targets)), padded(start)]
+        });
+        Self { transition, bands, stay: padded(&stay), restart }
     }
 
-    /// Returns the two normalised estimates.
-    fn sweep_some(&mut self) -> [Vec<S>; 2] {
-        let arrivals = (0..SWEEPS_PER_CHECK).map(|_| self.sweep()).last().flatten();
-        [0, 1].map(|lane| {
-            let masses = self.mass.iter().map(|mass| mass[lane].clone());
-            let scale =
-                S::one() / arrivals.as_ref().map_or_else(|| sum(masses.clone()), |arrivals| arrivals[lane].clone());
-            masses.map(|mass| mass * &scale).collect()
-        })
+    /// Sweeps a few times, and returns the estimate normalised and without its padding.
+    fn improve(&self, estimate: &mut Estimate<S>) -> Vec<S> {
+        (0..SWEEPS_PER_CHECK).for_each(|_| self.sweep(estimate));
+        let mass = &estimate.mass[HEIGHT..][..self.transition.states()];
+        let scale = S::one() / if self.restart.is_some() { estimate.arrivals.clone() } else { sum(mass.iter().cloned()) };
+        mass.iter().map(|mass| mass.clone() * &scale).collect()
     }
 
-    /// Each state in turn passes on what it has received. Returns what the targets received.
-    fn sweep(&mut self) -> Option<[S; 2]> {
-        let mut arrivals = [S::zero(), S::zero()];
-        for (state, stay) in self.stay.iter().enumerate() {
-            let received = self.inflow[state].clone();
-            let mass = [0, 1].map(|lane| received[lane].clone() * stay);
-            if stay.is_zero() {
-                arrivals = [0, 1].map(|lane| received[lane].clone() + &arrivals[lane]);
-            }
-            let (nexts, rates) = self.moves.slices(state);
-            for (&next, rate) in nexts.iter().zip(rates) {
-                let inflow = &mut self.inflow[next as usize];
-                *inflow = [mass[0].clone() * rate + &inflow[0], mass[1].clone() * rate + &inflow[1]];
-            }
-            (self.inflow[state], self.mass[state]) = ([S::zero(), S::zero()], mass);
+    fn sweep(&self, Estimate { mass, arrivals }: &mut Estimate<S>) {
+        let mut arrived: Slice<S> = std::array::from_fn(|_| S::zero());
+        if let Some(bands) = self.bands {
+            bands.sweep(mass, #[inline(always)] |index, inflow| self.update(index, inflow, arrivals, &mut arrived));
+        } else {
+            let law = block_of(mass[HEIGHT..][..self.transition.states()].to_vec());
+            let inflow = padded(&vector_of(self.transition.apply(Side::Row, law.view())));
+            (0..mass.len() / HEIGHT - 2).for_each(|index| mass.as_chunks_mut().0[index + 1] = self.update(index, slice(&inflow, index).clone(), arrivals, &mut arrived));
         }
-        for (inflow, share) in self.inflow.iter_mut().zip(self.restart.as_ref()?.start) {
-            *inflow = [0, 1].map(|lane| arrivals[lane].clone() * share + &inflow[lane]);
-        }
-        Some(arrivals)
+        *arrivals = sum(arrived);
     }
+
+    /// The masses of one slice, from its `inflow` and the flow that is `restarting`. It adds to what has `arrived`.
+    #[inline(always)]
+    fn update(&self, index: usize, mut inflow: Slice<S>, restarting: &S, arrived: &mut Slice<S>) -> Slice<S> {
+        if let Some([targets, start]) = &self.restart {
+            inflow = combine(&inflow, slice(start, index), |inflow, share| share * restarting + inflow);
+            *arrived = combine(arrived, &combine(&inflow, slice(targets, index), S::mul), S::add);
+        }
+        combine(&inflow, slice(&self.stay, index), S::mul)
+    }
+}
+
+#[inline(always)]
+fn slice<S>(padded: &[S], index: usize) -> &Slice<S> {
+    &padded.as_chunks().0[index + 1]
+}
+
+#[inline(always)]
+fn combine<S: Scalar>(left: &Slice<S>, right: &Slice<S>, operation: impl Fn(S, S) -> S) -> Slice<S> {
+    std::array::from_fn(|lane| operation(left[lane].clone(), right[lane].clone()))
 }

@@ -93,6 +93,11 @@ impl<S: Arithmetic> Transition<S> {
         self.factors[0].rows()
     }
 
+    /// The size of the [`core`](Self::core).
+    pub fn inner_states(&self) -> usize {
+        self.factors[0].width()
+    }
+
     pub fn stored(&self) -> usize {
         self.factors.iter().map(Sparse::stored).sum()
     }
@@ -138,7 +143,7 @@ impl<S: Arithmetic> Transition<S> {
 
     /// Refuses at once a chain that is far too large to eliminate.
     pub fn require_eliminable(&self) -> Result<()> {
-        let (states, stored) = (self.factors[self.factors.len() - 1].rows(), self.stored());
+        let (states, stored) = (self.inner_states(), self.stored());
         if Plan::is_worth_trying(states, stored) {
             return Ok(());
         }

@@ -3,6 +3,7 @@
 use dashu_base::BitTest;
 
 use super::Rule;
+use super::dissection::dissection;
 use crate::chain::{Facts, Source, Sparse};
 use crate::error::Result;
 use crate::game::{Game, Line};
@@ -67,7 +68,7 @@ impl<R: Rule> Source for GameChain<R> {
     fn moves<S: Scalar>(&self, bits: usize) -> Result<Sparse<S>> {
         let (shape, Facts { states, moves, .. }) = (self.game.shape(), &self.facts);
         let (mut choice, share) = (self.chooser::<S::Ranged>(bits), self.player_share::<S::Ranged>(bits));
-        Ok(Sparse::from_rows(*states, *states, *moves, |profile, entries| {
+        let matrix = Sparse::from_rows(*states, *states, *moves, |profile, entries| {
             let mut staying = S::Ranged::zero();
             for player in 0..shape.players() {
                 let line = shape.line(profile, player);
@@ -82,7 +83,8 @@ impl<R: Rule> Source for GameChain<R> {
             if !staying.is_zero() {
                 entries.push((profile, (staying * &share).cast()));
             }
-        }))
+        });
+        Ok(matrix.with_dissection(dissection(shape)))
     }
 
     /// U draws a player, and so a line of profiles; V draws a profile on that line.

@@ -5,6 +5,7 @@ mod arborescence;
 pub mod best_response;
 mod binary;
 mod count_chain;
+mod dissection;
 mod fixed_share;
 mod game_chain;
 mod log_linear;

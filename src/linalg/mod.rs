@@ -2,6 +2,7 @@
 //!
 //! Vectors travel in blocks: an n×k array holds k of them, whichever [`Side`] they multiply from.
 
+mod bands;
 mod dense;
 mod factors;
 mod lanczos;
@@ -14,6 +15,7 @@ mod sparse_product;
 mod tridiagonal;
 mod vector;
 
+pub(crate) use bands::{Bands, HEIGHT, Slice, padded};
 pub(crate) use dense::invert_small;
 pub(crate) use factors::Factors;
 pub(crate) use lanczos::{Eigenpair, Lanczos};

@@ -82,13 +82,14 @@ impl Plan {
         size <= ALWAYS_TRIED || stored <= FEW_ENTRIES * size
     }
 
-    /// Approximate minimum degree on the pattern of A + Aᵀ, with fronts merged where that is cheaper.
+    /// The matrix's own dissection, or else approximate minimum degree on the pattern of A + Aᵀ.
+    /// Fronts are merged where that is cheaper.
     pub fn new<S: Scalar>(matrix: &Sparse<S>) -> Result<Self> {
         let size = matrix.rows();
         if size <= ALWAYS_DENSE || matrix.stored() > size * size / 16 {
             return Ok(Self::dense(size));
         }
-        let mut nodes = supernodes(matrix)?;
+        let mut nodes = matrix.dissection.as_ref().map_or_else(|| supernodes(matrix), |groups| Ok(dissected(matrix, groups)))?;
         for child in 0..nodes.len() {
             let Some(parent) = nodes[child].parent else { continue };
             let [(own, own_rest), (above, rest)] =
@@ -205,4 +206,26 @@ fn supernodes<S: Scalar>(matrix: &Sparse<S>) -> Result<Vec<Node>> {
         }
     };
     Ok((0..tree.n_supernodes()).map(node).collect())
+}
+
+/// The elimination tree of `groups`, children first.
+fn dissected<S: Scalar>(matrix: &Sparse<S>, groups: &[Vec<usize>]) -> Vec<Node> {
+    let mut group_of = vec![0; matrix.rows()];
+    groups.iter().enumerate().for_each(|(index, group)| group.iter().for_each(|&state| group_of[state] = index));
+    let mut nodes: Vec<Node> = groups.iter().map(|group| Node { pivots: group.clone(), ..Node::default() }).collect();
+    for row in 0..matrix.rows() {
+        for (column, _) in matrix.row(row) {
+            let [earlier, later] = if group_of[row] < group_of[column] { [row, column] } else { [column, row] };
+            nodes[group_of[earlier]].rest.push(later);
+        }
+    }
+    let mut listed_by = vec![usize::MAX; matrix.rows()];
+    for index in 0..nodes.len() {
+        let (done, later) = nodes.split_at_mut(index + 1);
+        let node = &mut done[index];
+        node.rest.retain(|&state| group_of[state] > index && std::mem::replace(&mut listed_by[state], index) != index);
+        node.parent = node.rest.iter().map(|&state| group_of[state]).min();
+        node.parent.inspect(|parent| later[parent - index - 1].rest.extend(&node.rest));
+    }
+    nodes
 }

@@ -101,3 +101,18 @@ pub(super) fn add_plain_product<S: Scalar>(mut target: ArrayViewMut2<S>, left: A
         }
     }
 }
+
+/// Runs `job`, which must be marked `#[inline(always)]`, compiled for this processor's vector instructions.
+#[inline]
+pub(super) fn vectorised<T>(job: impl FnMut() -> T) -> T {
+    // pulp takes a closure itself, but through a shim that is not inlined, and so not recompiled.
+    struct Job<F>(F);
+    impl<T, F: FnMut() -> T> pulp::WithSimd for Job<F> {
+        type Output = T;
+        #[inline(always)]
+        fn with_simd<V: pulp::Simd>(mut self, _: V) -> T {
+            (self.0)()
+        }
+    }
+    pulp::Arch::new().dispatch(Job(job))
+}

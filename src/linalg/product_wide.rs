@@ -5,7 +5,7 @@
 
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
-use super::product::{Kernel, add_plain_product};
+use super::product::{Kernel, add_plain_product, vectorised};
 use crate::number::Wide;
 
 const ROWS: usize = 4;
@@ -77,7 +77,7 @@ impl Kernel for Wide {
             let (depth, left, right) = (left.ncols(), pack::<ROWS>(left), pack::<COLUMNS>(right.t()));
             for (mut strip, right) in target.axis_chunks_iter_mut(Axis(1), COLUMNS).zip(right.chunks(depth)) {
                 for (mut target, left) in strip.axis_chunks_iter_mut(Axis(0), ROWS).zip(left.chunks(depth)) {
-                    let sums = pulp::Arch::new().dispatch(
+                    let sums = vectorised(
                         #[inline(always)]
                         || tile(left, right),
                     );

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use ndarray::{Array2, ArrayView2};
 
+use super::{Bands, Side};
 use crate::number::Scalar;
 
 /// A matrix stored row by row. Clones share their entries.
@@ -13,7 +14,16 @@ use crate::number::Scalar;
 pub struct Sparse<S> {
     pattern: Arc<Pattern>,
     values: Arc<Vec<S>>,
-    transpose: Arc<OnceLock<Self>>,
+    forms: Arc<Forms<S>>,
+    pub(crate) dissection: Option<Arc<[Vec<usize>]>>,
+}
+
+/// Other layouts of the same entries, built on first use.
+#[derive(Debug)]
+struct Forms<S> {
+    transpose: OnceLock<Sparse<S>>,
+    /// By [`Side`].
+    bands: [OnceLock<Option<Bands<S>>>; 2],
 }
 
 #[derive(Debug)]
@@ -27,7 +37,7 @@ struct Pattern {
 
 impl<S: Scalar> Sparse<S> {
     fn new(pattern: impl Into<Arc<Pattern>>, values: impl Into<Arc<Vec<S>>>) -> Self {
-        Self { pattern: pattern.into(), values: values.into(), transpose: Arc::default() }
+        Self { pattern: pattern.into(), values: values.into(), forms: Arc::new(Forms { transpose: OnceLock::new(), bands: Default::default() }), dissection: None }
     }
 
     /// Builds the matrix from `fill(row, entries)`, which lists a row's `(column, value)` pairs in
@@ -85,7 +95,7 @@ impl<S: Scalar> Sparse<S> {
 
     /// The matrix with `function` of each value.
     pub fn map<T: Scalar>(&self, function: impl Fn(&S) -> T) -> Sparse<T> {
-        Sparse::new(self.pattern.clone(), self.values.iter().map(function).collect::<Vec<T>>())
+        self.with_values(self.values.iter().map(function).collect())
     }
 
     /// The matrix with `function(row, column, value)` in place of each value.
@@ -95,12 +105,18 @@ impl<S: Scalar> Sparse<S> {
             let (columns, values) = self.slices(row);
             mapped.extend(columns.iter().zip(values).map(|(&column, value)| function(row, column as usize, value)));
         }
-        Sparse::new(self.pattern.clone(), mapped)
+        self.with_values(mapped)
     }
 
     /// The same pattern with other `values`, row after row.
-    pub(crate) fn with_values(&self, values: Vec<S>) -> Self {
-        Self::new(self.pattern.clone(), values)
+    pub(crate) fn with_values<T: Scalar>(&self, values: Vec<T>) -> Sparse<T> {
+        Sparse { dissection: self.dissection.clone(), ..Sparse::new(self.pattern.clone(), values) }
+    }
+
+    /// The same square matrix with a good order to eliminate it in: every row once, in groups that
+    /// are eliminated together.
+    pub(crate) fn with_dissection(self, groups: Option<Arc<[Vec<usize>]>>) -> Self {
+        Self { dissection: groups, ..self }
     }
 
     pub(crate) fn from_dense(matrix: Array2<S>) -> Self {
@@ -120,9 +136,14 @@ impl<S: Scalar> Sparse<S> {
         ArrayView2::from_shape((self.rows(), self.width()), &self.values).ok().filter(|_| self.pattern.full)
     }
 
-    /// Built on first use, and kept.
+    /// The matrix as bands, if it is square, large enough for them to pay, and its entries line up.
+    pub(crate) fn bands(&self, side: Side) -> Option<&Bands<S>> {
+        let may_pay = self.rows() == self.width() && self.rows() > 256 && !self.pattern.full && size_of::<S>() == 8;
+        self.forms.bands[side as usize].get_or_init(|| may_pay.then(|| Bands::new(self, side))?).as_ref()
+    }
+
     pub(crate) fn transpose(&self) -> &Self {
-        self.transpose.get_or_init(|| {
+        self.forms.transpose.get_or_init(|| {
             let mut starts = vec![0; self.width() + 1];
             (0..self.rows()).flat_map(|row| self.row(row)).for_each(|(column, _)| starts[column + 1] += 1);
             (0..self.width()).for_each(|column| starts[column + 1] += starts[column]);

@@ -3,18 +3,17 @@
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use super::product::{Kernel, product};
-use super::{Side, Sparse, add_multiple, zeros};
+use super::product::{Kernel, product, vectorised};
+use super::{Side, Sparse, add_multiple, block_of, zeros};
 use crate::error::Result;
 use crate::limits;
 use crate::number::Scalar;
 
 /// Blocks of this many vectors are the fastest for each vector.
 pub const LANES: usize = 16;
-/// Past this many entries a transpose costs too much memory, and rows are scattered instead.
-const TRANSPOSE_LIMIT: usize = 1 << 23;
+const HUGE: usize = 1 << 23;
 /// The entries that one thread takes at a time.
-const BAND: usize = 1 << 18;
+const BATCH: usize = 1 << 18;
 
 impl<S: Kernel> Sparse<S> {
     /// What one sparse multiply-add costs, where one in a dense product of doubles costs 1.
@@ -26,37 +25,36 @@ impl<S: Kernel> Sparse<S> {
             return product(side.view(matrix), block);
         }
         let (width, block) = (block.ncols(), block.as_standard_layout());
-        let mut result = zeros(if side == Side::Row { self.width() } else { self.rows() }, width);
-        let (Some(input), Some(output)) = (block.as_slice(), result.as_slice_mut()) else {
-            unreachable!("both are row-major")
-        };
-        match side {
-            Side::Column => self.gather(input, width, output),
-            Side::Row if self.stored() <= TRANSPOSE_LIMIT => self.transpose().gather(input, width, output),
-            Side::Row => self.scatter(input, width, output),
+        let input = block.as_slice().expect("the block is row-major");
+        // From the left a huge matrix is used as it stands, to spare the memory of a second layout.
+        if width == 1 && (side == Side::Row || self.stored() <= HUGE) && let Some(bands) = self.bands(side) {
+            return block_of(bands.times(input));
         }
+        let matrix = if side == Side::Row { self.transpose() } else { self };
+        let mut result = zeros(matrix.rows(), width);
+        matrix.gather(input, width, result.as_slice_mut().expect("a new array is row-major"));
         result
     }
 
     fn gather(&self, input: &[S], width: usize, output: &mut [S]) {
-        let band_rows = (BAND * self.rows()).div_ceil(self.stored().max(1));
-        let band = |(index, output): (usize, &mut [S])| match width {
-            1 => self.gather_rows::<1>(index * band_rows, input, output),
-            LANES => pulp::Arch::new().dispatch(
+        let batch_rows = (BATCH * self.rows()).div_ceil(self.stored().max(1));
+        let batch = |(index, output): (usize, &mut [S])| match width {
+            1 => self.gather_rows::<1>(index * batch_rows, input, output),
+            LANES => vectorised(
                 #[inline(always)]
-                || self.gather_rows::<LANES>(index * band_rows, input, output),
+                || self.gather_rows::<LANES>(index * batch_rows, input, output),
             ),
             _ => {
                 for (row, totals) in output.chunks_exact_mut(width).enumerate() {
-                    let entries = self.row(index * band_rows + row);
+                    let entries = self.row(index * batch_rows + row);
                     entries.for_each(|(column, value)| add_multiple(totals, value, &input[column * width..]));
                 }
             }
         };
-        if band_rows >= self.rows() {
-            band((0, output))
+        if batch_rows >= self.rows() {
+            batch((0, output))
         } else {
-            output.par_chunks_mut(band_rows * width).enumerate().for_each(band)
+            output.par_chunks_mut(batch_rows * width).enumerate().for_each(batch)
         }
     }
 
@@ -72,18 +70,6 @@ impl<S: Kernel> Sparse<S> {
                 }
             }
             *output = totals;
-        }
-    }
-
-    fn scatter(&self, input: &[S], width: usize, output: &mut [S]) {
-        for (row, masses) in input.chunks_exact(width).enumerate() {
-            let (columns, values) = self.slices(row);
-            for (lane, mass) in masses.iter().enumerate() {
-                columns
-                    .iter()
-                    .zip(values)
-                    .for_each(|(&column, value)| output[column as usize * width + lane] += mass.clone() * value);
-            }
         }
     }
 

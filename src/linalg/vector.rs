@@ -7,8 +7,27 @@ use rand::{RngExt, SeedableRng};
 use crate::number::{Scalar, largest, sum};
 
 pub fn zeros<S: Scalar>(rows: usize, columns: usize) -> Array2<S> {
-    Array2::from_elem((rows, columns), S::zero())
+    let mut entries = Vec::with_capacity(rows * columns);
+    ask_for_huge_pages(entries.spare_capacity_mut());
+    // Written now: a page that is first read and then written faults twice, and interrupts every core.
+    entries.resize(rows * columns, std::hint::black_box(S::zero()));
+    Array2::from_shape_vec((rows, columns), entries).expect("the shape holds every entry")
 }
+
+/// Faulting in a large array one small page at a time takes a third as long as eliminating it.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let (start, bytes) = (memory.as_mut_ptr().cast::<u8>(), size_of_val(memory));
+    if bytes >= 2 * HUGE_PAGE {
+        let skipped = start.align_offset(HUGE_PAGE);
+        // SAFETY: the range lies within `memory`, and the advice does not change its contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn ask_for_huge_pages<T>(_memory: &mut [T]) {}
 
 pub fn block_of<S>(vector: Vec<S>) -> Array2<S> {
     Array2::from_shape_vec((vector.len(), 1), vector).expect("one column holds every entry")

@@ -59,18 +59,25 @@ impl<S: Arithmetic> Leg<S> {
                 break;
             }
             let vector = self.by_engine(Engine::Steps, &time)?;
-            let limit = self.limit.clone().unwrap_or_else(|| vector.mapv(|_| vector[(0, 0)].clone()));
-            let distance = magnitude(self.side, &(vector - &limit));
+            let distance = self.note_distance(&time, &vector);
             let steps_left = STEPS_PER_CHECK as f64 * (distance / SETTLED).ln() / (before / distance).ln().max(0.0);
             let is_hopeful = distance > SETTLED
                 && (steps <= 4 * STEPS_PER_CHECK || steps as f64 + steps_left <= self.stage.patience() as f64);
             self.watched = is_hopeful.then_some((steps, distance));
-            if distance <= SETTLED {
-                log::info!("{} states have mixed after {steps} sparse steps", self.stage.states());
-                self.settled = Some((time, limit));
-            }
         }
         Ok(self.settled.as_ref().filter(|(time, _)| time <= ticks).map(|(_, limit)| limit.clone()))
+    }
+
+    /// How far `vector` is from the limit, if that is known. Once it is there, it stays.
+    fn note_distance(&mut self, ticks: &UBig, vector: &Array2<S>) -> f64 {
+        let constant = || (self.side == Side::Column).then(|| vector.mapv(|_| vector[(0, 0)].clone()));
+        let Some(limit) = self.limit.clone().or_else(constant) else { return f64::INFINITY };
+        let distance = magnitude(self.side, &(vector.clone() - &limit));
+        if distance <= SETTLED {
+            log::info!("{} states have mixed after {:.3e} steps", self.stage.states(), self.stage.steps(ticks));
+            self.settled = Some((ticks.clone(), limit));
+        }
+        distance
     }
 
     pub fn at(&mut self, ticks: &UBig) -> Result<Array2<S>> {
@@ -89,7 +96,9 @@ impl<S: Arithmetic> Leg<S> {
             && self.expand(index)?
             && let Some(Some(expansion)) = self.expansions.get(&index)
         {
-            return Ok(block_of(self.stage.windows.sum(index, expansion, self.stage.steps(ticks))));
+            let vector = block_of(self.stage.windows.sum(index, expansion, self.stage.steps(ticks)));
+            self.note_distance(ticks, &vector);
+            return Ok(vector);
         }
         self.by_engine(self.stage.safe_engine(ticks, 1), ticks)
     }

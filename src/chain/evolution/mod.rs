@@ -25,11 +25,13 @@ use stage::{Engine, Stage};
 use super::transition::Transition;
 use super::workspace::{Arithmetic, Problem};
 use crate::error::{Error, Result};
-use crate::linalg::{LANES, Side, random_vector, zeros};
+use crate::linalg::{LANES, Side, Sparse, random_vector, zeros};
 use crate::number::{Big, Exact, Real, exact_text};
 
 /// In continuous time a step has this many more bits of ticks than the arithmetic has.
 const TICK_BITS: usize = 32;
+/// The most laws that are moved as one block.
+const WIDEST: usize = 1024;
 
 pub(super) struct Evolution<S: Arithmetic> {
     pub problem: Problem,
@@ -124,44 +126,54 @@ impl<S: Arithmetic> Evolution<S> {
         Ok(within + 40.0 * (starts * self.whole.states()) as f64 * S::COST)
     }
 
-    /// `measure` of the law at `ticks` from each of `starts`. The laws may be off by `tolerance`.
-    /// `measure` takes a block of laws, and gives a number for each.
-    pub fn measure_from(
-        &self,
-        starts: &[usize],
-        ticks: &UBig,
-        tolerance: f64,
-        measure: impl Fn(&Array2<S>) -> Vec<S> + Sync,
-    ) -> Result<Vec<S>> {
-        self.certify(ticks)?;
-        let stages = self.stages(ticks)?;
-        let entries: Vec<_> = stages.iter().filter_map(|stage| stage.enter.as_ref()).collect();
-        let follow = |starts: &[usize]| -> Result<Vec<S>> {
-            let mut block = zeros(entries.first().map_or(self.whole.states(), |first| first.width()), starts.len());
-            for (index, &start) in starts.iter().enumerate() {
-                match entries.first() {
-                    Some(first) => first.row(start).for_each(|(state, mass)| block[(state, index)] = mass.clone()),
-                    None => block[(start, index)] = S::one(),
+    /// `[start][time]`: `measure` of the law from each of `starts` at each of `times`, which ascend and
+    /// are close together. The laws may be off by `tolerance`. `measure` gives a number for each law of a block.
+    pub fn measure_from(&self, starts: &[usize], times: &[UBig], tolerance: f64, measure: impl Fn(&Array2<S>) -> Vec<S> + Sync) -> Result<Vec<Vec<S>>> {
+        self.certify(&times[0])?;
+        let stages = self.stages(&times[0])?;
+        let Some(stage) = stages.last() else {
+            let measured = starts.chunks(LANES).flat_map(|starts| measure(&self.point_masses(starts, &[])));
+            return Ok(measured.map(|value| vec![value; times.len()]).collect());
+        };
+        let measure_lanes = |mut block: Array2<S>| -> Result<Vec<Vec<S>>> {
+            let mut measured = vec![Vec::new(); block.ncols()];
+            for (index, ticks) in times.iter().enumerate() {
+                if index > 0 {
+                    block = stage.advance_once(block, &(ticks - &times[index - 1]), 0.0)?;
                 }
+                let laws = stages.iter().rev().fold(block.clone(), |block, stage| stage.lift(Side::Row, block));
+                measured.iter_mut().zip(measure(&laws)).for_each(|(values, value)| values.push(value));
             }
-            block = entries.iter().skip(1).fold(block, |block, enter| enter.apply(Side::Row, block.view()));
-            if let Some(stage) = stages.last() {
-                block = stage.advance_once(block, &stage.local(ticks), tolerance)?;
-            }
-            let lanes: Vec<_> = block.axis_chunks_iter(Axis(1), LANES).collect();
-            let lift = |lanes: ndarray::ArrayView2<S>| {
-                stages.iter().rev().fold(lanes.to_owned(), |block, stage| stage.lift(Side::Row, block))
-            };
-            Ok(lanes.into_iter().flat_map(|lanes| measure(&lift(lanes))).collect())
+            Ok(measured)
+        };
+        let follow = |starts: &[usize]| -> Result<Vec<Vec<S>>> {
+            let block = stage.advance_once(self.point_masses(starts, &stages), &stage.local(&times[0]), tolerance)?;
+            let lanes = block.axis_chunks_iter(Axis(1), LANES).map(|lanes| lanes.as_standard_layout().into_owned());
+            self.each(lanes.collect(), measure_lanes)
         };
         // Sparse steps are quickest on narrow blocks, and products on wide ones.
-        let stepping =
-            stages.last().is_none_or(|stage| stage.engine(&stage.local(ticks), starts.len()) == Engine::Steps);
-        let measured: Result<Vec<Vec<S>>> = if stepping {
-            starts.par_chunks(LANES).map(follow).collect()
-        } else {
-            starts.chunks(1024).map(follow).collect()
-        };
-        Ok(measured?.concat())
+        let is_stepped = stage.engine(&stage.local(&times[0]), starts.len()) == Engine::Steps;
+        self.each(starts.chunks(if is_stepped { LANES } else { WIDEST }).collect(), follow)
+    }
+
+    /// The results of all `jobs` in order: on every core, unless they are too small or would hold too much.
+    fn each<T: Send, U: Send>(&self, jobs: Vec<T>, run: impl Fn(T) -> Result<Vec<U>> + Send + Sync) -> Result<Vec<U>> {
+        let is_parallel = self.first.is_large() && self.whole.states() <= 1 << 18;
+        let results: Result<Vec<Vec<U>>> = if is_parallel { jobs.into_par_iter().map(run).collect() } else { jobs.into_iter().map(run).collect() };
+        Ok(results?.into_iter().flatten().collect())
+    }
+
+    /// The laws with all mass on each of `starts`, on the states of the last of `stages`.
+    fn point_masses(&self, starts: &[usize], stages: &[Arc<Stage<S>>]) -> Array2<S> {
+        let mut entries = stages.iter().filter_map(|stage| stage.enter.as_ref());
+        let first = entries.next();
+        let mut block = zeros(first.map_or(self.whole.states(), Sparse::width), starts.len());
+        for (index, &start) in starts.iter().enumerate() {
+            match first {
+                Some(first) => first.row(start).for_each(|(state, mass)| block[(state, index)] = mass.clone()),
+                None => block[(start, index)] = S::one(),
+            }
+        }
+        entries.fold(block, |block, enter| enter.apply(Side::Row, block.view()))
     }
 }

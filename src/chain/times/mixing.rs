@@ -3,6 +3,8 @@
 //! One start is followed until it has mixed. Then every other is shown to have mixed by that time,
 //! or becomes the next to be followed. A start that has mixed stays mixed.
 
+use std::collections::BTreeMap;
+
 use dashu_int::UBig;
 
 use super::Outcome;
@@ -13,10 +15,12 @@ use crate::chain::workspace::{Arithmetic, Workspace, kept};
 use crate::chain::{Chain, Law, Start};
 use crate::error::{Error, Result};
 use crate::linalg::{Side, Sparse, block_of, vector_of};
-use crate::number::{Exact, Real, Scalar, exact_text, largest, position_of_largest};
+use crate::number::{Exact, Real, Scalar, exact_text, largest};
 
 /// The steps that a start is given to fall into a well.
-const FALLING_STEPS: u64 = 256;
+const LEADS: [u64; 12] = [256, 192, 144, 108, 80, 60, 44, 32, 24, 16, 8, 0];
+/// Past this many steps the shorter leads gain nothing over the longest.
+const LONG: u64 = 1 << 19;
 /// The error allowed in a bound on a well's distance.
 const ROUGH: f64 = 1e-3;
 /// Up to this many starts are simply all followed.
@@ -49,9 +53,9 @@ struct Search<'a, S: Arithmetic> {
     limit: Vec<S>,
     /// For each start, at least its distance from μ at the time reached.
     bounds: Vec<S>,
-    /// The states that are heavier than all that they can move to, each with a bound on its
-    /// distance [`FALLING_STEPS`] earlier.
-    wells: Vec<(usize, S)>,
+    /// The states that are heavier than all that they can move to, each with bounds on its
+    /// distance some [`LEADS`] before the time reached.
+    wells: BTreeMap<usize, Vec<(u64, S)>>,
     followed: Vec<usize>,
 }
 
@@ -64,7 +68,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         } else {
             Vec::new()
         };
-        let wells = wells.into_iter().map(|well| (well, S::one())).collect();
+        let wells = wells.into_iter().map(|well| (well, Vec::new())).collect();
         let search = Self {
             evolution,
             threshold,
@@ -112,28 +116,23 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         )))
     }
 
-    /// Lowers the bounds of `starts`, and returns the one that is farthest from μ.
-    fn measure(&mut self, starts: &[usize], ticks: &UBig, tolerance: f64) -> Result<Option<usize>> {
-        if starts.is_empty() {
-            return Ok(None);
-        }
-        let distances =
-            self.evolution.measure_from(starts, ticks, tolerance, |laws| total_variations(laws, &self.limit))?;
-        let farthest = starts[position_of_largest(&distances)];
-        starts
-            .iter()
-            .zip(distances)
-            .for_each(|(&start, distance)| self.bounds[start] = distance + S::from_f64(tolerance));
-        Ok(Some(farthest).filter(|&start| self.is_suspect(start)))
+    /// The distances of `starts` at `times`, raised by the `tolerance` that they are computed to.
+    fn distances(&self, starts: &[usize], times: &[UBig], tolerance: f64) -> Result<Vec<Vec<S>>> {
+        self.require_affordable(starts.len(), &times[0])?;
+        let raised = |laws: &_| total_variations(laws, &self.limit).into_iter().map(|distance| distance + S::from_f64(tolerance)).collect();
+        self.evolution.measure_from(starts, times, tolerance, raised)
+    }
+
+    /// The suspect among `starts` with the largest bound.
+    fn farthest(&self, starts: &[usize]) -> Option<usize> {
+        let suspects = starts.iter().copied().filter(|&start| self.is_suspect(start));
+        suspects.reduce(|farthest, start| if self.bounds[start] > self.bounds[farthest] { start } else { farthest })
     }
 
     /// A start that may not have mixed by `ticks`.
     fn slower_start(&mut self, ticks: &UBig) -> Result<Option<usize>> {
-        let falling = self.evolution.ticks_of_steps(FALLING_STEPS);
-        if !self.wells.is_empty() && *ticks > &falling * 2u8 {
-            // In continuous time, twice as long is sure to hold that many steps.
-            let earlier = ticks - falling * if self.evolution.problem.facts.continuous { 2u8 } else { 1 };
-            if let Some(well) = self.slower_well(&earlier)? {
+        if !self.wells.is_empty() && *ticks > self.evolution.ticks_of_steps(LEADS[LEADS.len() - 3]) {
+            if let Some(well) = self.slower_well(ticks)? {
                 return Ok(Some(well));
             }
             self.bound_through_wells();
@@ -144,38 +143,45 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         let group = if self.evolution.problem.takes_shortcuts() { FEW_STARTS } else { self.bounds.len() };
         for (index, starts) in suspects.chunks(group).enumerate() {
             log::info!("mixing time: following {} more starts", suspects.len() - index * group);
-            if let Some(slower) = self.measure(starts, ticks, 0.0)? {
+            let distances = self.distances(starts, std::slice::from_ref(ticks), 0.0)?;
+            starts.iter().zip(distances.concat()).for_each(|(&start, distance)| self.bounds[start] = distance);
+            if let Some(slower) = self.farthest(starts) {
                 return Ok(Some(slower));
             }
         }
         Ok(None)
     }
 
-    /// Bounds the wells' distances roughly at the time `earlier`, and returns one that is far from mixed.
-    fn slower_well(&mut self, earlier: &UBig) -> Result<Option<usize>> {
-        let is_open = |(_, bound): &&(usize, S)| !self.threshold.is_clearly_met(bound);
-        let open: Vec<usize> = self.wells.iter().filter(is_open).map(|(well, _)| *well).collect();
-        self.require_affordable(open.len(), earlier)?;
-        let farthest = self.measure(&open, earlier, ROUGH)?;
-        for (well, bound) in self.wells.iter_mut().filter(|(well, _)| open.binary_search(well).is_ok()) {
-            *bound = self.bounds[*well].clone();
+    /// Bounds the wells' distances shortly before `ticks`, and returns a well that is far from mixed.
+    fn slower_well(&mut self, ticks: &UBig) -> Result<Option<usize>> {
+        // In continuous time, twice as long is sure to hold the longest lead's steps.
+        let is_continuous = self.evolution.problem.facts.continuous;
+        let lead_ticks = |steps: u64| self.evolution.ticks_of_steps(if is_continuous { 2 * steps } else { steps });
+        let count = if is_continuous || *ticks > lead_ticks(LONG) { 1 } else { LEADS.len() };
+        let leads: Vec<u64> = LEADS[..count].iter().copied().filter(|&lead| lead_ticks(lead) < *ticks).collect();
+        let open: Vec<usize> = self.wells.keys().copied().filter(|&well| !self.threshold.is_clearly_met(&self.bounds[well])).collect();
+        if leads.is_empty() || open.is_empty() {
+            return Ok(None);
         }
-        Ok(farthest.filter(|&well| !self.threshold.is_met(&(self.bounds[well].clone() - S::from_f64(2.0 * ROUGH)))))
+        let times: Vec<UBig> = leads.iter().map(|&lead| ticks - lead_ticks(lead)).collect();
+        for (&well, distances) in open.iter().zip(self.distances(&open, &times, ROUGH)?) {
+            self.bounds[well] = distances[distances.len() - 1].clone();
+            self.wells.insert(well, leads.iter().copied().zip(distances).collect());
+        }
+        Ok(self.farthest(&open).filter(|&well| !self.threshold.is_met(&(self.bounds[well].clone() - S::from_f64(2.0 * ROUGH)))))
     }
 
-    /// The distance is convex in the start. So a start that falls into a well within the steps allowed
-    /// is on average no farther than that well was those steps earlier, and one that does not is at most 1.
+    /// The distance is convex in the start. So a start that falls into a well after s steps is on
+    /// average no farther than that well was s steps earlier, and one that does not is at most 1.
     fn bound_through_wells(&mut self) {
         let mut through = vec![S::one(); self.bounds.len()];
-        for _ in 0..FALLING_STEPS {
-            self.wells.iter().for_each(|(well, bound)| through[*well] = bound.clone());
+        for steps in (1..=self.wells.values().flatten().map(|(lead, _)| *lead).max().unwrap_or(0)).rev() {
+            for (&well, bounds) in &self.wells {
+                bounds.iter().rfind(|(lead, _)| *lead >= steps).inspect(|(_, bound)| through[well] = bound.clone());
+            }
             through = vector_of(self.evolution.whole.apply(Side::Column, block_of(through).view()));
         }
-        self.bounds
-            .iter_mut()
-            .zip(through)
-            .filter(|(bound, through)| through < bound)
-            .for_each(|(bound, through)| *bound = through);
+        self.bounds.iter_mut().zip(through).filter(|(bound, through)| through < bound).for_each(|(bound, through)| *bound = through);
     }
 }
 
