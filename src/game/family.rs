@@ -1,9 +1,11 @@
-//! Seeded families of games with Φ in [0, 1]. A seed gives the same game on every platform.
+//! Seeded families of games. A seed gives the same game on every platform. Φ lies in [0, 1], except in
+//! congestion and max-cut games.
 
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
+pub use super::compact::drawn::{congestion, max_cut};
 use super::{Counts, Game, Shape, SymmetricGame};
 use crate::error::{Error, Result};
 use crate::number::{Exact, IntoExact, exact_text};

@@ -24,26 +24,30 @@ pub enum Family {
     Coordination,
     /// [`family::funnel`].
     Funnel,
+    /// [`family::congestion`].
+    Congestion,
+    /// [`family::max_cut`].
+    MaxCut,
 }
 
-/// How a symmetric family is given.
+/// How a family with a compact form is given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
-    /// As a table up to 65,536 profiles, and on count vectors beyond.
+    /// Compact, but a symmetric family as a table up to 65,536 profiles.
     #[default]
     Auto,
     /// As a table.
     Table,
-    /// On count vectors.
+    /// In its compact form.
     Compact,
 }
 
 /// The size and the parameters of a generated game. What is left out has its family's default.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    /// N; by default 2, or 12 in a funnel.
+    /// N; by default 2, but 12 in a funnel, 4 in a congestion game and 8 in a max-cut game.
     pub players: Option<usize>,
-    /// One number of actions for all players, or one for each; by default 10, or 4 in a funnel.
+    /// One number of actions for all players, or one for each; by default 10, or 4 in a funnel or a congestion game.
     pub actions: Vec<usize>,
     /// From the highest peak of Φ to the next; by default 0.1.
     pub delta: Option<Exact>,
@@ -51,6 +55,12 @@ pub struct Recipe {
     pub wells: Option<usize>,
     /// The radius of a funnel; by default 3.
     pub radius: Option<usize>,
+    /// The number of resources of a congestion game; by default 6.
+    pub resources: Option<usize>,
+    /// The number of edges of a max-cut game; by default half of all pairs, and at most 5 for each vertex.
+    pub edges: Option<usize>,
+    /// Whether the players of a congestion game, or the edges of a max-cut game, have unequal weights.
+    pub weighted: bool,
     /// The seed.
     pub seed: u64,
     /// Table or count vectors.
@@ -58,7 +68,8 @@ pub struct Recipe {
 }
 
 impl Family {
-    const ALL: [Self; 5] = [Self::Planted, Self::Random, Self::Wells, Self::Coordination, Self::Funnel];
+    const ALL: [Self; 7] =
+        [Self::Planted, Self::Random, Self::Wells, Self::Coordination, Self::Funnel, Self::Congestion, Self::MaxCut];
 
     /// The name on the command line.
     pub fn name(self) -> &'static str {
@@ -68,6 +79,8 @@ impl Family {
             Self::Wells => "wells",
             Self::Coordination => "coordination",
             Self::Funnel => "funnel",
+            Self::Congestion => "congestion",
+            Self::MaxCut => "max-cut",
         }
     }
 }
@@ -95,7 +108,12 @@ impl FromStr for Form {
 
 /// The game of `family` that `recipe` describes.
 pub fn generate(family: Family, recipe: &Recipe) -> Result<AnyGame> {
-    let counts = if family == Family::Funnel { recipe.counts(12, 4) } else { recipe.counts(2, 10) }?;
+    let counts = match family {
+        Family::Funnel => recipe.counts(12, 4),
+        Family::Congestion => recipe.counts(4, 4),
+        Family::MaxCut => recipe.counts(8, 2),
+        _ => recipe.counts(2, 10),
+    }?;
     let (delta, seed) = (recipe.delta.clone().unwrap_or(Exact::ONE / Exact::from(10)), recipe.seed);
     let (players, least) = (counts.len(), counts.iter().copied().min().unwrap_or(0));
     let shape = || match recipe.form {
@@ -113,6 +131,17 @@ pub fn generate(family: Family, recipe: &Recipe) -> Result<AnyGame> {
         Family::Wells => family::wells(shape()?, wells, delta, seed).map(AnyGame::from),
         Family::Coordination => recipe.form.apply(family::coordination(players, actions()?, delta, seed)?),
         Family::Funnel => recipe.form.apply(family::funnel(players, actions()?, recipe.radius.unwrap_or(3))?),
+        Family::Congestion => {
+            let game = family::congestion(&counts, recipe.resources.unwrap_or(6), recipe.weighted, seed)?;
+            recipe.form.apply_to_compact(AnyGame::Congestion(game))
+        }
+        Family::MaxCut if counts.iter().any(|&count| count != 2) => {
+            Err(Error::Input("in max-cut every player has two actions".into()))
+        }
+        Family::MaxCut => {
+            let edges = recipe.edges.unwrap_or((players * players.saturating_sub(1)).div_ceil(4).min(5 * players));
+            recipe.form.apply_to_compact(family::max_cut(players, edges, recipe.weighted, seed)?.into())
+        }
     }
 }
 
@@ -130,6 +159,10 @@ impl Recipe {
 }
 
 impl Form {
+    fn apply_to_compact(self, game: AnyGame) -> Result<AnyGame> {
+        if self == Self::Table { game.tabulate().map(AnyGame::from) } else { Ok(game) }
+    }
+
     fn apply(self, game: SymmetricGame) -> Result<AnyGame> {
         let profiles = (game.counts().actions() as f64).powi(game.counts().players() as i32);
         if self == Self::Table || self == Self::Auto && profiles <= TABULATED_PROFILES {

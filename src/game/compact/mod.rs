@@ -2,6 +2,7 @@
 
 mod congestion;
 mod crowd;
+pub(super) mod drawn;
 mod max_cut;
 
 pub use congestion::{Congestion, Delay, Resource, User};
