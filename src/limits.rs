@@ -10,6 +10,8 @@ pub const PROFILES: usize = 1 << 24;
 pub const SYMMETRIC_PLAYERS: usize = 10_000;
 /// The most profiles of a compact symmetric game that is tabulated, unasked, for what lumping loses.
 pub const UNFOLDED_PROFILES: usize = 1 << 20;
+/// The most payoffs that `analyze` draws noise for, unless `noisy` is asked for by name.
+pub const UNASKED_NOISE: usize = 1 << 22;
 /// The most times on one curve.
 pub const CURVE_POINTS: usize = 1_000_000;
 /// The deepest nesting of lists in a table of payoffs.

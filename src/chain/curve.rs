@@ -163,8 +163,7 @@ fn points<S: Arithmetic>(space: &Workspace<S>, request: &Request, mixes: bool) -
     let positive = request.stationary.as_ref().filter(|law| !law.min().is_zero());
     let log_limit: Option<Vec<S>> = positive.map(|law| law.iter().map(|mass| mass.ln().cast()).collect());
     let objective = request.objective.map(|objective| {
-        let [max, unit] = [objective.max(), &objective.unit()].map(|value| Real::from_exact(value, bits));
-        (objective.regrets::<S>(bits), objective.maximisers(), max, unit)
+        (objective.regrets::<S>(bits), objective.maximisers(), objective, Real::from_exact(&objective.unit(), bits))
     });
     let distance = |distance: S| {
         precision
@@ -182,9 +181,9 @@ fn points<S: Arithmetic>(space: &Workspace<S>, request: &Request, mixes: bool) -
         let has_mixed = tv.as_ref().is_some_and(Real::is_zero);
         points[index] = Some(Point {
             t: request.times[index].clone(),
-            expected_potential: objective
-                .as_ref()
-                .map(|(regrets, _, max, unit)| precision.round(max - dot(&law, regrets).into_real() * unit)),
+            expected_potential: objective.as_ref().map(|(regrets, _, objective, unit)| {
+                objective.mean_at(dot(&law, regrets).into_real() * unit, precision)
+            }),
             tv,
             relative_entropy: log_limit
                 .as_ref()

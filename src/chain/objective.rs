@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::number::{Exact, Real, Scalar};
+use crate::number::{Exact, Precision, Real, Scalar};
 
 use super::Law;
 
@@ -46,6 +46,30 @@ impl Objective {
     /// The maximum less the mean under `law`, without cancellation.
     pub fn regret(&self, law: &Law) -> Real {
         law.mean(&self.values.iter().map(|value| &self.max - value).collect::<Vec<_>>())
+    }
+
+    /// The mean under `law`, with enough digits to resolve the range however far it lies from 0.
+    pub fn mean(&self, law: &Law) -> Real {
+        let precision = law[0].precision();
+        if self.resolving(precision) == precision {
+            return law.mean(&self.values);
+        }
+        self.mean_at(self.regret(law), precision)
+    }
+
+    /// The maximum less `regret`, with those digits.
+    pub(super) fn mean_at(&self, regret: Real, precision: Precision) -> Real {
+        let precision = self.resolving(precision);
+        precision.round(precision.real(&self.max) - regret)
+    }
+
+    /// `precision`, or more where a double near the maximum is too coarse for 1e-11 of the range.
+    fn resolving(&self, precision: Precision) -> Precision {
+        let decade = |value: &Exact| Precision::Double.real(value).abs().log10().floor();
+        match decade(&self.max) - decade(&self.range) {
+            offset @ 4.0..=1000.0 if precision == Precision::Double => Precision::Digits(12 + offset as usize),
+            _ => precision,
+        }
     }
 
     pub(super) fn require_states(&self, states: usize) -> Result<()> {

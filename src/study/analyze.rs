@@ -66,6 +66,7 @@ impl RuleAnalysis {
 /// # Ok::<(), logitchain::Error>(())
 /// ```
 pub fn analyze(setup: &Setup, rules: &[RuleName], only: &[Field]) -> Result<Analysis> {
+    let setup = &if rules.is_empty() { setup.unasked() } else { setup.clone() };
     let (rules, bench) = (setup.rules(rules, &RuleName::MAIN), Bench::new(setup)?);
     rules.iter().try_for_each(|&rule| bench.model(rule).map(drop))?;
     let results: Result<Vec<_>> = if setup.subject().states().count() <= PARALLEL_STATES {
@@ -98,7 +99,7 @@ fn analyze_rule(bench: &Bench, rule: RuleName, only: &[Field]) -> Result<(RuleAn
         }
     };
     let mut result = RuleAnalysis { parameters, values: BTreeMap::new(), lumped: BTreeMap::new(), claims: None };
-    for &field in Field::ALL.iter().filter(|field| only.is_empty() || only.contains(field)) {
+    for field in Field::in_working_order(only) {
         log::info!("{rule}: {field}");
         let Some(value) = field.measure(model, bench) else { continue };
         result.values.insert(field, value.clone().ok());

@@ -74,6 +74,13 @@ pub enum Value {
 }
 
 impl Field {
+    /// The fields in `only`, or all. Subtracting matrices comes first, before the chain keeps anything.
+    pub(super) fn in_working_order(only: &[Self]) -> Vec<Self> {
+        let mut fields: Vec<Self> = Self::ALL.iter().copied().filter(|f| only.is_empty() || only.contains(f)).collect();
+        fields.sort_by_key(|&field| field != Self::MatrixDistance);
+        fields
+    }
+
     /// The field's value for `model`, which is on `bench`, from the smallest chain that keeps it; `None` if it
     /// is not a measurement.
     pub(super) fn measure(self, model: &Model, bench: &Bench) -> Option<Result<Value>> {
@@ -112,7 +119,7 @@ impl Field {
 fn expected_potential(model: &Model) -> Result<Real> {
     model.potential()?;
     let instance = model.smallest()?;
-    Ok(instance.chain.stationary()?.mean(instance.objective()?.values()))
+    Ok(instance.objective()?.mean(&instance.chain.stationary()?))
 }
 
 fn mu_min(model: &Model) -> Result<Real> {
@@ -154,9 +161,7 @@ fn against_log_linear(model: &Model, bench: &Bench, distance: impl Fn(&Model, &M
 }
 
 fn stationary_distance(model: &Model, plain: &Model) -> Result<Real> {
-    // With nothing to prefer, every rule that lumps plays uniformly.
-    let flat = model.potential().is_ok_and(|potential| potential.max() == potential.min());
-    if model.lumped().is_some() && (flat || model.setup().beta()?.is_zero()) {
+    if has_gibbs_law(model)? {
         return Ok(model.setup().settings().options.precision.count(0));
     }
     let on_profiles = || model.full()?.chain.stationary_distance(&plain.full()?.chain);
@@ -167,6 +172,14 @@ fn stationary_distance(model: &Model, plain: &Model) -> Result<Real> {
         Err(Error::Accuracy(_)) if model.full().is_ok() => on_profiles(),
         distance => distance,
     }
+}
+
+/// Whether the law is that of log-linear learning by a theorem. Subtracting could show that only slowly.
+fn has_gibbs_law(model: &Model) -> Result<bool> {
+    let (rule, facts) = (model.parameters().rule, model.smallest()?.chain.facts());
+    let is_flat = model.potential().is_ok_and(|potential| potential.max() == potential.min());
+    let plays_uniformly = model.setup().beta()?.is_zero() || is_flat && model.lumped().is_some();
+    Ok(plays_uniformly || facts.reversible && rule != RuleName::Noisy)
 }
 
 impl FromStr for Field {

@@ -27,9 +27,6 @@ pub(super) fn orbit_sizes(game: &SymmetricGame, precision: Precision) -> Vec<Rea
 pub(super) fn stationary_distance(game: &SymmetricGame, one: &Chain, other: &Chain) -> Result<Real> {
     let asked = one.options().precision;
     let (wanted, mut digits) = if let Precision::Digits(digits) = asked { (digits, digits) } else { (8, 11) };
-    if one.facts().reversible && other.facts().reversible {
-        return Ok(asked.count(0));
-    }
     let mut chains = [one.clone(), other.clone()];
     loop {
         let (first, second) = (chains[0].stationary()?, chains[1].stationary()?);

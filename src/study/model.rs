@@ -8,6 +8,7 @@ use super::{Instance, Parameters, RuleName, Setup, StartAt, States, Subject};
 use crate::chain::{Chain, Law, Method, Objective, Start};
 use crate::error::{Error, Result};
 use crate::game::{Potential, SymmetricGame};
+use crate::limits;
 
 /// What one rule makes of a subject. Clones share their chains.
 #[derive(Clone)]
@@ -74,6 +75,21 @@ impl Model {
     pub fn stationary(&self) -> Result<Law> {
         let instance = self.smallest()?;
         self.reported(instance, instance.chain.stationary()?)
+    }
+
+    /// The same model for a rule that nobody named, which gets no large tables of noise.
+    pub(super) fn unasked(mut self) -> Self {
+        if self.parameters.rule != RuleName::Noisy {
+            return self;
+        }
+        let entries = self.setup.tables().map_or(0, |game| game.shape().players() * game.shape().profiles());
+        if entries > limits::UNASKED_NOISE {
+            let limit = limits::UNASKED_NOISE;
+            let reason =
+                format!("noise on {entries} payoffs is past the limit of {limit}\nhelp: --rule noisy lifts it");
+            self.full = Arc::new(OnceLock::from(Err(Error::Limit(reason))));
+        }
+        self
     }
 
     pub(super) fn setup(&self) -> &Setup {

@@ -19,6 +19,8 @@ pub struct Setup {
     settings: Settings,
     start: Start,
     targets: Vec<usize>,
+    /// Whether the rules were named by nobody, so that none may be far dearer than the rest.
+    is_unasked: bool,
     detected: Arc<OnceLock<Option<SymmetricGame>>>,
     tables: Arc<OnceLock<Result<Game>>>,
 }
@@ -60,7 +62,15 @@ impl Setup {
         let (start, mut targets) = (start.map_err(|e| e.at("--start"))?, targets.map_err(|e| e.at("--target"))?);
         targets.sort_unstable();
         targets.dedup();
-        Ok(Self { subject, settings, start, targets, detected: Arc::default(), tables: Arc::default() })
+        Ok(Self {
+            subject,
+            settings,
+            start,
+            targets,
+            is_unasked: false,
+            detected: Arc::default(),
+            tables: Arc::default(),
+        })
     }
 
     /// What is studied.
@@ -144,7 +154,12 @@ impl Setup {
 
     /// What `rule` makes of the subject. Nothing is computed yet.
     pub fn model(&self, rule: RuleName) -> Result<Model> {
-        Model::new(self, rule)
+        Model::new(self, rule).map(|model| if self.is_unasked { model.unasked() } else { model })
+    }
+
+    /// The same set-up for rules that nobody named.
+    pub(super) fn unasked(&self) -> Self {
+        Self { is_unasked: true, ..self.clone() }
     }
 
     /// The game on count vectors, if it was given so or turns out to be symmetric.

@@ -1,15 +1,20 @@
 //! The integration tests, as one binary so that they link once.
 
 mod claims;
+mod command_line;
 mod figures;
 mod fuzz;
 mod game_files;
+mod json_games;
 mod known_chains;
 mod landscape;
 mod matrix_files;
+mod output_files;
 mod public_files;
+mod reference_cases;
 mod regression;
 mod simulation;
 mod solvers;
 mod support;
+mod symmetric;
 mod wells;

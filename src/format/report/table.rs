@@ -81,7 +81,7 @@ impl fmt::Display for Cell {
             Self::Missing => f.write_str("-"),
             Self::Text(text) => f.write_str(text),
             Self::Exact(value) => match exact_text(value) {
-                text if text.len() <= 40 => f.write_str(&text),
+                text if text.len() <= if text.contains('/') { 15 } else { 40 } => f.write_str(&text),
                 _ => write!(f, "{:.DIGITS$}", Precision::Double.real(value)),
             },
             Self::Real(value) | Self::Within(value, _) if value.precision() != Precision::Double => {

@@ -1,0 +1,190 @@
+//! The shared options, the forms of a result, and the exit codes.
+
+use logitchain::number::Scalar;
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, real, run, run_on};
+
+const PLANTED: &str = "fixtures/planted-4x4.json";
+const NO_POTENTIAL: &str = "fixtures/no-potential-3x3x2.json";
+
+#[track_caller]
+fn assert_near(found: &Value, expected: f64) {
+    assert!((real(found).to_f64() - expected).abs() <= 1e-12 * expected.abs(), "{found} is not {expected}");
+}
+
+fn keys(object: &Value) -> Vec<&str> {
+    object.as_object().unwrap().keys().map(String::as_str).collect()
+}
+
+#[test]
+fn the_main_job_runs_four_rules_at_the_papers_beta() {
+    let result = run("analyze fixtures/planted-10x10.json --json").json();
+    assert_eq!((&result["format"], &result["epsilon"]), (&json!(1), &json!(0.05)));
+    let rules = result["rules"].as_array().unwrap();
+    assert_eq!(
+        rules.iter().map(|rule| &rule["rule"]).collect::<Vec<_>>(),
+        ["log-linear", "binary", "fixed-share", "noisy"]
+    );
+    let beta = (99.0f64 * 79.0).ln() / 0.1;
+    rules.iter().for_each(|rule| assert_near(&rule["beta"], beta));
+    assert_near(&rules[3]["noise_bound"], 0.5 / beta);
+    assert!(rules[2]["convergence_time"].is_null() && result["notes"].to_string().contains("convergence_time"));
+}
+
+#[test]
+fn the_default_beta_is_scaled_rounded_up_and_never_negative() {
+    let beta = |options, game| run_on(&format!("stationary - --json {options}"), game).json()["beta"].clone();
+    assert_near(&beta("", r#"{"potential": [[4, 0], [-6, 2]]}"#), (3.0f64 * 79.0).ln() / 0.2 / 10.0);
+    assert_eq!(beta("", r#"{"potential": [3, 3]}"#), 0);
+    assert_eq!(beta("--epsilon 0.9", r#"{"potential": [1, 1, 1, 1, 0]}"#), 0);
+    let log_79 = real(&json!("4.369447852467021494172945541481410922173541224422609625412171"));
+    for (options, closeness) in [("", 2e-15), ("--digits 40", 1e-48)] {
+        let excess = (real(&beta(options, r#"{"potential": [1, 0]}"#)) - &log_79).to_f64();
+        assert!((0.0..closeness).contains(&excess), "{excess}");
+    }
+}
+
+#[test]
+fn only_the_named_fields_are_computed() {
+    let result = run(&format!("analyze {PLANTED} --rule Metropolis --only hitting-time,gap --json --verbose"));
+    assert_eq!(keys(&result.json()["rules"][0]), ["rule", "beta", "gap", "hitting_time"]);
+    assert!(result.stderr.contains("metropolis: gap") && !result.stderr.contains("mixing"));
+}
+
+#[test]
+fn without_a_potential_the_rest_is_still_reported() {
+    let result = run(&format!("analyze {NO_POTENTIAL} --beta 2 --json")).json();
+    assert!(result["rules"][0]["expected_potential"].is_null() && result["rules"][0]["gap"].is_number());
+    assert!(result["notes"].to_string().contains(" → "));
+    assert!(
+        run(&format!("analyze {NO_POTENTIAL} --beta 2 --target 1,1,1 --json")).json()["rules"][0]["hitting_time"]
+            .is_number()
+    );
+    run(&format!("analyze {NO_POTENTIAL}")).fails(2, &["no potential", "help:", "--beta"]);
+}
+
+#[test]
+fn a_refused_field_fails_the_run_only_if_it_was_named() {
+    let large = run("generate funnel --players 30 --actions 2").stdout;
+    let all = run_on("analyze - --beta 3 --rule binary --json", &large).json();
+    assert!(all["rules"][0]["log_sobolev"].is_null() && all["notes"].to_string().contains("2^30 profiles"));
+    let named = run_on("analyze - --beta 3 --rule binary --only mu_min,log_sobolev --json", &large);
+    named.fails(3, &["log_sobolev", "limit"]);
+    assert!(serde_json::from_str::<Value>(&named.stdout).unwrap()["rules"][0]["mu_min"].is_number());
+}
+
+#[test]
+fn starts_and_targets_are_names_before_they_are_numbers() {
+    let game = r#"{"actions": [["2", "1", "a,b"], ["x", "y"]], "potential": [[1, 2], [3, 4], [5, 6]]}"#;
+    for (start, value) in [("1,x", 3), ("2,2", 2), ("3,1", 5), ("a,b,y", 6), ("(1,y)", 4)] {
+        let result = run_on(&format!("curve - --times 0 --start {start} --json"), game).json();
+        assert_near(&result["curve"][0]["expected_potential"], value.into());
+    }
+    let two = run_on("analyze - --beta 0 --start 1 --target 2 --target 3 --json", r#"{"potential": [1, 0, 0, 0]}"#);
+    assert_near(&two.json()["rules"][0]["hitting_time"], 2.0);
+}
+
+#[test]
+fn bad_options_are_refused_with_the_place_and_the_cause() {
+    let cases: &[(&str, i32, &[&str])] = &[
+        ("analyze --beta -1", 2, &["--beta", "negative"]),
+        ("analyze --beta nan", 2, &["--beta", "not a finite number"]),
+        ("stationary --xi 1.5", 2, &["--xi", "between 0 and 1"]),
+        ("analyze --epsilon 0", 2, &["--epsilon", "above 0"]),
+        ("analyze --noise-bound -0.1", 2, &["--noise-bound", "negative"]),
+        ("analyze --noise fixtures/planted-6x6.noise.json", 2, &["noise[0] is 6×6", "4×4"]),
+        ("analyze --start 1,9", 2, &["--start", "player 2 has no action `9`", "help:"]),
+        ("analyze --start 1", 2, &["--start", "2 players"]),
+        ("analyze --target x,1", 2, &["--target", "`x`"]),
+        ("analyze --rule fastest", 2, &["no rule `fastest`", "log-linear"]),
+        ("analyze --rule modified", 2, &["symmetric"]),
+        ("analyze --only gaps", 2, &["no field `gaps`", "gap_pp_star"]),
+        ("analyze --digits 0", 2, &["--digits"]),
+        ("analyze -o result.xlsx", 2, &[".xlsx", "help:"]),
+        ("curve --times -1", 2, &["--times", "negative"]),
+        ("curve --times 1.5", 2, &["--times", "whole number"]),
+        ("curve --times 1e9999999", 3, &["limit"]),
+        ("analyze --beta 1e12", 3, &["β times the range", "limit"]),
+        ("analyze --digits 100000", 3, &["limit"]),
+    ];
+    for (line, code, words) in cases {
+        run(&format!("{line} {PLANTED}")).fails(*code, words);
+    }
+    run("analyze nowhere.json").fails(2, &["nowhere.json"]);
+}
+
+#[test]
+fn numbers_that_a_double_cannot_hold_are_strings_and_have_logarithms() {
+    let game = r#"{"potential": [0, 1]}"#;
+    let tiny = run_on("stationary - --beta 1000 --json", game).json();
+    assert!(tiny["stationary"][0].as_str().unwrap().starts_with("5.07595889754") && tiny["stationary"][1] == 1);
+    let table = run_on("stationary - --beta 1000 --csv", game).stdout;
+    assert!(
+        table.starts_with("player_1,potential,stationary,log10_stationary\n")
+            && table.contains("e-435,-434.2944819032")
+    );
+    let long = run_on("stationary - --beta 1 --digits 30 --json", game).json();
+    assert_eq!(long["stationary"][0], "0.268941421369995120748840758178");
+}
+
+#[test]
+fn a_large_offset_costs_the_expected_potential_no_digits() {
+    let game = r#"{"potential": [1000000000.001, 1000000000]}"#;
+    let truth = real(&json!("1000000000.000731058578630004879251"));
+    let analysis = run_on("analyze - --beta 1000 --rule binary --json", game).json();
+    let curve = run_on("curve - --beta 1000 --times 5 --json", game).json();
+    for found in [&analysis["rules"][0], &curve["curve"][0]] {
+        assert!((real(&found["expected_potential"]) - &truth).abs().to_f64() < 1e-14, "{found}");
+    }
+}
+
+#[test]
+fn a_page_shows_no_more_digits_than_are_promised() {
+    // Two players who settle at once: the total variation from one profile is 2^−t/2.
+    let page = run_on("curve - --beta 0 --start 1,1 --times 10,30,38", r#"{"potential": [[0, 1], [1, 1]]}"#).stdout;
+    let distances: Vec<&str> = page.lines().skip(4).map(|row| row.split_whitespace().nth(3).unwrap()).collect();
+    assert_eq!(distances, ["0.000976562", "9e-10", "<1e-10"]);
+}
+
+#[test]
+fn the_default_curve_runs_until_every_rule_has_mixed() {
+    let result = run("curve fixtures/wells-4x4.json --beta 1200 --rule log-linear,fixed-share --json").json();
+    let (plain, shared) = result["curve"].as_array().unwrap().split_at(60);
+    assert!(plain.iter().zip(shared).all(|(a, b)| a["t"] == b["t"] && b["rule"] == "fixed-share"));
+    assert!(plain.windows(2).all(|pair| real(&pair[0]["t"]) < real(&pair[1]["t"])));
+    assert!(plain[0]["t"] == 0 && plain[59]["t"].is_string());
+    assert!(real(&plain[59]["tv"]).to_f64() < 0.01 && real(&plain[57]["tv"]).to_f64() > 0.5);
+}
+
+#[test]
+fn names_stay_text() {
+    let game = r#"{"actions": [["=1+1", "a,\"b\"", "-1", "\u001b[2J"]], "potential": [0, 0, 0, 0]}"#;
+    let table = run_on("stationary - --csv", game).stdout;
+    let names: Vec<String> =
+        csv::Reader::from_reader(table.as_bytes()).records().map(|row| row.unwrap()[0].into()).collect();
+    assert_eq!(names[..3], ["'=1+1", "a,\"b\"", "-1"]);
+    assert!(!run_on("stationary -", game).stdout.contains('\u{1b}'));
+}
+
+#[test]
+fn the_extension_picks_the_format_and_pipes_get_no_progress() {
+    let scratch = Scratch::new();
+    for (name, flag) in [("a.json", "--json"), ("a.CSV", "--csv"), ("a.txt", "")] {
+        let path = scratch.file(name, "old");
+        let saved = run(&format!("analyze {PLANTED} --only gap -o {path} --threads 1"));
+        assert_eq!((saved.code, saved.stdout, saved.stderr), (0, String::new(), String::new()));
+        assert_eq!(std::fs::read_to_string(path).unwrap(), run(&format!("analyze {PLANTED} --only gap {flag}")).stdout);
+    }
+}
+
+#[test]
+fn every_help_has_an_example() {
+    let help = run("--help").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
+    assert!(commands.contains(&"analyze"));
+    for command in commands.into_iter().filter(|command| !["", "help"].contains(command)) {
+        assert!(run(&format!("{command} --help")).stdout.contains(&format!("  logitchain {command}")), "{command}");
+    }
+}
