@@ -39,7 +39,11 @@ struct Estimate<S> {
 
 /// Without a `restart`, the stationary law of an irreducible chain. With one, the mean time spent
 /// at each state until a target is entered. `None` if elimination would be quicker, or safer.
-pub(super) fn balance<S: Arithmetic>(problem: &Problem, transition: &Transition<S>, restart: Option<Restart<S>>) -> Result<Option<Vec<S>>> {
+pub(super) fn balance<S: Arithmetic>(
+    problem: &Problem,
+    transition: &Transition<S>,
+    restart: Option<Restart<S>>,
+) -> Result<Option<Vec<S>>> {
     if !(problem.may_iterate() && S::UNDERFLOWS) {
         return Ok(None);
     }
@@ -47,7 +51,8 @@ pub(super) fn balance<S: Arithmetic>(problem: &Problem, transition: &Transition<
     let budget = ((transition.inner_states() as f64).powi(3) / (300.0 * transition.stored() as f64)).min(MOST_SWEEPS);
     let sweeper = Sweeper::new(transition, restart);
     let uneven = random_vector(states, 0).into_iter().map(|random: f64| S::from_f64((1.1 + random).powi(2))).collect();
-    let mut estimates = [vec![S::one(); states], uneven].map(|mass| Estimate { mass: padded(&mass), arrivals: S::one() });
+    let mut estimates =
+        [vec![S::one(); states], uneven].map(|mass| Estimate { mass: padded(&mass), arrivals: S::one() });
     let (mut last_gap, mut previous) = (f64::INFINITY, vec![S::zero(); states]);
     for sweeps in (SWEEPS_PER_CHECK..).step_by(SWEEPS_PER_CHECK) {
         checkpoint()?;
@@ -58,7 +63,9 @@ pub(super) fn balance<S: Arithmetic>(problem: &Problem, transition: &Transition<
             return Ok(Some(first));
         }
         let checks_left = if gap <= TOLERANCE { 0.0 } else { (gap / TOLERANCE).ln() / (last_gap / gap).ln().max(0.0) };
-        if gap.is_infinite() || (sweeps >= 3 * SWEEPS_PER_CHECK && sweeps as f64 + checks_left * SWEEPS_PER_CHECK as f64 > budget) {
+        if gap.is_infinite()
+            || (sweeps >= 3 * SWEEPS_PER_CHECK && sweeps as f64 + checks_left * SWEEPS_PER_CHECK as f64 > budget)
+        {
             break;
         }
         (last_gap, previous) = (gap, first);
@@ -78,7 +85,10 @@ impl<'a, S: Arithmetic> Sweeper<'a, S> {
     fn new(transition: &'a Transition<S>, restart: Option<Restart<S>>) -> Self {
         let moves = &transition.factors[0];
         let bands = moves.bands(Side::Row);
-        let mut stay = bands.map_or_else(|| vec![S::one(); moves.rows()], |_| out_rates(moves).into_iter().map(|out| S::one() / out).collect());
+        let mut stay = bands.map_or_else(
+            || vec![S::one(); moves.rows()],
+            |_| out_rates(moves).into_iter().map(|out| S::one() / out).collect(),
+        );
         let restart = restart.map(|Restart { targets, start }| {
             stay.iter_mut().zip(targets).filter(|(_, target)| **target).for_each(|(stay, _)| *stay = S::zero());
             [padded(&indicator(targets)), padded(start)]
@@ -90,18 +100,26 @@ impl<'a, S: Arithmetic> Sweeper<'a, S> {
     fn improve(&self, estimate: &mut Estimate<S>) -> Vec<S> {
         (0..SWEEPS_PER_CHECK).for_each(|_| self.sweep(estimate));
         let mass = &estimate.mass[HEIGHT..][..self.transition.states()];
-        let scale = S::one() / if self.restart.is_some() { estimate.arrivals.clone() } else { sum(mass.iter().cloned()) };
+        let scale =
+            S::one() / if self.restart.is_some() { estimate.arrivals.clone() } else { sum(mass.iter().cloned()) };
         mass.iter().map(|mass| mass.clone() * &scale).collect()
     }
 
     fn sweep(&self, Estimate { mass, arrivals }: &mut Estimate<S>) {
         let mut arrived: Slice<S> = std::array::from_fn(|_| S::zero());
         if let Some(bands) = self.bands {
-            bands.sweep(mass, #[inline(always)] |index, inflow| self.update(index, inflow, arrivals, &mut arrived));
+            bands.sweep(
+                mass,
+                #[inline(always)]
+                |index, inflow| self.update(index, inflow, arrivals, &mut arrived),
+            );
         } else {
             let law = block_of(mass[HEIGHT..][..self.transition.states()].to_vec());
             let inflow = padded(&vector_of(self.transition.apply(Side::Row, law.view())));
-            (0..mass.len() / HEIGHT - 2).for_each(|index| mass.as_chunks_mut().0[index + 1] = self.update(index, slice(&inflow, index).clone(), arrivals, &mut arrived));
+            (0..mass.len() / HEIGHT - 2).for_each(|index| {
+                mass.as_chunks_mut().0[index + 1] =
+                    self.update(index, slice(&inflow, index).clone(), arrivals, &mut arrived)
+            });
         }
         *arrivals = sum(arrived);
     }

@@ -22,6 +22,7 @@ mod matrix;
 mod reproduce;
 mod simulate;
 mod stationary;
+mod sweep;
 
 use std::error::Error as _;
 use std::io::Write;
@@ -84,6 +85,7 @@ commands! {
     Equilibria => equilibria,
     Learn => learn,
     Simulate => simulate,
+    Sweep => sweep,
     Reproduce => reproduce,
 }
 

@@ -47,6 +47,11 @@ pub fn start(verbose: bool) {
     }
 }
 
+/// Keeps `text` before whatever is logged.
+pub fn headline(text: String) {
+    SPINNER.set_prefix(text);
+}
+
 /// Clears the spinner for good. Call it before printing.
 pub fn stop() {
     let _switch = SWITCH.lock().unwrap_or_else(PoisonError::into_inner);
@@ -57,7 +62,9 @@ fn show_after_a_while() {
     std::thread::sleep(PATIENCE);
     let _switch = SWITCH.lock().unwrap_or_else(PoisonError::into_inner);
     if !SPINNER.is_finished() {
-        SPINNER.set_style(ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("a valid template"));
+        SPINNER.set_style(
+            ProgressStyle::with_template("{spinner} {elapsed} {prefix}{wide_msg}").expect("a valid template"),
+        );
         SPINNER.set_draw_target(ProgressDrawTarget::stderr());
         SPINNER.enable_steady_tick(Duration::from_millis(100));
     }

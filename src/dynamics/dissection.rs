@@ -18,7 +18,9 @@ pub(super) fn dissection(shape: &Shape) -> Option<Arc<[Vec<usize>]>> {
     }
     let corner = |profile: usize| {
         let choosers = shape.counts().iter().enumerate().filter(|(_, actions)| **actions > 1);
-        choosers.fold(0u32, |corner, (player, actions)| 2 * corner + u32::from(2 * shape.action(profile, player) >= *actions))
+        choosers.fold(0u32, |corner, (player, actions)| {
+            2 * corner + u32::from(2 * shape.action(profile, player) >= *actions)
+        })
     };
     let corners: Vec<u32> = (0..shape.profiles()).map(corner).collect();
     let middle = corners.iter().map(|corner| corner.count_ones()).sum::<u32>() as f64 / corners.len() as f64;

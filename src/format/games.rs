@@ -61,6 +61,13 @@ impl AnyGame {
         (format.map_or_else(|| GameFormat::of_bytes(bytes), Ok)?.read)(bytes)
     }
 
+    /// The game as JSON that reads back as the same game.
+    pub fn to_json(&self) -> String {
+        let mut bytes = Vec::new();
+        json::write_game(self, &mut bytes).expect("writing to memory does not fail");
+        String::from_utf8_lossy(&bytes).into()
+    }
+
     /// Writes the game to `path` (standard output for `-`) in the format that its extension names,
     /// or as JSON if it has none.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {

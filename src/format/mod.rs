@@ -9,6 +9,7 @@ mod foreign;
 mod games;
 mod grid;
 mod input;
+mod journal;
 mod json;
 mod law;
 mod matrix;

@@ -41,7 +41,13 @@ impl<S: Scalar> Bands<S> {
     /// `None` if the entries do not line up.
     pub(super) fn new(matrix: &Sparse<S>, side: Side) -> Option<Self> {
         let size = matrix.rows();
-        let entries = || (0..size).flat_map(|row| matrix.row(row).map(move |(column, value)| if side == Side::Row { (column, row, value) } else { (row, column, value) }));
+        let entries = || {
+            (0..size).flat_map(|row| {
+                matrix.row(row).map(
+                    move |(column, value)| if side == Side::Row { (column, row, value) } else { (row, column, value) },
+                )
+            })
+        };
         let input = |output: usize, input: usize| (input + HEIGHT - output % HEIGHT) as u32;
         let (mut lists, mut count) = (vec![Vec::new(); size.div_ceil(HEIGHT)], 0);
         // Each entry's band within its slice.
@@ -56,7 +62,10 @@ impl<S: Scalar> Bands<S> {
             places.push(place.try_into().ok()?);
             (count <= MOST_PADDING * matrix.stored()).then_some(())
         })?;
-        let starts: Vec<usize> = [0].into_iter().chain(lists.iter().scan(0, |end, list| Some(*end + list.len()).inspect(|next| *end = *next))).collect();
+        let starts: Vec<usize> = [0]
+            .into_iter()
+            .chain(lists.iter().scan(0, |end, list| Some(*end + list.len()).inspect(|next| *end = *next)))
+            .collect();
         let (mut diagonal, mut places) = (vec![S::zero(); size], places.into_iter());
         let mut values = vec![Band(std::array::from_fn(|_| S::zero())); count / HEIGHT];
         entries().for_each(|(output, from, value)| match (output != from).then(|| places.next()).flatten() {
@@ -80,23 +89,33 @@ impl<S: Scalar> Bands<S> {
 
     pub(super) fn times(&self, vector: &[S]) -> Vec<S> {
         let (input, mut output) = (padded(vector), vec![S::zero(); vector.len().next_multiple_of(HEIGHT)]);
-        vectorised(#[inline(always)] || {
-            for (index, slice) in output.as_chunks_mut().0.iter_mut().enumerate() {
-                *slice = self.slice(index, &input);
-            }
-        });
+        vectorised(
+            #[inline(always)]
+            || {
+                for (index, slice) in output.as_chunks_mut().0.iter_mut().enumerate() {
+                    *slice = self.slice(index, &input);
+                }
+            },
+        );
         output.truncate(vector.len());
-        output.iter_mut().zip(&self.diagonal).zip(vector).for_each(|((total, diagonal), entry)| *total += diagonal.clone() * entry);
+        output
+            .iter_mut()
+            .zip(&self.diagonal)
+            .zip(vector)
+            .for_each(|((total, diagonal), entry)| *total += diagonal.clone() * entry);
         output
     }
 
     /// Gauss–Seidel: each slice of the `padded` vector in turn becomes `update(index, product)`, where
     /// the product leaves out the diagonal and sees the slices before it already updated.
     pub fn sweep(&self, padded: &mut [S], mut update: impl FnMut(usize, Slice<S>) -> Slice<S>) {
-        vectorised(#[inline(always)] || {
-            for index in 0..self.starts.len() - 1 {
-                padded.as_chunks_mut().0[index + 1] = update(index, self.slice(index, padded));
-            }
-        });
+        vectorised(
+            #[inline(always)]
+            || {
+                for index in 0..self.starts.len() - 1 {
+                    padded.as_chunks_mut().0[index + 1] = update(index, self.slice(index, padded));
+                }
+            },
+        );
     }
 }

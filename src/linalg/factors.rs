@@ -100,7 +100,11 @@ fn assemble<S: Kernel>(plan: &Plan, rates: &Sparse<S>, leak: &[S], inside: &[boo
         top: zeros(front.pivots.len(), front.width() + 1),
         left: zeros(front.rest.len(), front.pivots.len()),
     };
-    let mut fronts: Vec<Values<S>> = if plan.fronts.len() > 1 { plan.fronts.par_iter().map(blank).collect() } else { plan.fronts.iter().map(blank).collect() };
+    let mut fronts: Vec<Values<S>> = if plan.fronts.len() > 1 {
+        plan.fronts.par_iter().map(blank).collect()
+    } else {
+        plan.fronts.iter().map(blank).collect()
+    };
     for (from, &state) in plan.order.iter().enumerate() {
         let mut lost = if inside[state] { leak[state].clone() } else { S::one() };
         for (next, rate) in rates.row(state).filter(|_| inside[state]) {

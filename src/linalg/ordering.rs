@@ -89,7 +89,8 @@ impl Plan {
         if size <= ALWAYS_DENSE || matrix.stored() > size * size / 16 {
             return Ok(Self::dense(size));
         }
-        let mut nodes = matrix.dissection.as_ref().map_or_else(|| supernodes(matrix), |groups| Ok(dissected(matrix, groups)))?;
+        let mut nodes =
+            matrix.dissection.as_ref().map_or_else(|| supernodes(matrix), |groups| Ok(dissected(matrix, groups)))?;
         for child in 0..nodes.len() {
             let Some(parent) = nodes[child].parent else { continue };
             let [(own, own_rest), (above, rest)] =

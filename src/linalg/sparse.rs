@@ -37,7 +37,12 @@ struct Pattern {
 
 impl<S: Scalar> Sparse<S> {
     fn new(pattern: impl Into<Arc<Pattern>>, values: impl Into<Arc<Vec<S>>>) -> Self {
-        Self { pattern: pattern.into(), values: values.into(), forms: Arc::new(Forms { transpose: OnceLock::new(), bands: Default::default() }), dissection: None }
+        Self {
+            pattern: pattern.into(),
+            values: values.into(),
+            forms: Arc::new(Forms { transpose: OnceLock::new(), bands: Default::default() }),
+            dissection: None,
+        }
     }
 
     /// Builds the matrix from `fill(row, entries)`, which lists a row's `(column, value)` pairs in

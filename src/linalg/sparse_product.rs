@@ -27,7 +27,10 @@ impl<S: Kernel> Sparse<S> {
         let (width, block) = (block.ncols(), block.as_standard_layout());
         let input = block.as_slice().expect("the block is row-major");
         // From the left a huge matrix is used as it stands, to spare the memory of a second layout.
-        if width == 1 && (side == Side::Row || self.stored() <= HUGE) && let Some(bands) = self.bands(side) {
+        if width == 1
+            && (side == Side::Row || self.stored() <= HUGE)
+            && let Some(bands) = self.bands(side)
+        {
             return block_of(bands.times(input));
         }
         let matrix = if side == Side::Row { self.transpose() } else { self };

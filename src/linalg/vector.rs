@@ -22,7 +22,9 @@ fn ask_for_huge_pages<T>(memory: &mut [T]) {
     if bytes >= 2 * HUGE_PAGE {
         let skipped = start.align_offset(HUGE_PAGE);
         // SAFETY: the range lies within `memory`, and the advice does not change its contents.
-        unsafe { libc::madvise(start.add(skipped).cast(), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(start.add(skipped).cast(), (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE)
+        };
     }
 }
 

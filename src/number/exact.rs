@@ -76,7 +76,7 @@ pub fn serialize_exact<S: serde::Serializer>(value: &Exact, to: S) -> std::resul
     let real = Precision::Double.real(value);
     match real.as_double() {
         Some(double) if double.into_exact().as_ref() == Ok(value) => serde::Serialize::serialize(&real, to),
-        _ => to.serialize_str(&exact_text(value)),
+        _ => to.serialize_newtype_struct(super::NUMERAL, &exact_text(value)),
     }
 }
 

@@ -55,3 +55,6 @@ pub use scalar::Scalar;
 pub(crate) use scalar::{largest, position_of_largest, sum};
 pub(crate) use text::{parse_scalar, printed_rounding};
 pub use wide::Wide;
+
+/// The newtype under which a number is serialised as text, so that a serialiser can tell it from a name.
+pub(crate) const NUMERAL: &str = "Numeral";

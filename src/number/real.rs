@@ -263,7 +263,7 @@ impl serde::Serialize for Real {
         match double {
             Some(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => to.serialize_i64(whole as i64),
             Some(double) => to.serialize_f64(double),
-            None => to.collect_str(self),
+            None => to.serialize_newtype_struct(super::NUMERAL, &format_args!("{self}")),
         }
     }
 }

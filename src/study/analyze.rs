@@ -12,7 +12,7 @@ use crate::number::Real;
 
 /// Up to this many states the rules run side by side. A larger chain fills the cores by itself,
 /// and one at a time takes less memory.
-const PARALLEL_STATES: usize = 1024;
+pub(super) const PARALLEL_STATES: usize = 1024;
 
 /// The result of [`analyze`].
 #[derive(Clone, Debug, Serialize)]

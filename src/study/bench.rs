@@ -80,9 +80,13 @@ impl Bench {
 
     /// The verdicts of the theorems and lemmas that speak of `rule`.
     pub fn theorems(&self, rule: RuleName) -> Result<Vec<Finding>> {
+        self.findings(Claim::all().filter(|claim| Self::is_theorem(claim, rule)).map(|claim| (claim, rule)))
+    }
+
+    /// Whether `claim` is among the [theorems](Self::theorems) of `rule`.
+    pub(super) fn is_theorem(claim: &Claim, rule: RuleName) -> bool {
         let is_alone = matches!(rule, RuleName::LogLinear | RuleName::Matrix);
-        let wanted = |claim: &&Claim| THEOREMS.contains(&claim.id) && !(is_alone && claim.id == "lemma-8");
-        self.findings(Claim::all().filter(wanted).filter(|claim| claim.concerns(rule)).map(|claim| (claim, rule)))
+        THEOREMS.contains(&claim.id) && !(is_alone && claim.id == "lemma-8") && claim.concerns(rule)
     }
 
     /// The verdict of each claim for the rule beside it.

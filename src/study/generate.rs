@@ -108,12 +108,7 @@ impl FromStr for Form {
 
 /// The game of `family` that `recipe` describes.
 pub fn generate(family: Family, recipe: &Recipe) -> Result<AnyGame> {
-    let counts = match family {
-        Family::Funnel => recipe.counts(12, 4),
-        Family::Congestion => recipe.counts(4, 4),
-        Family::MaxCut => recipe.counts(8, 2),
-        _ => recipe.counts(2, 10),
-    }?;
+    let counts = recipe.action_counts(family)?;
     let (delta, seed) = (recipe.delta.clone().unwrap_or(Exact::ONE / Exact::from(10)), recipe.seed);
     let (players, least) = (counts.len(), counts.iter().copied().min().unwrap_or(0));
     let shape = || match recipe.form {
@@ -146,6 +141,16 @@ pub fn generate(family: Family, recipe: &Recipe) -> Result<AnyGame> {
 }
 
 impl Recipe {
+    /// Each player's number of actions.
+    pub(super) fn action_counts(&self, family: Family) -> Result<Vec<usize>> {
+        match family {
+            Family::Funnel => self.counts(12, 4),
+            Family::Congestion => self.counts(4, 4),
+            Family::MaxCut => self.counts(8, 2),
+            _ => self.counts(2, 10),
+        }
+    }
+
     fn counts(&self, usual_players: usize, usual_actions: usize) -> Result<Vec<usize>> {
         let (players, limit) = (self.players.unwrap_or(usual_players), limits::SYMMETRIC_PLAYERS);
         match self.actions[..] {

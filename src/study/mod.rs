@@ -26,6 +26,7 @@ mod sketch;
 mod states;
 mod stationary;
 mod subject;
+mod sweep;
 mod transitions;
 
 pub use crate::dynamics::RuleName;
@@ -59,6 +60,8 @@ pub use sketch::{Sketch, sketches};
 pub use states::States;
 pub use stationary::{ClassLaw, Stationary, stationary};
 pub use subject::{Subject, Summary};
+pub(crate) use sweep::digest;
+pub use sweep::{Entry, GameSource, Heading, Parameter, Row, Shard, Sweep, SweepOptions, SweepResult, parse_values};
 pub(crate) use transitions::full_row;
 pub use transitions::{Transitions, matrix};
 

@@ -16,5 +16,6 @@ mod regression;
 mod simulation;
 mod solvers;
 mod support;
+mod sweep;
 mod symmetric;
 mod wells;

@@ -128,7 +128,13 @@ impl<S: Arithmetic> Evolution<S> {
 
     /// `[start][time]`: `measure` of the law from each of `starts` at each of `times`, which ascend and
     /// are close together. The laws may be off by `tolerance`. `measure` gives a number for each law of a block.
-    pub fn measure_from(&self, starts: &[usize], times: &[UBig], tolerance: f64, measure: impl Fn(&Array2<S>) -> Vec<S> + Sync) -> Result<Vec<Vec<S>>> {
+    pub fn measure_from(
+        &self,
+        starts: &[usize],
+        times: &[UBig],
+        tolerance: f64,
+        measure: impl Fn(&Array2<S>) -> Vec<S> + Sync,
+    ) -> Result<Vec<Vec<S>>> {
         self.certify(&times[0])?;
         let stages = self.stages(&times[0])?;
         let Some(stage) = stages.last() else {
@@ -159,7 +165,8 @@ impl<S: Arithmetic> Evolution<S> {
     /// The results of all `jobs` in order: on every core, unless they are too small or would hold too much.
     fn each<T: Send, U: Send>(&self, jobs: Vec<T>, run: impl Fn(T) -> Result<Vec<U>> + Send + Sync) -> Result<Vec<U>> {
         let is_parallel = self.first.is_large() && self.whole.states() <= 1 << 18;
-        let results: Result<Vec<Vec<U>>> = if is_parallel { jobs.into_par_iter().map(run).collect() } else { jobs.into_iter().map(run).collect() };
+        let results: Result<Vec<Vec<U>>> =
+            if is_parallel { jobs.into_par_iter().map(run).collect() } else { jobs.into_iter().map(run).collect() };
         Ok(results?.into_iter().flatten().collect())
     }
 

@@ -119,7 +119,9 @@ impl<'a, S: Arithmetic> Search<'a, S> {
     /// The distances of `starts` at `times`, raised by the `tolerance` that they are computed to.
     fn distances(&self, starts: &[usize], times: &[UBig], tolerance: f64) -> Result<Vec<Vec<S>>> {
         self.require_affordable(starts.len(), &times[0])?;
-        let raised = |laws: &_| total_variations(laws, &self.limit).into_iter().map(|distance| distance + S::from_f64(tolerance)).collect();
+        let raised = |laws: &_| {
+            total_variations(laws, &self.limit).into_iter().map(|distance| distance + S::from_f64(tolerance)).collect()
+        };
         self.evolution.measure_from(starts, times, tolerance, raised)
     }
 
@@ -159,7 +161,8 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         let lead_ticks = |steps: u64| self.evolution.ticks_of_steps(if is_continuous { 2 * steps } else { steps });
         let count = if is_continuous || *ticks > lead_ticks(LONG) { 1 } else { LEADS.len() };
         let leads: Vec<u64> = LEADS[..count].iter().copied().filter(|&lead| lead_ticks(lead) < *ticks).collect();
-        let open: Vec<usize> = self.wells.keys().copied().filter(|&well| !self.threshold.is_clearly_met(&self.bounds[well])).collect();
+        let open: Vec<usize> =
+            self.wells.keys().copied().filter(|&well| !self.threshold.is_clearly_met(&self.bounds[well])).collect();
         if leads.is_empty() || open.is_empty() {
             return Ok(None);
         }
@@ -168,7 +171,9 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             self.bounds[well] = distances[distances.len() - 1].clone();
             self.wells.insert(well, leads.iter().copied().zip(distances).collect());
         }
-        Ok(self.farthest(&open).filter(|&well| !self.threshold.is_met(&(self.bounds[well].clone() - S::from_f64(2.0 * ROUGH)))))
+        Ok(self
+            .farthest(&open)
+            .filter(|&well| !self.threshold.is_met(&(self.bounds[well].clone() - S::from_f64(2.0 * ROUGH)))))
     }
 
     /// The distance is convex in the start. So a start that falls into a well after s steps is on
@@ -181,7 +186,11 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             }
             through = vector_of(self.evolution.whole.apply(Side::Column, block_of(through).view()));
         }
-        self.bounds.iter_mut().zip(through).filter(|(bound, through)| through < bound).for_each(|(bound, through)| *bound = through);
+        self.bounds
+            .iter_mut()
+            .zip(through)
+            .filter(|(bound, through)| through < bound)
+            .for_each(|(bound, through)| *bound = through);
     }
 }
 

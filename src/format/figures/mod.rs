@@ -7,6 +7,7 @@ mod law;
 mod regret;
 mod simulation;
 mod slack;
+mod sweep;
 
 pub use barrier_tree::barrier_tree;
 pub use curve::curve;
@@ -15,6 +16,7 @@ pub use law::stationary;
 pub use regret::regrets;
 pub use simulation::simulation;
 pub use slack::slack;
+pub use sweep::SweepPlot;
 
 use super::plot::{Mark, Series, number_text};
 use crate::number::{Exact, Precision, Real};

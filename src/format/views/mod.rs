@@ -13,10 +13,12 @@ mod no_regret;
 mod reproduce;
 mod simulate;
 mod stationary;
+mod sweep;
 
 pub use claims::ClaimList;
 pub use expect::Compared;
 pub use hunt::HuntReport;
+pub(super) use sweep::sheet as sweep_sheet;
 
 use super::{Block, Cell, Column, Table};
 use crate::number::{Exact, Precision, Real};

@@ -1,0 +1,173 @@
+//! `logitchain sweep`
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use logitchain::claims::Claim;
+use logitchain::format::figures::SweepPlot;
+use logitchain::format::{ReportFormat, write_stream};
+use logitchain::study::{
+    Family, Field, GameSource, Parameter, RuleName, Shard, Sweep, SweepOptions, SweepResult, parse_values,
+};
+use logitchain::{Error, Exact, Result};
+
+use super::options::ComputationArgs;
+use super::plot::PlotArgs;
+use super::{Exit, progress, tell};
+
+/// Under this name clap takes a list for one value.
+type List = Vec<Exact>;
+
+/// analyze over a grid of games and parameters, as CSV with one row for each rule at each point
+///
+/// A LIST is numbers and ranges with commas between them: 1,2,5 or 0..99 or 0..1:0.1 (in steps of 0.1) or
+/// 1e-4..1:log9 (nine values, evenly spaced in the logarithm). With -o, the same command resumes a sweep
+/// that was killed. A point that fails is a row with its reason.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  logitchain sweep --family planted --actions 4 --seed 1..10 --beta 1,10 --only gap,mixing_time
+  logitchain sweep fixtures/planted-4x4.json --rule fixed-share --beta 5 --xi 1e-4..1:log9 --only stationary_distance_l2")]
+pub struct Args {
+    /// The games' files
+    #[arg(value_name = "GAME", required_unless_present = "family")]
+    games: Vec<PathBuf>,
+    /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: the first four]
+    #[arg(long, value_name = "R,…", value_delimiter = ',')]
+    rule: Vec<RuleName>,
+    /// Compute just these fields of analyze
+    #[arg(long, value_name = "FIELD,…", value_delimiter = ',')]
+    only: Vec<Field>,
+    /// Check these claims, in place of the main theorems
+    #[arg(long, value_name = "ID,…", value_delimiter = ',', value_parser = Claim::named)]
+    claim: Vec<&'static Claim>,
+    /// Generate the games: any of planted, random, wells, coordination, funnel, congestion, max-cut
+    #[arg(long, value_name = "F,…", value_delimiter = ',', help_heading = "Generated games")]
+    family: Vec<Family>,
+    #[command(flatten)]
+    lists: Lists,
+    /// uniform, or a profile such as 1,3 (action names, else numbers from 1) [default: uniform]
+    #[arg(long, value_name = "S", allow_hyphen_values = true, help_heading = "Chain")]
+    start: Option<String>,
+    /// A state for the hitting time, in place of the maximisers; may be repeated
+    #[arg(long, value_name = "S", allow_hyphen_values = true, help_heading = "Chain")]
+    target: Vec<String>,
+    #[command(flatten)]
+    computation: ComputationArgs,
+    /// Compute only every N-th point, from the I-th on; I counts from 0 or from 1
+    #[arg(long, value_name = "I/N", help_heading = "Computation")]
+    shard: Option<Shard>,
+    /// Take finished rows from these CSV files, such as those of the shards
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "shard", help_heading = "Computation")]
+    merge: Vec<PathBuf>,
+    /// Write to a .csv, .json or .txt file, and resume from it
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Print JSON at the end, in place of CSV as it goes
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    /// Print CSV, as is done without -o
+    #[arg(long, conflicts_with_all = ["json", "output"], help_heading = "Output")]
+    csv: bool,
+    #[command(flatten)]
+    plot: PlotArgs,
+    /// The column across the plot [default: the parameter with the most values]
+    #[arg(long, value_name = "COLUMN", requires = "plot", help_heading = "Output")]
+    x: Option<String>,
+    /// The columns to draw [default: convergence_time, or else those of --only and --claim]
+    #[arg(long, value_name = "COLUMN,…", value_delimiter = ',', requires = "plot", help_heading = "Output")]
+    y: Vec<String>,
+}
+
+macro_rules! lists {
+    ($($(#[$help:meta])* $name:ident: $parameter:ident under $heading:literal,)*) => {
+        #[derive(clap::Args)]
+        struct Lists {$(
+            $(#[$help])*
+            #[arg(long, value_name = "LIST", value_parser = parse_values, allow_hyphen_values = true)]
+            #[arg(help_heading = $heading)]
+            $name: Option<List>,
+        )*}
+
+        impl Lists {
+            fn given(&self) -> impl Iterator<Item = (Parameter, List)> {
+                [$(self.$name.clone().map(|list| (Parameter::$parameter, list)),)*].into_iter().flatten()
+            }
+        }
+    };
+}
+
+lists! {
+    /// Numbers of players [default: as in generate]
+    players: Players under "Generated games",
+    /// Numbers of actions of every player
+    actions: Actions under "Generated games",
+    /// Distances from the highest peak of the potential to the next
+    delta: Delta under "Generated games",
+    /// Numbers of deep wells in wells
+    wells: Wells under "Generated games",
+    /// Radii of a funnel
+    radius: Radius under "Generated games",
+    /// Numbers of resources in congestion
+    resources: Resources under "Generated games",
+    /// Numbers of edges in max-cut
+    edges: Edges under "Generated games",
+    /// Seeds of the generated games and of the noise [default: 0]
+    seed: Seed under "Chain",
+    /// Rationalities, on the payoffs as given [default: the paper's Eq 6 for each ε]
+    beta: Beta under "Chain",
+    /// Target precisions [default: 0.05]
+    epsilon: Epsilon under "Chain",
+    /// Shares of uniform play in fixed-share [default: 0.01]
+    xi: Xi under "Chain",
+    /// Bounds on the noise of noisy [default: as in analyze]
+    noise_bound: NoiseBound under "Chain",
+    /// Clock rates of modified [default: 1]
+    alpha: Alpha under "Chain",
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        let families = self.family.iter().copied().map(GameSource::Family);
+        let sweep = Sweep::new(SweepOptions {
+            games: self.games.iter().map(GameSource::read).chain(families).collect(),
+            values: self.lists.given().collect(),
+            rules: self.rule.clone(),
+            only: self.only.clone(),
+            claims: self.claim.clone(),
+            start: self.start.clone(),
+            targets: self.target.clone(),
+            options: self.computation.options()?,
+            shard: self.shard.unwrap_or_default(),
+        })?;
+        let plot = self.plot.plot.as_ref().map(|_| SweepPlot::new(&sweep, self.x.as_deref(), &self.y)).transpose()?;
+        let Some(result) = self.compute(&sweep)? else { return Ok(Exit::Done) };
+        progress::stop();
+        if self.json {
+            write_stream(std::io::stdout().lock(), |out| ReportFormat::Json.write(&result, out))?;
+        }
+        result.notes.lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+        if result.has_failed() {
+            return Ok(Exit::Refused);
+        }
+        plot.map_or(Ok(()), |plot| self.plot.draw(|| plot.figure(&result))).map(|()| Exit::Done)
+    }
+
+    /// `None` if the reader of standard output went away before the end.
+    fn compute(&self, sweep: &Sweep) -> Result<Option<SweepResult>> {
+        let total = sweep.indices().count();
+        let show = |known: usize| progress::headline(format!("{known} of {total} rows: "));
+        match self.output.as_deref().filter(|path| *path != Path::new("-")) {
+            Some(path) => sweep.run_into(path, &self.merge, show).map(Some),
+            None if self.json => sweep.run(sweep.read_rows(&self.merge)?, |_| Ok(())).map(Some),
+            None => {
+                if std::io::stdout().is_terminal() {
+                    progress::stop();
+                }
+                match sweep.stream(&self.merge, &mut std::io::stdout()) {
+                    Err(Error::Interrupted) => Ok(None),
+                    result => result.map(Some),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! What a sweep varies, and how lists, ranges and shards are written.
+
+use std::str::FromStr;
+
+use crate::dynamics::by_name;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::number::{Exact, Precision, Real, Scalar, exact_text, parse_exact};
+
+/// The significant digits of the inner values of a logarithmic range.
+const RANGE_DIGITS: usize = 6;
+
+/// A number that a sweep can vary. The first varies slowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Parameter {
+    /// N of a generated game.
+    Players,
+    /// Each player's number of actions in a generated game.
+    Actions,
+    /// Δ of a generated game.
+    Delta,
+    /// The number of wells of a generated game.
+    Wells,
+    /// The radius of a generated funnel.
+    Radius,
+    /// The number of resources of a generated congestion game.
+    Resources,
+    /// The number of edges of a generated max-cut game.
+    Edges,
+    /// The seed of a generated game, and of the noise of `noisy`.
+    Seed,
+    /// The target precision ε.
+    Epsilon,
+    /// The rationality β.
+    Beta,
+    /// ξ of `fixed-share`.
+    Xi,
+    /// ξ of `noisy`.
+    NoiseBound,
+    /// α of `modified`.
+    Alpha,
+}
+
+impl Parameter {
+    const ALL: [Self; 13] = [
+        Self::Players,
+        Self::Actions,
+        Self::Delta,
+        Self::Wells,
+        Self::Radius,
+        Self::Resources,
+        Self::Edges,
+        Self::Seed,
+        Self::Epsilon,
+        Self::Beta,
+        Self::Xi,
+        Self::NoiseBound,
+        Self::Alpha,
+    ];
+
+    /// The name of its column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Players => "players",
+            Self::Actions => "actions",
+            Self::Delta => "delta",
+            Self::Wells => "wells",
+            Self::Radius => "radius",
+            Self::Resources => "resources",
+            Self::Edges => "edges",
+            Self::Seed => "seed",
+            Self::Epsilon => "epsilon",
+            Self::Beta => "beta",
+            Self::Xi => "xi",
+            Self::NoiseBound => "noise_bound",
+            Self::Alpha => "alpha",
+        }
+    }
+
+    pub(super) fn option(self) -> String {
+        format!("--{}", self.name().replace('_', "-"))
+    }
+}
+
+impl FromStr for Parameter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        by_name("parameter", &Self::ALL, Self::name, text)
+    }
+}
+
+/// Reads numbers and ranges with commas between them. A range includes both of its ends: `A..B` goes in
+/// steps of 1, `A..B:S` in steps of S, and `A..B:logN` is N values that are evenly spaced in the logarithm.
+///
+/// ```
+/// use logitchain::study::parse_values;
+///
+/// assert_eq!(parse_values("0..2,10..1000:log3")?, [0, 1, 2, 10, 100, 1000].map(Into::into));
+/// # Ok::<(), logitchain::Error>(())
+/// ```
+pub fn parse_values(text: &str) -> Result<Vec<Exact>> {
+    let mut values = Vec::new();
+    for item in text.split(',').map(str::trim) {
+        values.extend(parse_item(item).map_err(|error| match error {
+            Error::Input(cause) => {
+                Error::Input(format!("{cause}\nhelp: write a list or a range: 1,2,5  0..99  0..1:0.1  1e-4..1:log9"))
+            }
+            other => other,
+        })?);
+        require_room(&values.len().into())?;
+    }
+    Ok(values)
+}
+
+fn parse_item(item: &str) -> Result<Vec<Exact>> {
+    let Some((first, rest)) = item.split_once("..") else { return Ok(vec![parse_exact(item)?]) };
+    let fault = |cause: &str| Error::Input(format!("the range `{item}` {cause}"));
+    if rest.starts_with('.') {
+        return Err(fault("has three dots"));
+    }
+    let (last, step) = rest.split_once(':').map_or((rest, None), |(last, step)| (last, Some(step.trim())));
+    let (first, last) = (parse_exact(first)?, parse_exact(last)?);
+    if last < first {
+        return Err(fault("ends below its start"));
+    }
+    if let Some(count) = step.and_then(|step| step.strip_prefix("log")) {
+        let count = count.trim().parse().ok().filter(|&count: &usize| count >= 2 && first > Exact::ZERO);
+        return logarithmic(first, last, count.ok_or_else(|| fault("needs a positive start and 2 or more values"))?);
+    }
+    if step.is_none() && !(&last - &first).is_int() {
+        return Err(fault("needs a step"));
+    }
+    let step = step.map_or(Ok(Exact::ONE), parse_exact)?;
+    if step <= Exact::ZERO {
+        return Err(fault("needs a positive step"));
+    }
+    require_room(&((&last - &first) / &step))?;
+    Ok(std::iter::successors(Some(first), |value| Some(value + &step).filter(|next| *next <= last)).collect())
+}
+
+fn logarithmic(first: Exact, last: Exact, count: usize) -> Result<Vec<Exact>> {
+    require_room(&count.into())?;
+    let [low, high] = [&first, &last].map(|end| Precision::Double.real(end).ln());
+    let inner = (1..count - 1).map(|index| {
+        let value = (&low + (&high - &low) * Real::from(index as f64 / (count - 1) as f64)).exp();
+        parse_exact(&format!("{value:.RANGE_DIGITS$}"))
+    });
+    [Ok(first)].into_iter().chain(inner).chain([Ok(last)]).collect()
+}
+
+fn require_room(count: &Exact) -> Result<()> {
+    match *count > limits::SHARD_ROWS.into() {
+        true => Err(Error::Limit(format!("the list is past the limit of {} values", limits::SHARD_ROWS))),
+        false => Ok(()),
+    }
+}
+
+/// `value` as a count or a seed.
+pub(super) fn whole<T: TryFrom<dashu_int::IBig>>(parameter: Parameter, value: &Exact) -> Result<T> {
+    value.is_int().then(|| T::try_from(value.trunc()).ok()).flatten().ok_or_else(|| {
+        Error::Input(format!("{}: {} is not a whole number from 0 to 2^64", parameter.option(), exact_text(value)))
+    })
+}
+
+/// Every N-th point of a sweep, from the I-th on. It is written `I/N`, and shard 0 is shard N, so that
+/// jobs may count from either 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub(super) first: usize,
+    pub(super) count: usize,
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { first: 0, count: 1 }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = |text: &str| text.trim().parse::<usize>().ok();
+        match text.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
+            Some((index, count @ 1..)) if index <= count => {
+                Ok(Self { first: index.checked_sub(1).unwrap_or(count - 1), count })
+            }
+            _ => Err(Error::Input(format!("`{text}` is no shard\nhelp: write I/N with I at most N, such as 3/8"))),
+        }
+    }
+}
