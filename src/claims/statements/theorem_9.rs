@@ -52,14 +52,15 @@ pub(super) const CLAIMS: &[Claim] = &[
     Claim {
         id: "theorem-9-rho-corrected",
         status: Status::Ours,
-        statement: "ρ ≥ A p δ/(2N S² (2 + log n)), with S the congestion of the shortest paths",
+        statement: "ρ ≥ (A − 2 + 2/N) p δ/((N + Ap) S² (1 + log n)), with S the congestion of the shortest paths",
         scope: Scope::ANY_RULE,
         hypotheses: &[Actions(2)],
         test: |case| {
             let (Symbols { players, actions, profiles }, p) = (case.symbols()?, case.p_min()?);
             let congestion = congestion(case.players()?, case.actions()?, &p);
-            let bottom = case.count(2) * players * power(&congestion, 2) * (case.count(2) + profiles.ln());
-            case.rho_at_least(Multiplicative, actions * p * doeblin_mass(case)? / bottom)
+            let top = (&actions - case.count(2) + case.count(2) / &players) * &p * doeblin_mass(case)?;
+            let bottom = (players + actions * p) * power(&congestion, 2) * (Real::one() + profiles.ln());
+            case.rho_at_least(Multiplicative, top / bottom)
         },
     },
 ];
@@ -131,10 +132,10 @@ mod tests {
     fn the_corrected_bound_on_rho_is_above_the_printed_one() {
         let ratio = |players: usize, actions: usize, p: f64| {
             let (n, a, s) = (players as f64, actions as f64, congestion(players, actions, &p.into()).to_f64());
-            8.0 * std::f64::consts::PI.powi(2) / 25.0 * (p * s).powi(2) * (2.0 / n + a.ln()) / a
+            (0.4 * std::f64::consts::PI * p * s).powi(2) * (1.0 + a * p / n) * (1.0 / n + a.ln()) / (a - 2.0 + 2.0 / n)
         };
         let four = (1..100).map(|players| ratio(players, 4, 1.0 / (3.0 + 1.0 / players as f64))).fold(0.0, f64::max);
         let more = (1..100).map(|players| ratio(players, 5, 0.25)).fold(0.0, f64::max);
-        assert_eq!(format!("{four:.2} {more:.2}"), "0.98 0.56");
+        assert_eq!(format!("{four:.2} {more:.2}"), "0.91 0.46");
     }
 }

@@ -160,7 +160,7 @@ fn expected(found: &Finding, beta: f64, setup: &Setup) -> (Option<f64>, f64, Opt
         "theorem-9-rho-corrected" => {
             let (q, step) = (p / N, (A - 1.0) * p / N);
             let s = (1.0 + 3.0 * q + 6.0 * q * q).sqrt() + (step * (1.0 + 6.0 * q)).sqrt() + 2f64.sqrt() * step;
-            (rho[0], A * p * delta / (2.0 * N * s * s * (2.0 + SIZE.ln())))
+            (rho[0], (A - 2.0 + 2.0 / N) * q * delta / ((1.0 + A * q) * s * s * (1.0 + SIZE.ln())))
         }
         "cor-10-norm" => (norm, 7.0 * SIZE * beta * NOISE / (2.0 * N)),
         "cor-10-norm-corrected" => (norm, beta * NOISE * (A / 2.0).sqrt()),
