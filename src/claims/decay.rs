@@ -4,10 +4,10 @@ use dashu_int::UBig;
 
 use super::Case;
 use super::formula::{larger, ln_inverse};
-use crate::chain::{Reversal, Start};
+use crate::chain::{Chain, Options, Reversal, Start};
 use crate::error::Result;
 use crate::interrupt;
-use crate::number::{Exact, Real, Scalar, position_of_largest, sum};
+use crate::number::{Exact, Precision, Real, Scalar, position_of_largest, sum};
 
 /// A chain with at most this many states is started from each of them.
 const ALL_STARTS: usize = 16;
@@ -19,6 +19,8 @@ const OCTAVES: std::ops::RangeInclusive<i64> = -4..=5;
 
 /// The chain at one time, started from one state.
 pub(super) struct Sample {
+    start: usize,
+    steps: Exact,
     pub t: Real,
     /// D(μ⁰‖μ).
     pub first_entropy: Real,
@@ -32,24 +34,44 @@ pub(super) struct Decay {
     pub starts: String,
 }
 
+/// The whole grid, in doubles whatever the precision. [`Sample::in_full`] gives one point all its digits.
 pub(super) fn measure(case: &Case) -> Result<Decay> {
     let chain = case.whole_chain().and(case.powers())?;
-    let (law, times, starts) = (chain.stationary()?, times(case)?, starts(case)?);
+    let chain = match case.precision() {
+        Precision::Double => chain.clone(),
+        _ => chain.with_options(Options { precision: Precision::Double, ..chain.options() }),
+    };
+    let (times, starts) = (times(case)?, starts(case)?);
     let mut samples = Vec::new();
     for &start in &starts {
         interrupt::checkpoint()?;
-        let points = chain.curve(&Start::State(start), &times, None, false)?;
-        samples.extend(points.into_iter().filter_map(|point| {
-            let entropy = larger(point.relative_entropy?, Real::zero());
-            Some(Sample { t: case.real(&point.t), first_entropy: ln_inverse(&law[start]), entropy, tv: point.tv? })
-        }));
+        samples.extend(samples_from(&chain, start, &times)?);
     }
-    let starts = if starts.len() == law.len() {
+    let starts = if starts.len() == chain.states() {
         "every state".into()
     } else {
         "the heaviest state, the lightest and those that are slowest to leave".into()
     };
     Ok(Decay { samples, starts })
+}
+
+fn samples_from(chain: &Chain, start: usize, times: &[Exact]) -> Result<Vec<Sample>> {
+    let first_entropy = ln_inverse(&chain.stationary()?[start]);
+    let samples = chain.curve(&Start::State(start), times, None, false)?.into_iter().filter_map(|point| {
+        let (t, entropy) = (chain.options().precision.real(&point.t), larger(point.relative_entropy?, Real::zero()));
+        Some(Sample { start, steps: point.t, t, first_entropy: first_entropy.clone(), entropy, tv: point.tv? })
+    });
+    Ok(samples.collect())
+}
+
+impl Sample {
+    /// The same at the precision of `case`, if that is not the grid's.
+    pub fn in_full(&self, case: &Case) -> Result<Option<Self>> {
+        if case.precision() == Precision::Double {
+            return Ok(None);
+        }
+        Ok(samples_from(case.powers()?, self.start, std::slice::from_ref(&self.steps))?.pop())
+    }
 }
 
 fn times(case: &Case) -> Result<Vec<Exact>> {

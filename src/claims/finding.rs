@@ -6,12 +6,16 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::formula::quotient;
 use super::inequality::{Inequality, Outcome, Relation, TIE_PRECISION};
 use super::{Case, Claim, Status};
 use crate::chain::Bracket;
 use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, serialize_exact};
+
+/// What the reason of a vacuous finding says.
+pub(crate) const VACUOUS: &str = "vacuous: no game could break this bound";
 
 /// What the arithmetic shows of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -192,19 +196,26 @@ impl Claim {
 
 fn reason(inequality: &Inequality, outcome: Outcome) -> Option<String> {
     let span = |Bracket { lower, upper }: &Bracket| {
-        if lower == upper { format!("{lower:.4}") } else { format!("between {lower:.4} and {upper:.4}") }
+        if lower == upper { format!("{lower:.6}") } else { format!("between {lower:.6} and {upper:.6}") }
     };
     let Inequality { quantity, measured, bound, .. } = inequality;
     let parts = [
         (outcome == Outcome::Overlaps)
             .then(|| format!("{quantity} is {}, and the bound {}", span(measured), span(bound))),
-        inequality.vacuous.then(|| "vacuous: no game could break this bound".into()),
+        inequality.vacuous.then(|| VACUOUS.into()),
         inequality.remark.clone(),
     ];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|reason| !reason.is_empty())
 }
 
 impl Finding {
+    /// The slack at the other ends of the brackets, where they favour the claim most.
+    pub(crate) fn greatest_slack(&self) -> Option<Real> {
+        let width = |lower, upper| Some(quotient(self.details.get(upper)?, self.details.get(lower)?));
+        let widths = [width("measured_lower", "measured_upper"), width("bound_lower", "bound_upper")];
+        Some(widths.into_iter().flatten().fold(self.slack.clone()?, |slack, width| slack * width))
+    }
+
     /// The same with its numbers at `precision`, and without those that are infinite.
     pub(crate) fn rounded(mut self, precision: Precision) -> Self {
         let round = |value: Real| value.is_finite().then(|| precision.round(value));

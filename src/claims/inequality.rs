@@ -107,8 +107,17 @@ impl Inequality {
         Self { floor, ..self }
     }
 
-    pub fn exactly(self) -> Self {
-        Self { exact: true, ..self }
+    /// For a proved lower bound that the bracket's own lower end rests on. Where that end is no better,
+    /// more digits could only repeat the proof, and the upper end alone can speak against the claim.
+    pub fn by_its_proof(self, precision: Precision) -> Self {
+        let (Bracket { lower, upper }, bound) = (&self.measured, &self.bound.upper);
+        let is_above = |a: &Real, b: &Real| order(a, b, 0.0, precision) == Some(Ordering::Greater);
+        if is_above(lower, bound) || is_above(bound, lower) || is_above(bound, upper) {
+            return self;
+        }
+        let measured = Bracket { lower: bound.clone(), upper: larger(upper.clone(), bound.clone()) };
+        let remark = "this proved bound is the best lower bound known, and the upper bound agrees with it";
+        Self { measured, exact: true, ..self }.remarking(remark)
     }
 
     /// The side that is claimed to be smaller, then the other.
@@ -151,13 +160,10 @@ impl Inequality {
         }
     }
 
-    /// Of several instances of one claim, the one that is furthest from holding. A vacuous one comes last.
-    pub fn worst(instances: impl IntoIterator<Item = Self>, precision: Precision) -> Option<Self> {
-        let ranked = instances.into_iter().map(|instance| {
-            let outcome = instance.outcome(precision);
-            ((outcome, !instance.vacuous, -instance.slack(outcome)), instance)
-        });
-        ranked.reduce(|worst, next| if next.0 > worst.0 { next } else { worst }).map(|(_, instance)| instance)
+    /// Ranks instances of one claim: the larger, the further from holding. A vacuous one ranks low.
+    pub fn strain(&self, precision: Precision) -> (Outcome, bool, Real) {
+        let outcome = self.outcome(precision);
+        (outcome, !self.vacuous, -self.slack(outcome))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Case;
 use super::formula::{infinity, larger, smaller};
-use super::inequality::{Inequality, order};
+use super::inequality::Inequality;
 use crate::chain::{Bracket, Reversal};
 use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
@@ -40,15 +40,11 @@ impl Case {
     /// The claim that ρ is at least `bound`.
     pub(super) fn rho_at_least(&self, of: Reversal, bound: Real) -> Result<Inequality> {
         let quantity = if of == Reversal::Additive { "ρ(P)" } else { "ρ(PP*)" };
-        let (rho, padding) = (self.rho(of)?, self.padding());
-        let is_own_proof = &bound * &padding == rho.lower;
-        if is_own_proof && order(&bound, &rho.upper, 0.0, self.precision()) != Some(std::cmp::Ordering::Greater) {
-            let rho = Bracket { lower: bound.clone(), upper: larger(rho.upper, bound.clone()) };
-            let remark = "this proved bound is the best lower bound known, and the upper bound agrees with it";
-            return Ok(Inequality::at_least(quantity, rho, bound).exactly().remarking(remark));
-        }
-        let claim = Inequality::at_least(quantity, rho, bound);
+        let is_own_proof = &bound * self.padding() == self.closed_form_rho(of)?;
+        let claim = Inequality::at_least(quantity, self.rho(of)?, bound);
+        let claim = if is_own_proof { claim.by_its_proof(self.precision()) } else { claim };
         Ok(match self.solved_rho(of) {
+            _ if claim.remark.is_some() => claim,
             Err(refusal) => claim.remarking(format!("only closed forms bound ρ, as {refusal}")),
             Ok(_) if self.is_lumped() => claim.remarking("the chain on counts bounds ρ from above only"),
             Ok(_) => claim,

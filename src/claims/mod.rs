@@ -21,6 +21,7 @@ pub mod threshold;
 pub use case::Case;
 pub(crate) use case::{Effort, Slot};
 pub use claim::{Claim, Status};
+pub(crate) use finding::VACUOUS;
 pub use finding::{Finding, Verdict};
 pub use hypothesis::Hypothesis;
 pub use inequality::Relation;

@@ -49,7 +49,7 @@ fn time_from_rho(case: &Case, stationary: &Real) -> Result<Real> {
 
 /// The claim that the regret is at most `allowed` from `time` on, as the largest such regret against `allowed`.
 pub(super) fn regret_from(case: &Case, time: Real, allowed: Bracket) -> Result<Inequality> {
-    let (quantity, range) = ("regret from T on", case.range()?);
+    let (quantity, range) = ("reg(μ^t)", case.range()?);
     let claim = |regret: Bracket| Inequality::at_most(quantity, regret, allowed.clone()).trivially(&range);
     let from = first_step(&time);
     let claim = if is_settled(case, &from)? {

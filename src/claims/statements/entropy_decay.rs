@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::claims::decay::Sample;
 use crate::claims::inequality::ABSOLUTE_ERROR;
+use crate::number::Precision;
 
 /// A time is used only if the bound there is this many times the error of what it bounds.
 const CLEARANCE: f64 = 1e4;
@@ -18,7 +19,7 @@ pub(super) const CLAIMS: &[Claim] = &[
             let floor = 1.0 + ln_inverse(&case.mu_min()?).to_f64();
             on_the_grid(case, floor, |sample, rho| {
                 let bound = over(rho, |rho| decayed_entropy(sample, rho));
-                Inequality::at_most("relative entropy", sample.entropy.clone(), bound)
+                Inequality::at_most("D(μ^t‖μ)", sample.entropy.clone(), bound)
             })
         },
     },
@@ -49,16 +50,20 @@ fn decayed_entropy(sample: &Sample, rho: &Real) -> Real {
 }
 
 fn tv(sample: &Sample, squared_bound: Bracket) -> Inequality {
-    Inequality::at_most("total variation", sample.tv.clone(), over(&squared_bound, Real::sqrt)).trivially(&Real::one())
+    Inequality::at_most("TV(μ^t, μ)", sample.tv.clone(), over(&squared_bound, Real::sqrt)).trivially(&Real::one())
 }
 
 /// The tightest instance of `claim` among the samples whose bound stands clear of the error `floor`.
 fn on_the_grid(case: &Case, floor: f64, claim: impl Fn(&Sample, &Bracket) -> Inequality) -> Result<Inequality> {
-    let (rho, decay) = (case.rho(Multiplicative)?, case.decay()?);
+    let (decay, rho) = (case.decay()?, case.rho(Multiplicative)?);
     let least = Real::from(CLEARANCE * floor * ABSOLUTE_ERROR);
-    let instances =
-        decay.samples.iter().map(|sample| claim(sample, &rho).with_floor(floor).with("time", sample.t.clone()));
-    let worst = Inequality::worst(instances.filter(|instance| instance.bound.lower > least), case.precision());
-    let worst = worst.ok_or_else(|| Error::Accuracy("the bound is below the error of μ^t at every time".into()))?;
+    let at = |sample: &Sample| claim(sample, &rho).with_floor(floor).with("time", sample.t.clone());
+    let instances = decay.samples.iter().map(|sample| (at(sample), sample));
+    let clear = instances.filter(|(instance, _)| instance.bound.lower > least);
+    let ranked = clear.map(|(instance, sample)| (instance.strain(Precision::Double), sample));
+    let (_, witness) = ranked
+        .reduce(|worst, next| if next.0 > worst.0 { next } else { worst })
+        .ok_or_else(|| Error::Accuracy("the bound is below the error of μ^t at every time".into()))?;
+    let worst = at(witness.in_full(case)?.as_ref().unwrap_or(witness));
     Ok(worst.remarking(format!("checked on a grid of times above the error floor, from {}", decay.starts)))
 }

@@ -41,7 +41,8 @@ pub(super) const CLAIMS: &[Claim] = &[
         test: |case| {
             let factor = eq_20(case)?;
             let bound = over(&case.rho(Additive)?, |rho| &factor * rho);
-            Ok(Inequality::at_least("ρ(PP*)", case.rho(Multiplicative)?, bound))
+            let claim = Inequality::at_least("ρ(PP*)", case.rho(Multiplicative)?, bound);
+            if claim.outcome(case.precision()) == Outcome::Overlaps { ratio_at_least(case, factor) } else { Ok(claim) }
         },
     },
     Claim {
@@ -50,7 +51,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         statement: "ρ/ρ(P) ≥ 2h",
         scope: Scope::AnyChain,
         hypotheses: &[Ergodic],
-        test: ratio_against_holding,
+        test: |case| ratio_at_least(case, case.count(2) * case.least_holding()?),
     },
     Claim {
         id: "eq-21",
@@ -85,16 +86,18 @@ fn printed(case: &Case, of: Reversal, bound: Real) -> Result<Inequality> {
     Ok(case.rho_at_least(of, bound)?.with("mu_min", case.mu_min()?).with("p_min", case.p_min()?))
 }
 
-/// The brackets of the two constants are often wider than this claim's slack, so their ratio is also
+/// The brackets of the two constants are often wider than the slack of Eq 20, so their ratio is also
 /// bounded by comparing the two Dirichlet forms move by move. It is at most 2, as ‖P*f − f‖² ≥ 0.
-fn ratio_against_holding(case: &Case) -> Result<Inequality> {
+fn ratio_at_least(case: &Case, bound: Real) -> Result<Inequality> {
     let (product, plain) = (case.rho(Multiplicative)?, case.rho(Additive)?);
     let ratio = Bracket {
         lower: larger(&product.lower / &plain.upper, least_flow_ratio(case)?),
         upper: smaller(quotient(&product.upper, &plain.lower), case.count(2)),
     };
-    let bound = case.count(2) * case.least_holding()?;
-    Ok(Inequality::at_least("ρ(PP*)/ρ(P)", ratio, bound).trivially(&Real::zero()))
+    let claim = Inequality::at_least("ρ(PP*)/ρ(P)", ratio, bound).trivially(&Real::zero());
+    // The flows give a mean of holding probabilities, which cannot be below the least of them.
+    let is_own_proof = claim.bound.upper == case.count(2) * case.least_holding()?;
+    Ok(if is_own_proof { claim.by_its_proof(case.precision()) } else { claim })
 }
 
 /// The least, over moves a → b, of the flow of PP* over that of (P + P*)/2. Of the flow of PP*, only

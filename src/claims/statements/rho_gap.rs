@@ -23,7 +23,9 @@ pub(super) const CLAIMS: &[Claim] = &[
 
 /// The upper end of ρ comes from test functions alone, since the usual one rests on this very claim.
 fn twice_rho_against(case: &Case, gap: Real) -> Result<Inequality> {
-    let upper = case.solver()?.log_sobolev(Multiplicative)?.tested_upper;
+    let upper = case.whole_chain()?.log_sobolev(Multiplicative)?.tested_upper;
     let rho = Bracket { upper, ..case.rho(Multiplicative)? };
-    Ok(Inequality::at_most("2ρ(PP*)", over(&rho, |rho| case.count(2) * rho), gap))
+    let claim = Inequality::at_most("2ρ(PP*)", over(&rho, |rho| case.count(2) * rho), gap);
+    let overlaps = claim.outcome(case.precision()) == Outcome::Overlaps;
+    Ok(if overlaps { claim.remarking("no test function that was tried gets below it") } else { claim })
 }

@@ -6,7 +6,8 @@ use logitchain::game::family::funnel;
 use logitchain::number::parse_exact;
 use logitchain::study::RuleName::{self, Binary, FixedShare, LogLinear, Modified};
 use logitchain::study::{Settings, Setup};
-use logitchain::{AnyGame, Precision};
+use logitchain::{AnyGame, Matrix, MatrixOptions, Precision, chain::Reversal};
+use ndarray::Array2;
 
 use super::{assert_digits, finding, settings, setup};
 
@@ -142,4 +143,33 @@ fn the_funnel_of_12_breaks_eq_21() {
 #[test]
 fn the_funnel_of_40_breaks_lemma_5() {
     assert_funnel_breaks("lemma-5", 40, 8, "55", ["4.80812e-25", "1.03010e-3", "1.43652e-13", "1.56768e-13"]);
+}
+
+/// The chain of `docs/claims.md` that meets all of Eq 7, on the number d of players outside the first pair of
+/// actions. Functions of d bound ρ(P) from above, and ρ(PP*) ≤ 2ρ(P).
+#[test]
+fn the_upper_half_of_eq_7_does_not_save_lemma_5() {
+    let weight = |d: usize| (55.0 * 9usize.saturating_sub(d) as f64 / 9.0).exp();
+    let step = |from: usize, to: usize| match to {
+        _ if to == from + 1 => (80 - from) as f64 / 80.0 * weight(to) / (weight(from) + weight(to)),
+        _ if to + 1 == from => from as f64 / 80.0 * weight(to) / (weight(from) + weight(to)),
+        _ => 0.0,
+    };
+    let stay = |d: usize| 1.0 - (0..=80).map(|to| step(d, to)).sum::<f64>();
+    let entries = Array2::from_shape_fn((81, 81), |(from, to)| if from == to { stay(from) } else { step(from, to) });
+    let chain = Matrix::from_array(entries, MatrixOptions::default()).unwrap().chain();
+    let (p, mu_min) = (0.5 / (1.0 + weight(8)), chain.stationary().unwrap()[80].to_f64() / 2f64.powi(80));
+    let claimed = (0.8 * std::f64::consts::PI).powi(2) * 4f64.powi(78) * mu_min * p.powi(3) / 6400.0;
+    assert_digits(&logitchain::Real::from(claimed), "4.74943e-14");
+    assert_digits(&chain.gap().unwrap(), "3.788e-14");
+    assert!(2.0 * chain.log_sobolev(Reversal::Additive).unwrap().bracket.upper.to_f64() < claimed);
+}
+
+/// The brackets of the two constants overlap here, and 455 states are too many for a tie.
+#[test]
+fn eq_20_is_decided_move_by_move_on_counts() {
+    let game = setup(AnyGame::Symmetric(funnel(12, 4, 3).unwrap()), settings("0.05", None));
+    for id in ["eq-20", "eq-20-corrected"] {
+        assert_eq!(expect(&game, id, FixedShare, Holds).quantity, Some("ρ(PP*)/ρ(P)"));
+    }
 }

@@ -4,6 +4,7 @@ mod brackets;
 mod commands;
 mod counterexamples;
 mod formulas;
+mod oracle;
 mod survey;
 
 use logitchain::claims::{Claim, Finding};

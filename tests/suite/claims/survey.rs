@@ -52,6 +52,14 @@ fn findings(seed: u64) -> Vec<(u64, Finding)> {
         .collect()
 }
 
+fn widths(entries: &[&(u64, Finding)]) -> String {
+    let width = |found: &Finding| Some(found.details.get("measured_upper")? / found.details.get("measured_lower")?);
+    let mut widths: Vec<f64> = entries.iter().filter_map(|(_, found)| Some(width(found)?.to_f64())).collect();
+    widths.sort_by(f64::total_cmp);
+    let quantile = |share: f64| widths[((widths.len() - 1) as f64 * share) as usize];
+    format!("median {:.2}, 99% below {:.2}, at most {:.2}", quantile(0.5), quantile(0.99), quantile(1.0))
+}
+
 /// Prints each claim's counts and least slack.
 fn survey(games: u64) {
     let all: Vec<(u64, Finding)> = (0..games).into_par_iter().flat_map_iter(findings).collect();
@@ -67,6 +75,7 @@ fn survey(games: u64) {
         let example = with(Verdict::Undecided).next().map(|(seed, f)| format!("{seed} {}: {:?}", f.rule, f.reason));
         println!("{id:31} {holds:6} {violated:4} {undecided:4}  {least:10.4e}  {}", example.unwrap_or_default());
     }
+    println!("width of the bracket on ρ: {}", widths(&by_claim["lemma-5-corrected"]));
     let broken =
         |(_, finding): &&(u64, Finding)| finding.verdict == Verdict::Violated && finding.status != Status::False;
     let broken: Vec<_> = all.iter().filter(broken).take(5).collect();
