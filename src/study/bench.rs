@@ -34,7 +34,12 @@ const THEOREMS: [&str; 16] = [
     "cor-15-corrected",
 ];
 
-type ByRule<T> = [Slot<T>; RuleName::Matrix as usize + 1];
+/// What is kept of one rule.
+#[derive(Default)]
+struct Made {
+    model: Slot<Model>,
+    case: Slot<Arc<Case>>,
+}
 
 /// Each rule's [`Model`] and [`Case`], made when it is first asked for. The two share their chain.
 pub struct Bench {
@@ -46,8 +51,7 @@ pub struct Bench {
     against: Option<Box<Bench>>,
     /// Over profiles, then over count vectors. They do not depend on β or on the precision.
     levels: Arc<[Slot<Arc<Levels>>; 2]>,
-    models: ByRule<Model>,
-    cases: ByRule<Arc<Case>>,
+    made: [Arc<Made>; RuleName::Matrix as usize + 1],
 }
 
 impl Bench {
@@ -59,8 +63,8 @@ impl Bench {
     pub(super) fn with_effort(setup: &Setup, effort: Effort) -> Result<Self> {
         let is_matrix = matches!(setup.subject(), Subject::Matrix(_));
         let setup = if is_matrix { setup.clone() } else { setup.with_beta(setup.beta()?) };
-        let (levels, models, cases) = Default::default();
-        Ok(Self { setup, effort, threshold: None, against: None, levels, models, cases })
+        let (levels, made) = Default::default();
+        Ok(Self { setup, effort, threshold: None, against: None, levels, made })
     }
 
     /// Holds each chain against that of `other` under the same rule, in place of log-linear learning.
@@ -70,12 +74,12 @@ impl Bench {
 
     /// The model of `rule`.
     pub fn model(&self, rule: RuleName) -> Result<&Model> {
-        self.models[rule as usize].get(|| self.setup.model(rule))
+        self.made[rule as usize].model.get(|| self.setup.model(rule))
     }
 
     /// The case of `rule`, on which claims are checked.
     pub fn case(&self, rule: RuleName) -> Result<Arc<Case>> {
-        self.cases[rule as usize].get(|| self.make_case(rule)).cloned()
+        self.made[rule as usize].case.get(|| self.make_case(rule)).cloned()
     }
 
     /// The verdicts of the theorems and lemmas that speak of `rule`.
@@ -125,6 +129,14 @@ impl Bench {
         Ok(Self { threshold: Some((rule, threshold)), ..self.with_setup(self.setup.with_beta(beta)) })
     }
 
+    /// A bench for one rule's claims, whose chains go when it does. It shares log-linear learning, which
+    /// every rule is held against.
+    pub(super) fn branch(&self) -> Self {
+        let mut branch = Self { threshold: self.threshold, ..self.with_setup(self.setup.clone()) };
+        branch.made[RuleName::LogLinear as usize] = self.made[RuleName::LogLinear as usize].clone();
+        branch
+    }
+
     fn at(&self, precision: Precision, effort: Effort) -> Result<Self> {
         let settings = self.setup.settings();
         let settings = Settings { options: Options { precision, ..settings.options }, ..settings.clone() };
@@ -137,8 +149,8 @@ impl Bench {
     }
 
     fn with_setup(&self, setup: Setup) -> Self {
-        let (models, cases) = Default::default();
-        Self { setup, effort: self.effort, threshold: None, against: None, levels: self.levels.clone(), models, cases }
+        let (levels, made) = (self.levels.clone(), Default::default());
+        Self { setup, effort: self.effort, threshold: None, against: None, levels, made }
     }
 
     fn symmetric(&self) -> Result<&SymmetricGame> {

@@ -1,7 +1,9 @@
 //! The verdict of each claim, for each rule.
 
+use rayon::prelude::*;
 use serde::Serialize;
 
+use super::analyze::PARALLEL_STATES;
 use super::{Bench, Context, Notes, RuleName, Setup, serialize_optional};
 use crate::claims::{Claim, Effort, Finding, Status, Threshold, Verdict};
 use crate::error::Result;
@@ -62,10 +64,18 @@ pub fn check(setup: &Setup, claims: &[&'static Claim], rules: &[RuleName]) -> Re
     let jobs = jobs(setup, claims, rules);
     let mut findings = vec![None; jobs.len()];
     // One β at a time, so that only its chains are held.
-    for (station, places) in stations(setup, &jobs) {
+    for (station, places) in grouped(0..jobs.len(), |place| station(setup, jobs[place])) {
         let moved = station.and_then(|(rule, threshold)| bench.at_threshold(rule, threshold).ok());
-        let found = moved.as_ref().unwrap_or(&bench).findings(places.iter().map(|&place| jobs[place]))?;
-        places.into_iter().zip(found).for_each(|(place, finding)| findings[place] = Some(finding));
+        let (bench, by_rule) = (moved.as_ref().unwrap_or(&bench), grouped(places, |place| jobs[place].1));
+        let of_rule = |(_, places): &(_, Vec<usize>)| bench.branch().findings(places.iter().map(|&place| jobs[place]));
+        let found: Result<Vec<_>> = if is_small(setup) {
+            by_rule.par_iter().map(of_rule).collect()
+        } else {
+            by_rule.iter().map(of_rule).collect()
+        };
+        for (place, finding) in by_rule.iter().flat_map(|(_, places)| places).zip(found?.into_iter().flatten()) {
+            findings[*place] = Some(finding);
+        }
     }
     Ok(Check {
         context: setup.context(),
@@ -96,20 +106,29 @@ fn jobs(setup: &Setup, claims: &[&'static Claim], asked: &[RuleName]) -> Vec<Job
     jobs
 }
 
-/// A threshold as a rule counts it, or `None` for the set-up's own β.
-type Station = Option<(RuleName, Threshold)>;
+/// Where a job is checked: at a threshold as a rule counts it, or with `None` at the set-up's own β.
+fn station(setup: &Setup, (claim, rule): Job) -> Option<(RuleName, Threshold)> {
+    let counter = if rule == RuleName::Modified { rule } else { RuleName::LogLinear };
+    let own = claim.threshold().filter(|_| setup.settings().beta.is_none() && claim.concerns(rule));
+    own.filter(|&threshold| threshold != Threshold::Eq6).map(|threshold| (counter, threshold))
+}
 
-/// The places of the jobs, grouped by where they are checked.
-fn stations(setup: &Setup, jobs: &[Job]) -> Vec<(Station, Vec<usize>)> {
-    let mut stations: Vec<(Station, Vec<usize>)> = Vec::new();
-    for (place, &(claim, rule)) in jobs.iter().enumerate() {
-        let counter = if rule == RuleName::Modified { rule } else { RuleName::LogLinear };
-        let own = claim.threshold().filter(|_| setup.settings().beta.is_none() && claim.concerns(rule));
-        let station = own.filter(|&threshold| threshold != Threshold::Eq6).map(|threshold| (counter, threshold));
-        match stations.iter_mut().find(|(known, _)| *known == station) {
+/// The `places` under each key, with the keys in the order of their first use.
+fn grouped<K: PartialEq>(places: impl IntoIterator<Item = usize>, key: impl Fn(usize) -> K) -> Vec<(K, Vec<usize>)> {
+    let mut groups: Vec<(K, Vec<usize>)> = Vec::new();
+    for place in places {
+        let key = key(place);
+        match groups.iter_mut().find(|(known, _)| *known == key) {
             Some((_, places)) => places.push(place),
-            None => stations.push((station, vec![place])),
+            None => groups.push((key, vec![place])),
         }
     }
-    stations
+    groups
+}
+
+/// Whether the rules may run side by side. A compact game counts by its profiles, on which `noisy` acts.
+fn is_small(setup: &Setup) -> bool {
+    let summary = setup.subject().summary();
+    let profiles = |actions: Vec<usize>| actions.into_iter().fold(1, usize::saturating_mul);
+    summary.actions.map_or(summary.states, profiles) <= PARALLEL_STATES
 }

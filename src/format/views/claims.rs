@@ -1,50 +1,99 @@
 //! Verdicts, one row for each claim and rule.
 
 use super::{describe_rule, describe_subject};
-use crate::claims::{Claim, Finding, Relation, Status, Verdict};
+use crate::claims::{Claim, Finding, Relation, Status, VACUOUS, Verdict};
 use crate::format::{Block, Cell, Column, Report, Table};
 use crate::number::Precision;
 use crate::study::{Check, Distances, Notes};
 
-/// The table of `findings` and the reasons beneath it.
+/// A list of claims is broken into lines of about this many characters.
+const LINE: usize = 110;
+/// A check of at most this many claims states them all, and a longer one only those that are violated.
+const STATED: usize = 8;
+
+/// The table of the `findings` that have numbers, its footnotes, and the others under their reasons.
 pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool) -> Vec<Block<'a>> {
-    let mut reasons: Vec<&str> = Vec::new();
-    let mut row = |finding: &'a Finding| {
-        let mark = finding.reason.as_deref().map(|reason| {
-            let known = reasons.iter().position(|known| *known == reason);
-            known.unwrap_or_else(|| {
-                reasons.push(reason);
-                reasons.len() - 1
-            })
-        });
-        let verdict = mark.map_or(finding.verdict.to_string(), |mark| format!("{} [{}]", finding.verdict, mark + 1));
-        let id = if finding.status == Status::Ours { format!("{}*", finding.id) } else { finding.id.into() };
-        let mut cells = vec![id.into(), finding.rule.name().into()];
+    let (measured, bare): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|row| row.relation.is_some());
+    let notes = distinct(measured.iter().filter_map(|finding| footnote(finding)));
+    let row = |finding: &&Finding| {
+        let mark = footnote(finding).and_then(|own| notes.iter().position(|note| *note == own));
+        let mark = mark.map_or(String::new(), |mark| format!(" [{}]", mark + 1));
+        let mut cells = vec![label(finding).into(), finding.rule.name().into()];
         cells.extend(with_beta.then(|| finding.beta.as_ref().map(|beta| Precision::Double.real(beta)).into()));
-        cells.push(verdict.into());
+        cells.push(format!("{}{}{mark}", finding.verdict, if finding.vacuous { ", vacuous" } else { "" }).into());
         cells.extend(comparison(finding));
         cells
     };
-    let rows = findings.iter().map(|finding| row(finding)).collect();
     let heads = ["claim", "rule", "β", "verdict", "quantity", "measured", "", "bound", "slack"];
     let columns = heads.into_iter().filter(|head| with_beta || *head != "β").map(Column::new).collect();
+    let table = (!measured.is_empty()).then(|| Table::from_rows(columns, measured.iter().map(row).collect()));
+    let mut lines: Vec<String> = (1..).zip(&notes).map(|(mark, note)| format!("[{mark}] {note}")).collect();
+    for (verdict, reason) in distinct(bare.iter().map(|finding| (finding.verdict, footnote(finding)))) {
+        lines.push(format!("{verdict}: {}", reason.as_deref().unwrap_or_default()));
+        lines.extend(names(findings, |finding| finding.verdict == verdict && footnote(finding) == reason));
+    }
+    lines.extend(findings.iter().any(|finding| finding.vacuous).then(|| VACUOUS.into()));
     let ours = findings.iter().any(|finding| finding.status == Status::Ours);
-    let legend = ours.then(|| "* not the paper's: a repaired or added claim, proved in docs/claims.md".to_string());
-    let lines = (1..).zip(reasons).map(|(mark, reason)| format!("[{mark}] {}", reason.replace("\nhelp:", ";")));
-    let footer = lines.chain(legend).collect::<Vec<_>>().join("\n");
-    let footer = (!footer.is_empty()).then_some(Block::Text(footer));
-    std::iter::once(Block::Table(Table::from_rows(columns, rows))).chain(footer).collect()
+    lines.extend(ours.then(|| "* not the paper's: a repaired or added claim, proved in docs/claims.md".into()));
+    table.map(Block::Table).into_iter().chain((!lines.is_empty()).then(|| Block::Text(lines.join("\n")))).collect()
+}
+
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(Vec::new(), |mut kept, item| {
+        kept.extend((!kept.contains(&item)).then_some(item));
+        kept
+    })
+}
+
+fn label(finding: &Finding) -> String {
+    if finding.status == Status::Ours { format!("{}*", finding.id) } else { finding.id.into() }
+}
+
+/// The reason on one line, without what the verdict's cell says.
+fn footnote(finding: &Finding) -> Option<String> {
+    let reason = finding.reason.as_ref()?.replace("\nhelp:", ";");
+    let parts: Vec<&str> = reason.split("; ").filter(|part| *part != VACUOUS).collect();
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+/// The claims with a `chosen` finding, as indented lines. Rules are named unless all of a claim's are chosen.
+fn names(findings: &[&Finding], chosen: impl Fn(&Finding) -> bool) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for own in findings.chunk_by(|one, next| one.id == next.id) {
+        let rules: Vec<&str> = own.iter().filter(|row| chosen(row)).map(|row| row.rule.name()).collect();
+        let name = match rules.len() {
+            0 => continue,
+            all if all == own.len() => label(own[0]),
+            _ => format!("{} ({})", label(own[0]), rules.join(", ")),
+        };
+        match lines.last_mut() {
+            Some(line) if line.len() + name.len() < LINE => *line += &format!(", {name}"),
+            _ => lines.push(format!("    {name}")),
+        }
+    }
+    lines
+}
+
+/// The statement of each claim that a reader is likely to cite.
+fn statements(findings: &[&Finding]) -> Option<Block<'static>> {
+    let is_short = distinct(findings.iter().map(|finding| finding.id)).len() <= STATED;
+    let cited = findings.iter().filter(|finding| is_short || finding.verdict == Verdict::Violated);
+    let lines = distinct(cited.map(|finding| format!("{}: {}", label(finding), finding.statement)));
+    let title = if is_short { "" } else { "violated:\n" };
+    (!lines.is_empty()).then(|| Block::Text(format!("{title}{}", lines.join("\n"))))
 }
 
 /// Quantity, measured value, relation, bound and slack. Beside a measured value, a missing number is infinite.
 fn comparison(finding: &Finding) -> Vec<Cell> {
-    let Some(relation) = finding.relation else { return vec!["".into(); 5] };
+    let is_upper = finding.relation == Some(Relation::AtMost);
     let or = |value: &Option<_>, infinite: &str| value.as_ref().map_or(infinite.into(), Cell::from);
-    let endless = if finding.verdict == Verdict::Violated && relation == Relation::AtMost { "-∞" } else { "∞" };
+    let endless = if finding.verdict == Verdict::Violated && is_upper { "-∞" } else { "∞" };
+    let time = finding.details.get("time").filter(|time| Some(*time) != finding.bound.as_ref());
+    let time = time.map_or(String::new(), |time| format!(", t = {time:.3}"));
     vec![
-        finding.quantity.into(),
+        format!("{}{time}", finding.quantity.unwrap_or_default()).into(),
         or(&finding.measured, "∞"),
-        if relation == Relation::AtMost { "≤" } else { "≥" }.into(),
+        if is_upper { "≤" } else { "≥" }.into(),
         or(&finding.bound, endless),
         or(&finding.slack, "∞"),
     ]
@@ -75,6 +124,7 @@ impl Report for Check {
             |verdict| format!("{verdict}: {}", shown.iter().filter(|finding| finding.verdict == verdict).count());
         let mut page = vec![Block::Text(heading)];
         page.extend(verdicts(&shown, self.beta.is_none() && shown.iter().any(|finding| finding.beta.is_some())));
+        page.extend(statements(&shown));
         page.push(Block::Text(all.map(count).join(", ")));
         page
     }
