@@ -26,7 +26,7 @@ pub struct Args {
     /// The number of actions [default: the least that the claim allows, or up to two more]
     #[arg(long, value_name = "A")]
     actions: Option<usize>,
-    /// The number of games to try
+    /// The number of games to try; the default takes seconds at the default sizes
     #[arg(long, value_name = "GAMES", default_value_t = HuntOptions::default().budget)]
     budget: usize,
     /// Seed of the search
@@ -44,9 +44,10 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let Self { claim, rule, players, actions, budget, seed, output, json } = self;
         let found = study::hunt(claim, &HuntOptions { rule, players, actions, budget, seed })?;
-        if let Some(path) = &output {
-            found.game.write(path)?;
-        }
-        OutputArgs { json, csv: false, output: None }.emit(&HuntReport::new(&found, output.as_deref())?)
+        // A search is not lost with its file: the report then carries the game in its command.
+        let written = output.as_deref().map(|path| found.game.write(path).map(|()| path)).transpose();
+        let report = HuntReport::new(&found, written.clone().ok().flatten())?;
+        let exit = OutputArgs { json, csv: false, output: None }.emit(&report)?;
+        written.map(|_| exit)
     }
 }

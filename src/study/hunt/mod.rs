@@ -21,6 +21,8 @@ use candidate::Candidate;
 const CLIMB: usize = 500;
 /// Shrinking may add this much to the log₁₀ of the slack: about 1%.
 const SHRINKING_ALLOWANCE: f64 = 0.005;
+/// The most that the far end of a bracket adds to the log₁₀ of a slack of 1.
+const LEAD: f64 = 1e-3;
 
 /// What [`hunt`] searches. The result depends on these alone, and not on the number of threads.
 #[derive(Clone, Debug)]
@@ -50,7 +52,7 @@ pub struct Hunt {
     pub seed: u64,
     /// The number of games that were tried.
     pub budget: usize,
-    /// The least slack that was met, before shrinking.
+    /// The least slack that was met. Shrinking may have given some of it up.
     pub least_slack: Option<Real>,
     /// The verdict on the shrunk game, as [`check`] gives it.
     #[serde(flatten)]
@@ -68,23 +70,25 @@ pub struct Hunt {
 /// the best one. A claim with a threshold on β is kept there.
 pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
     let search = Search::new(claim, options)?;
-    let climbs = (0..options.budget.div_ceil(CLIMB)).into_par_iter().map(|climb| search.climb(climb));
-    let better = |a: (f64, Candidate), b: (f64, Candidate)| Ok(if b.0 < a.0 { b } else { a });
-    let best = climbs.try_reduce_with(better).transpose()?.filter(|(strain, _)| *strain < f64::INFINITY);
-    let (least, best) = best.ok_or_else(|| {
+    let found = search.run()?;
+    let (least, best) = found.first().filter(|(strain, _)| *strain < f64::INFINITY).cloned().ok_or_else(|| {
         Error::Input(format!("no game that was tried gives {} a slack\nhelp: raise --budget", claim.id))
     })?;
-    // A counterexample may give up half of its margin for being small.
-    let allowed = if least < 0.0 { (least / 2.0).max(-0.3) } else { least + SHRINKING_ALLOWANCE };
-    let small = shrink::shrink(best.clone(), search.fewest(), |candidate| Ok(search.strain(candidate)? <= allowed))?;
+    // A counterexample may give up most of its margin for being small.
+    let allowed = if least < 0.0 { (least / 4.0).max(-0.3) } else { least + SHRINKING_ALLOWANCE };
+    let good = found.iter().filter(|(strain, _)| *strain <= allowed).map(|(_, candidate)| candidate);
+    let smallest = good.min_by_key(|candidate| candidate.potential.len()).unwrap_or(&best).clone();
+    let small = shrink::shrink(smallest, search.fewest(), |candidate| Ok(search.strain(candidate)? <= allowed))?;
     let verdict = |candidate: &Candidate| {
         Ok::<_, Error>(check(&search.setup(candidate)?, &[claim], &[candidate.rule])?.claims.remove(0))
     };
+    let finding = verdict(&small)?;
+    let slacks = [verdict(&best)?.slack, finding.slack.clone()].into_iter().flatten();
     Ok(Hunt {
         seed: options.seed,
         budget: options.budget,
-        least_slack: verdict(&best)?.slack,
-        finding: verdict(&small)?,
+        least_slack: slacks.reduce(|one, other| if other < one { other } else { one }),
+        finding,
         game: small.game()?,
         arguments: arguments(claim, small.rule, search.setup(&small)?.settings()),
         notes: Notes::default(),
@@ -154,13 +158,32 @@ impl<'a> Search<'a> {
         Candidate::draw(rule, if is_small { size } else { [players, actions] }, random)
     }
 
+    /// The end of each line of climbs, the best first. Half of the climbs start from random games, and the
+    /// others, in a few rounds, carry on from the best so far.
+    fn run(&self) -> Result<Vec<(f64, Candidate)>> {
+        let climbs = self.options.budget.div_ceil(CLIMB);
+        let (mut done, mut found) = (0, Vec::new());
+        while done < climbs {
+            let width = if done == 0 { climbs.div_ceil(2) } else { climbs.div_ceil(8).max(2).min(climbs - done) };
+            let from = |place: usize| found.get(place).cloned();
+            let round = (0..width).into_par_iter().map(|place| self.climb(done + place, from(place)));
+            let round: Vec<_> = round.collect::<Result<_>>()?;
+            found.splice(..width.min(found.len()), round);
+            found.sort_by(|a, b| a.0.total_cmp(&b.0));
+            done += width;
+        }
+        Ok(found)
+    }
+
     /// Takes every step that is no worse, so that plateaus are crossed. It starts afresh while the
     /// claim has no slack.
-    fn climb(&self, climb: usize) -> Result<(f64, Candidate)> {
+    fn climb(&self, climb: usize, from: Option<(f64, Candidate)>) -> Result<(f64, Candidate)> {
         let mut random = ChaCha8Rng::seed_from_u64(self.options.seed);
         random.set_stream(climb as u64);
-        let mut best = self.start(climb, &mut random)?;
-        let mut least = self.strain(&best)?;
+        let (mut least, mut best) = match from {
+            Some(reached) => reached,
+            None => self.start(climb, &mut random).and_then(|start| Ok((self.strain(&start)?, start)))?,
+        };
         for _ in 1..CLIMB.min(self.options.budget - climb * CLIMB) {
             interrupt::checkpoint()?;
             let next = match least {
@@ -180,8 +203,8 @@ impl<'a> Search<'a> {
         Setup::new(Subject::new(candidate.game()?)?, candidate.settings(self.claim.threshold().is_none())?)
     }
 
-    /// log₁₀ of the slack, which is negative only for a violation. Ties are not computed again, and
-    /// count as 0 like all that is undecided.
+    /// log₁₀ of the slack, which is negative only for a violation. Ties are not computed again. Where the
+    /// safe end of a bracket has no slack left, the other end leads the search on, from just above 0.
     fn strain(&self, candidate: &Candidate) -> Result<f64> {
         if candidate.sits_on_a_tie() {
             return Ok(f64::INFINITY);
@@ -194,8 +217,10 @@ impl<'a> Search<'a> {
             None => Bench::with_effort(&setup, Effort::Full)?,
         };
         let finding = bench.finding(self.claim, candidate.rule, |_| Err(Error::Accuracy(String::new())))?;
-        let slack = finding.slack.map_or(f64::INFINITY, |slack| slack.log10());
-        Ok(if finding.verdict == Verdict::Violated { slack } else { slack.max(0.0) })
+        let [slack, greatest] =
+            [&finding.slack, &finding.greatest_slack()].map(|slack| slack.as_ref().map_or(f64::INFINITY, Real::log10));
+        let lead = LEAD * (1.0 - 1.0 / (1.0 + greatest.max(0.0)));
+        Ok(if finding.verdict == Verdict::Violated { slack } else { slack.max(lead) })
     }
 }
 

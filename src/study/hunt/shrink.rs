@@ -24,10 +24,12 @@ pub(super) fn shrink(
             continue;
         }
         for digits in 0..4 {
-            for part in 0..=best.potential.len() + 3 {
-                let shorter = shortened(&best, part, digits);
-                if shorter != best && is_good(&shorter)? {
-                    best = shorter;
+            for part in 0..=best.potential.len() + 4 {
+                for shorter in shortened(&best, part, digits) {
+                    if shorter == best || is_good(&shorter)? {
+                        best = shorter;
+                        break;
+                    }
                 }
             }
         }
@@ -64,21 +66,28 @@ fn smaller_games(game: &Candidate, [players, actions]: [usize; 2]) -> Result<Vec
     Ok(smaller)
 }
 
-/// `candidate` with one `part` rounded to so many `digits`: ε, β, ξ, all payoffs, or one level of them.
-fn shortened(candidate: &Candidate, part: usize, digits: u32) -> Candidate {
+/// The ways to round one `part` of `candidate` to so many `digits`: the payoffs and ε together, all
+/// payoffs, ε, β, ξ, or one level of the payoffs.
+fn shortened(candidate: &Candidate, part: usize, digits: u32) -> Vec<Candidate> {
     let step = UNIT / 10i32.pow(digits);
     let round = |value: i32| (value + step / 2) / step * step;
     let mut next = candidate.clone();
     match part {
-        0 => next.potential.iter_mut().for_each(|value| *value = round(*value)),
-        1 if (1..UNIT).contains(&round(next.epsilon)) => next.epsilon = round(next.epsilon),
-        1 => {}
-        2 => next.beta = if digits == 0 { 0.0 } else { significant(next.beta, digits as usize) },
-        3 => next.share = significant(next.share, digits.max(1) as usize),
+        0 | 1 => next.potential.iter_mut().for_each(|value| *value = round(*value)),
+        2 => {}
+        3 => next.beta = if digits == 0 { 0.0 } else { significant(next.beta, digits as usize) },
+        4 => next.share = significant(next.share, digits.max(1) as usize),
         _ => {
-            let level = candidate.potential[part - 4];
+            let level = candidate.potential[part - 5];
             next.potential.iter_mut().filter(|value| **value == level).for_each(|value| *value = round(level));
         }
     }
-    next
+    if part != 0 && part != 2 {
+        return vec![next];
+    }
+    // A tight ε lies just past a level, so the nearest round one may be on the wrong side of it.
+    let step = step.min(UNIT / 10);
+    let nearest = (candidate.epsilon + step / 2) / step * step;
+    let epsilons = [nearest, nearest + step, nearest - step].into_iter().filter(|epsilon| (1..UNIT).contains(epsilon));
+    epsilons.map(|epsilon| Candidate { epsilon, ..next.clone() }).collect()
 }

@@ -177,9 +177,33 @@ fn hunt_refutes_lemma_4_with_a_command_that_repeats_it() {
     let line = format!("hunt --claim lemma-4 --budget 2000 --seed 7 --json -o {}", scratch.path("game.json").display());
     let found = run(&line).json();
     assert_eq!(found["verdict"], "violated");
+    assert_eq!(found["game"]["actions"], json!([2, 2]));
     assert_eq!(run(&format!("{line} --threads 1")).json(), found);
     let command = found["command"].as_str().unwrap().strip_prefix("logitchain ").unwrap();
     assert_eq!(first(&run(&format!("{command} --json")), 1)["measured"], found["measured"]);
+}
+
+#[test]
+fn a_hunt_outlives_a_file_that_cannot_be_written() {
+    let lost = run("hunt --claim lemma-4 --budget 100 -o game.docx");
+    lost.fails(2, &[".docx"]);
+    assert!(lost.stdout.contains("| logitchain check - --claim lemma-4"), "{}", lost.stdout);
+}
+
+/// The grid is searched in doubles, and only its tightest point is computed in more.
+#[test]
+fn digits_and_threads_change_no_verdict_and_no_witness() {
+    let line = "check fixtures/overshoot-2x2.json --beta 3 --json";
+    let [plain, alone, fine] = ["", "--threads 1", "--digits 30"].map(|more| run(&format!("{line} {more}")).json());
+    assert_eq!(plain, alone);
+    for (one, other) in plain["claims"].as_array().unwrap().iter().zip(fine["claims"].as_array().unwrap()) {
+        assert_eq!(one["verdict"], other["verdict"], "{one}\n{other}");
+        if one["id"] == "eq-13" {
+            assert_eq!(real(&one["details"]["time"]), real(&other["details"]["time"]));
+            assert!(other["measured"].as_str().unwrap().len() > 25, "{other}");
+            assert!((real(&one["measured"]) - real(&other["measured"])).to_f64().abs() < 1e-11, "{one}\n{other}");
+        }
+    }
 }
 
 #[test]
