@@ -64,7 +64,7 @@ pub const PATH_MOVES: usize = 10_000_000;
 /// The most work of all the rounds of learning, in multiply-adds. It is about an hour.
 pub const LEARNING: f64 = 1e13;
 /// The most probabilities in a list of mixed equilibria.
-pub const LISTED_PROBABILITIES: usize = 20_000_000;
+pub const LISTED_PROBABILITIES: usize = 5_000_000;
 /// The most constraints that define the correlated equilibria: enough for two players with 100 actions.
 pub const LP_CONSTRAINTS: usize = 20_000;
 /// The most coefficients in those constraints.

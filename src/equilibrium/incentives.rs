@@ -69,6 +69,9 @@ impl Incentives {
         let mut swaps = Vec::new();
         for told in 0..actions {
             interrupt::checkpoint()?;
+            if self.shape.lines(player).all(|line| law.weights[line.profile(told)].is_zero()) {
+                continue;
+            }
             let mut values = vec![IBig::ZERO; actions];
             for line in self.shape.lines(player) {
                 let weight = &law.weights[line.profile(told)];

@@ -11,6 +11,7 @@
 //! ```
 
 mod correlated;
+mod dominance;
 mod doubles;
 mod incentives;
 mod joint_law;
@@ -20,7 +21,7 @@ mod strong;
 mod tableau;
 mod welfare;
 
-pub use correlated::{Correlation, Extremes, correlated};
+pub use correlated::{Correlation, Extreme, Extremes, correlated};
 pub(crate) use doubles::{Doubles, product_into, unit_costs};
 pub use incentives::{Incentives, Switch};
 pub use joint_law::JointLaw;

@@ -1,8 +1,14 @@
 //! Exact pivoting on the polytope {x ≥ 0 : Mx ≤ b}, with integers only.
 
 use std::cmp::Ordering;
+use std::sync::atomic::{self, AtomicU64};
 
-use dashu_int::IBig;
+use dashu_base::BitTest;
+use dashu_int::{IBig, UBig};
+
+use super::dominance::spread;
+use crate::error::{Error, Result};
+use crate::{interrupt, limits};
 
 /// A basis of the polytope, with an objective z. Row r reads
 /// `determinant · basic[r] + Σ_j entry(r, j) · nonbasic[j] = value(r)`, and the last row gives z.
@@ -54,17 +60,58 @@ impl Tableau {
     }
 
     /// The value of the basic variable of `row`, times the determinant.
-    pub fn value(&self, row: usize) -> &IBig {
+    fn value(&self, row: usize) -> &IBig {
         self.entry(row, self.nonbasic.len())
+    }
+
+    pub fn determinant(&self) -> &IBig {
+        &self.determinant
+    }
+
+    /// The value of every variable, times the determinant.
+    pub fn values(&self) -> Vec<IBig> {
+        let values = (0..self.basic.len()).map(|row| self.value(row).clone()).collect();
+        spread(values, &self.basic, self.basic.len() + self.nonbasic.len())
     }
 
     /// The coordinates of the vertex, times the determinant.
     pub fn point(&self) -> Vec<IBig> {
-        let mut point = vec![IBig::ZERO; self.nonbasic.len()];
-        for (row, &variable) in self.basic.iter().enumerate().filter(|(_, variable)| **variable < self.nonbasic.len()) {
-            point[variable] = self.value(row).clone();
-        }
-        point
+        let mut values = self.values();
+        values.truncate(self.nonbasic.len());
+        values
+    }
+
+    /// The dual price of each constraint, times the determinant.
+    pub fn prices(&self) -> Vec<IBig> {
+        let descents = (0..self.nonbasic.len()).map(|column| self.descent(column).clone()).collect();
+        spread(descents, &self.nonbasic, self.basic.len() + self.nonbasic.len()).split_off(self.nonbasic.len())
+    }
+
+    /// The set of the variables that are not zero, which tells the vertex from every other.
+    pub fn positive(&self) -> UBig {
+        let mut set = UBig::ZERO;
+        (0..self.basic.len()).filter(|&row| !self.value(row).is_zero()).for_each(|row| set.set_bit(self.basic[row]));
+        set
+    }
+
+    /// From the origin, a basis of the vertex with these [`positive`](Self::positive) variables.
+    /// Its determinant may be negative.
+    pub fn vertex(&self, positive: &UBig) -> Self {
+        (0..self.nonbasic.len()).filter(|&column| positive.bit(column)).fold(self.clone(), |basis, column| {
+            let can_leave = |&row: &usize| !positive.bit(basis.basic[row]) && !basis.entry(row, column).is_zero();
+            let row = (0..basis.basic.len()).find(can_leave).expect("the columns of a vertex are independent");
+            basis.pivoted(row, column)
+        })
+    }
+
+    /// At a maximum of z, the face on which it is reached, as a polytope with its origin here and z = Σx.
+    /// With it comes the number that each of its variables has in this one.
+    pub fn highest_face(&self) -> (Self, Vec<usize>) {
+        let free: Vec<usize> = (0..self.nonbasic.len()).filter(|&column| self.descent(column).is_zero()).collect();
+        let row = |row| (free.iter().map(|&column| self.entry(row, column).clone()).collect(), self.value(row).clone());
+        let face = Self::at_origin((0..self.basic.len()).map(row), &vec![self.determinant.clone(); free.len()]);
+        let variables = free.iter().map(|&column| self.nonbasic[column]).chain(self.basic.iter().copied()).collect();
+        (Self { determinant: self.determinant.clone(), ..face }, variables)
     }
 
     /// How fast z falls as the variable of `column` grows, times the determinant.
@@ -101,8 +148,8 @@ impl Tableau {
         })
     }
 
-    /// The basis in which the variables of `row` and `column` have changed places (Bareiss's step).
-    pub fn pivoted(&self, row: usize, column: usize) -> Self {
+    /// Bareiss's step.
+    fn pivoted(&self, row: usize, column: usize) -> Self {
         let pivot = self.entry(row, column);
         let mut entries = Vec::with_capacity(self.entries.len());
         for i in 0..=self.basic.len() {
@@ -124,5 +171,61 @@ impl Tableau {
     pub fn pivot_work(&self) -> f64 {
         let words = self.determinant.as_sign_words().1.len() as f64;
         self.entries.len() as f64 * if words <= 1.0 { 1.0 } else { 8.0 + words * (1.0 + words / 8.0) }
+    }
+}
+
+/// Whether Mx = 1, for the square M with these `rows`, has just one solution, and that has a negative entry.
+pub(super) fn solves_with_a_negative(mut rows: Vec<Vec<IBig>>) -> bool {
+    let (size, mut determinant) = (rows.len(), IBig::ONE);
+    rows.iter_mut().for_each(|row| row.push(IBig::ONE));
+    for k in 0..size {
+        let Some(usable) = (k..size).find(|&row| !rows[row][k].is_zero()) else { return false };
+        rows.swap(k, usable);
+        let (top, below) = rows[k..].split_first_mut().expect("k is a row");
+        for row in below {
+            (k + 1..=size).for_each(|j| row[j] = cross_over([&row[j], &top[k], &row[k], &top[j]], &determinant));
+        }
+        determinant = top[k].clone();
+    }
+    // From the last to the first, each unknown times the determinant.
+    let mut solution = vec![IBig::ZERO; size];
+    (0..size).rev().any(|k| {
+        let later: IBig = (k + 1..size).map(|j| &rows[k][j] * &solution[j]).sum();
+        solution[k] = (&determinant * &rows[k][size] - later) / &rows[k][k];
+        !solution[k].is_zero() && solution[k].sign() != determinant.sign()
+    })
+}
+
+/// The pivots that one job has made, on all threads.
+#[derive(Default)]
+pub(super) struct Effort(AtomicU64);
+
+impl Effort {
+    /// Refuses `work` that is past the limit.
+    pub fn allow(work: f64) -> Result<()> {
+        if work <= limits::PIVOTING {
+            return Ok(());
+        }
+        Err(Error::Limit(format!(
+            "listing them would take more than the limit of {:.0e} exact steps",
+            limits::PIVOTING
+        )))
+    }
+
+    /// The basis in which the variables of `row` and `column` have changed places, if the limit allows it.
+    pub fn pivot(&self, basis: &Tableau, row: usize, column: usize) -> Result<Tableau> {
+        interrupt::checkpoint()?;
+        Self::allow(self.0.fetch_add(basis.pivot_work() as u64, atomic::Ordering::Relaxed) as f64)?;
+        Ok(basis.pivoted(row, column))
+    }
+
+    /// The simplex method: a basis at which z is highest.
+    pub fn maximise(&self, mut basis: Tableau) -> Result<Tableau> {
+        while let Some(column) = (0..basis.nonbasic.len()).min_by_key(|&column| basis.descent(column))
+            && *basis.descent(column) < IBig::ZERO
+        {
+            basis = self.pivot(&basis, basis.blocking_row(column), column)?;
+        }
+        Ok(basis)
     }
 }

@@ -101,4 +101,10 @@ impl<'a> Program<'a> {
         }
         values
     }
+
+    /// The most that the rounding of c and G can add to a [net value](Self::net_values) at these `prices`.
+    pub fn rounding(&self, prices: &[f64]) -> f64 {
+        let weights = prices.iter().zip(&self.row_factors).filter(|(_, factor)| **factor < f64::MIN_POSITIVE.recip());
+        f64::EPSILON * (2.0 + weights.map(|(price, factor)| price * factor).sum::<f64>())
+    }
 }

@@ -40,7 +40,7 @@ pub(super) fn interior_point(part: &Part) -> Result<Solution> {
 }
 
 pub(super) fn simplex(part: &Part) -> Result<Solution> {
-    // microlp's test of optimality is absolute, so a larger objective makes it stricter.
+    // microlp's tolerances are absolute, so a larger objective and a larger total mass make them stricter.
     const MAGNIFIED: f64 = 1024.0;
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let variables: Vec<_> =
@@ -48,13 +48,13 @@ pub(super) fn simplex(part: &Part) -> Result<Solution> {
     for row in &part.rows {
         problem.add_constraint(row.iter().map(|&(j, gain)| (variables[j], gain)), ComparisonOp::Le, 0.0);
     }
-    problem.add_constraint(variables.iter().map(|&variable| (variable, 1.0)), ComparisonOp::Le, 1.0);
+    problem.add_constraint(variables.iter().map(|&variable| (variable, 1.0)), ComparisonOp::Le, MAGNIFIED);
     let mut options = SolveOptions::default();
-    options.tolerances.feasibility = 1e-11;
+    options.tolerances.feasibility = 1e-10;
     let solution = problem.solve_with(options).map_err(failure)?.into_solution().map_err(|_| failure("it stopped"))?;
     let duals = solution.duals().ok_or_else(|| failure("it has no dual"))?;
     Ok(Solution {
-        masses: variables.iter().map(|&variable| solution.var_value(variable)).collect(),
+        masses: variables.iter().map(|&variable| solution.var_value(variable) / MAGNIFIED).collect(),
         prices: duals[..part.rows.len()].iter().map(|dual| dual / MAGNIFIED).collect(),
     })
 }

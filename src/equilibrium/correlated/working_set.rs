@@ -2,6 +2,7 @@
 
 use super::program::Program;
 use super::solvers::{Part, Solution, interior_point, simplex};
+use crate::equilibrium::dominance::spread;
 use crate::error::{Error, Result};
 use crate::{interrupt, limits};
 
@@ -11,26 +12,11 @@ const ACCURACY: f64 = 1e-11;
 /// The same for the interior-point stage, which only has to find the rows and profiles that matter.
 const ROUGH: f64 = 1e-8;
 
-/// The optimal masses, checked against every row and against the dual bound.
-pub(super) fn maximise(program: &Program) -> Result<Vec<f64>> {
-    let mut set = WorkingSet { rows: Vec::new(), profiles: Vec::new() };
-    extend(&mut set.profiles, &program.objective, 0.0);
-    let rough = set.solve(program, interior_point, ROUGH)?;
-    set.rows.retain(|&row| rough.violations[row] > -1e-6);
-    set.profiles.retain(|&profile| rough.net_values[profile] > rough.value - 1e-5);
-    let answer = set.solve(program, simplex, ACCURACY)?;
-    let total: f64 = answer.masses.iter().sum();
-    let shortfalls = answer.net_values.iter().map(|bound| bound - answer.value);
-    let mut errors = answer.violations.iter().copied().chain(shortfalls).chain([(total - 1.0).abs()]);
-    match errors.find(|error| error.is_nan() || *error > ACCURACY) {
-        None => Ok(answer.masses),
-        Some(error) => Err(Error::Accuracy(format!("the linear program's solution misses its check by {error:.0e}"))),
-    }
-}
-
-struct WorkingSet {
-    rows: Vec<usize>,
-    profiles: Vec<usize>,
+/// The rows and the profiles of a part of the program, each ascending.
+#[derive(Default)]
+pub(super) struct WorkingSet {
+    pub rows: Vec<usize>,
+    pub profiles: Vec<usize>,
 }
 
 /// A solution of a part, measured against the whole program.
@@ -39,9 +25,27 @@ struct Answer {
     value: f64,
     violations: Vec<f64>,
     net_values: Vec<f64>,
+    /// How far the rounding of the coefficients can have moved those.
+    rounding: f64,
 }
 
 impl WorkingSet {
+    /// The optimal masses, and the part of the objective's range by which their value may be off.
+    pub fn maximise(&mut self, program: &Program) -> Result<(Vec<f64>, f64)> {
+        extend(&mut self.profiles, &program.objective, &0.0);
+        let rough = self.solve(program, interior_point, ROUGH)?;
+        self.rows.retain(|&row| rough.violations[row] > -1e-6);
+        self.profiles.retain(|&profile| rough.net_values[profile] > rough.value - 1e-5);
+        let answer = self.solve(program, simplex, ACCURACY)?;
+        let total: f64 = answer.masses.iter().sum();
+        let shortfall = answer.net_values.iter().fold(0.0, |most, bound| f64::max(most, bound - answer.value));
+        let doubt = shortfall + (total - 1.0).abs() + answer.rounding;
+        if doubt <= ACCURACY && answer.violations.iter().all(|violation| *violation <= ACCURACY) {
+            return Ok((answer.masses, doubt));
+        }
+        Err(Error::Accuracy("the linear program's solution fails its check".into()))
+    }
+
     /// Grows until no row outside is broken, and no profile outside would add value, by over `tolerance`.
     fn solve(&mut self, program: &Program, solver: fn(&Part) -> Result<Solution>, tolerance: f64) -> Result<Answer> {
         loop {
@@ -53,8 +57,8 @@ impl WorkingSet {
                 return Err(Error::Limit(format!("the linear program needs over {limit} constraints at once")));
             }
             let answer = self.measure(program, &solver(&self.part(program))?);
-            let more_rows = extend(&mut self.rows, &answer.violations, tolerance);
-            if !(extend(&mut self.profiles, &answer.net_values, answer.value + tolerance) || more_rows) {
+            let more_rows = extend(&mut self.rows, &answer.violations, &tolerance);
+            if !(extend(&mut self.profiles, &answer.net_values, &(answer.value + tolerance)) || more_rows) {
                 return Ok(answer);
             }
         }
@@ -71,28 +75,32 @@ impl WorkingSet {
     }
 
     fn measure(&self, program: &Program, solution: &Solution) -> Answer {
-        let spread = |places: &[usize], values: &[f64], length: usize| {
-            let mut all = vec![0.0; length];
-            places.iter().zip(values).filter(|(_, value)| **value > 1e-15).for_each(|(&at, value)| all[at] = *value);
-            all
-        };
-        let masses = spread(&self.profiles, &solution.masses, program.objective.len());
+        let cleaned = |values: &[f64]| values.iter().map(|&value| if value > 1e-15 { value } else { 0.0 }).collect();
+        let masses: Vec<f64> = spread(cleaned(&solution.masses), &self.profiles, program.objective.len());
+        let prices = spread(cleaned(&solution.prices), &self.rows, program.rows());
         Answer {
             value: masses.iter().zip(&program.objective).map(|(mass, value)| mass * value).sum(),
             violations: program.violations(&masses),
-            net_values: program.net_values(&spread(&self.rows, &solution.prices, program.rows())),
+            net_values: program.net_values(&prices),
+            rounding: program.rounding(&prices),
             masses,
         }
     }
 }
 
 /// Adds to `chosen` the others with the highest `scores` above `threshold`. Were there any?
-fn extend(chosen: &mut Vec<usize>, scores: &[f64], threshold: f64) -> bool {
-    let is_new = |index: &usize| scores[*index] > threshold && chosen.binary_search(index).is_err();
+/// A few that only come close are added with them, which saves the rounds in which they would trickle in.
+pub(super) fn extend<T: PartialOrd>(chosen: &mut Vec<usize>, scores: &[T], threshold: &T) -> bool {
+    let is_new =
+        |index: &usize| scores[*index].partial_cmp(threshold).is_some() && chosen.binary_search(index).is_err();
     let mut others: Vec<usize> = (0..scores.len()).filter(is_new).collect();
-    others.sort_unstable_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    others.truncate(64.max(chosen.len() / 2));
-    chosen.extend(&others);
+    let above = others.iter().filter(|&&index| scores[index] > *threshold).count();
+    if above == 0 {
+        return false;
+    }
+    let count = (above + 16 + chosen.len() / 16).min(64.max(chosen.len() / 2)).min(others.len());
+    others.select_nth_unstable_by(count - 1, |&a, &b| scores[b].partial_cmp(&scores[a]).expect("no score is NaN"));
+    chosen.extend(&others[..count]);
     chosen.sort_unstable();
-    !others.is_empty()
+    true
 }

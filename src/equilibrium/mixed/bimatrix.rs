@@ -1,133 +1,109 @@
 //! Every extreme equilibrium of two players.
 //!
-//! With positive payoffs A and B, they are the pairs of vertices of {x ≥ 0 : Bᵀx ≤ 1} and
-//! {y ≥ 0 : Ay ≤ 1} at which no action is both played and short of a best response.
+//! With positive payoffs A and B, they are the pairs of vertices of P = {x ≥ 0 : Bᵀx ≤ 1} and
+//! Q = {y ≥ 0 : Ay ≤ 1} at which no action is both played and short of a best response.
+//! Only the polytope of the player with fewer actions, the leader, is listed. The partners of one of its
+//! vertices are a face of the other: play only best responses to it, and make its own actions best.
 
-use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
+use rayon::prelude::*;
 
-use super::MixedEquilibrium;
-use super::vertices::{Vertex, vertices};
+use super::vertices::vertices;
+use super::{MixedEquilibrium, require_listable};
 use crate::equilibrium::Incentives;
-use crate::error::{Error, Result};
+use crate::equilibrium::dominance::spread;
+use crate::equilibrium::tableau::{Effort, Tableau, solves_with_a_negative};
+use crate::error::Result;
 use crate::game::Game;
+use crate::interrupt;
 use crate::number::Exact;
-use crate::{interrupt, limits};
 
 pub(super) fn extreme_equilibria(game: &Game) -> Result<Vec<MixedEquilibrium>> {
-    let mut reduced = Reduced::new(game)?;
-    while reduced.drop_dominated(0)? | reduced.drop_dominated(1)? {}
-    let [rows, columns] = reduced.actions.each_ref().map(Vec::len);
-    // Row r has the label r, and column c the label rows + c.
-    let (first, second) = rayon::join(
-        || vertices(reduced.positive_payoffs(1), |variable| variable),
-        || vertices(reduced.positive_payoffs(0), |variable| (variable + rows) % (rows + columns)),
-    );
-    let (first, second) = (first?, second?);
-    let equilibrium = |[x, y]: [&Vertex; 2]| MixedEquilibrium {
-        strategies: vec![reduced.strategy(0, x), reduced.strategy(1, y)],
-        regret: Exact::ZERO,
-    };
-    Ok(complementary_pairs(&first, &second, rows, columns)?.into_iter().map(equilibrium).collect())
-}
-
-/// The game on the actions that are still in play.
-struct Reduced {
-    integers: Incentives,
-    actions: [Vec<usize>; 2],
-}
-
-impl Reduced {
-    fn new(game: &Game) -> Result<Self> {
-        let actions = [0, 1].map(|player| (0..game.shape().counts()[player]).collect());
-        Ok(Self { integers: Incentives::new(game)?, actions })
-    }
-
-    /// What `player` gets from `action` against each of the other's actions.
-    fn payoffs(&self, player: usize, action: usize) -> impl Iterator<Item = &IBig> {
-        self.actions[1 - player].iter().map(move |&other| {
-            let actions = if player == 0 { [action, other] } else { [other, action] };
-            &self.integers.tables[player][self.integers.shape.profile(&actions)]
-        })
-    }
-
-    /// Drops the strictly dominated actions of `player`, which no equilibrium plays. Were there any?
-    fn drop_dominated(&mut self, player: usize) -> Result<bool> {
-        let beats = |a: usize, b: usize| self.payoffs(player, a).zip(self.payoffs(player, b)).all(|(a, b)| a > b);
-        let mut kept: Vec<usize> = Vec::new();
-        for &action in &self.actions[player] {
-            interrupt::checkpoint()?;
-            if !kept.iter().any(|&other| beats(other, action)) {
-                kept.retain(|&other| !beats(action, other));
-                kept.push(action);
-            }
+    let counts = game.shape().counts();
+    let (integers, leader) = (Incentives::new(game)?, usize::from(counts[1] < counts[0]));
+    let [own, other] = [leader, 1 - leader].map(|player| positive_payoffs(&integers, player));
+    let pair = Pair { own, other, effort: Effort::default() };
+    let root = polytope(pair.other.iter().cloned(), &vec![IBig::ONE; counts[leader]]);
+    let listed = AtomicUsize::new(0);
+    let equilibria = |positive: &UBig| {
+        let partners = pair.partners(positive)?;
+        if partners.is_empty() {
+            return Ok(Vec::new());
         }
-        Ok(std::mem::replace(&mut self.actions[player], kept).len() > self.actions[player].len())
-    }
-
-    /// One row for each action of `player`, shifted so that the least entry is 1.
-    fn positive_payoffs(&self, player: usize) -> Vec<Vec<IBig>> {
-        let rows = || self.actions[player].iter().map(|&action| self.payoffs(player, action));
-        let shift = IBig::ONE - rows().flatten().min().cloned().unwrap_or_default();
-        rows().map(|row| row.map(|payoff| payoff + &shift).collect()).collect()
-    }
-
-    fn strategy(&self, player: usize, vertex: &Vertex) -> Vec<Exact> {
-        let total: IBig = vertex.weights.iter().map(|(_, weight)| weight).sum();
-        let mut strategy = vec![Exact::ZERO; self.integers.shape.counts()[player]];
-        for (index, weight) in &vertex.weights {
-            strategy[self.actions[player][*index]] = Exact::from_parts_signed(weight.clone(), total.clone());
-        }
-        strategy
-    }
-}
-
-/// The pairs that share no positive label. Between simple vertices the partner's labels are
-/// known outright; only degenerate vertices, which have fewer, need a search.
-fn complementary_pairs<'a>(
-    first: &'a [Vertex],
-    second: &'a [Vertex],
-    rows: usize,
-    columns: usize,
-) -> Result<Vec<[&'a Vertex; 2]>> {
-    let split = |all: &'a [Vertex], full: usize| -> (Vec<_>, Vec<_>) {
-        all.iter().partition(|vertex| vertex.positive.count_ones() == full)
+        require_listable(game.shape(), listed.fetch_add(partners.len(), Ordering::Relaxed) + partners.len())?;
+        let strategy = in_proportion(root.vertex(positive).point());
+        let equilibrium = |partner| {
+            let mut strategies = vec![partner];
+            strategies.insert(leader, strategy.clone());
+            MixedEquilibrium { strategies, regret: Exact::ZERO }
+        };
+        Ok(partners.into_iter().map(equilibrium).collect())
     };
-    let ((simple_x, degenerate_x), (simple_y, degenerate_y)) = (split(first, columns), split(second, rows));
-    let every_label = (UBig::ONE << (rows + columns)) - UBig::ONE;
-    let by_labels: HashMap<&UBig, &Vertex> = simple_y.iter().map(|&y| (&y.positive, y)).collect();
-    let mut pairs =
-        simple_x.iter().filter_map(|&x| Some([x, *by_labels.get(&(&every_label ^ &x.positive))?])).collect();
-    search_pairs(degenerate_x, second.iter().collect(), rows + columns, &mut pairs)?;
-    search_pairs(simple_x, degenerate_y, rows + columns, &mut pairs)?;
-    Ok(pairs)
+    let found = vertices(root.clone(), &pair.effort, Tableau::positive)?;
+    let found = found.par_iter().map(equilibria).filter(|found| !found.as_ref().is_ok_and(Vec::is_empty));
+    Ok(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-/// Splits both sides label by label, leaving out the pairs that share one.
-fn search_pairs<'a>(
-    xs: Vec<&'a Vertex>,
-    ys: Vec<&'a Vertex>,
-    labels: usize,
-    pairs: &mut Vec<[&'a Vertex; 2]>,
-) -> Result<()> {
-    let mut open = vec![(xs, ys, 0)];
-    while let Some((xs, ys, label)) = open.pop() {
+/// One row for each action of `player`, shifted so that the least entry is 1.
+fn positive_payoffs(integers: &Incentives, player: usize) -> Vec<Vec<IBig>> {
+    let table = &integers.tables[player];
+    let shift = IBig::ONE - table.iter().min().cloned().unwrap_or_default();
+    let rows = integers.shape.lines(1 - player);
+    rows.map(|line| line.profiles().map(|profile| &table[profile] + &shift).collect()).collect()
+}
+
+/// {x ≥ 0 : Mx ≤ 1}, where M has these `rows`.
+fn polytope(rows: impl Iterator<Item = Vec<IBig>>, objective: &[IBig]) -> Tableau {
+    Tableau::at_origin(rows.map(|row| (row, IBig::ONE)), objective)
+}
+
+fn in_proportion(weights: Vec<IBig>) -> Vec<Exact> {
+    let total: IBig = weights.iter().sum();
+    weights.into_iter().map(|weight| Exact::from_parts_signed(weight, total.clone())).collect()
+}
+
+/// The leader's payoffs and the other player's, each with a row for each of her own actions.
+struct Pair {
+    own: Vec<Vec<IBig>>,
+    other: Vec<Vec<IBig>>,
+    effort: Effort,
+}
+
+impl Pair {
+    /// The other player's strategies that make an extreme equilibrium with the leader's vertex
+    /// at which these variables are `positive`.
+    fn partners(&self, positive: &UBig) -> Result<Vec<Vec<Exact>>> {
         interrupt::checkpoint()?;
-        if label < labels && xs.len().min(ys.len()) > 8 {
-            let (with, without) = xs.into_iter().partition(|x| x.positive.bit(label));
-            open.push((with, ys.iter().copied().filter(|y| !y.positive.bit(label)).collect(), label + 1));
-            open.push((without, ys, label + 1));
-            continue;
+        let played: Vec<usize> = (0..self.own.len()).filter(|&action| positive.bit(action)).collect();
+        let replies: Vec<usize> = (0..self.other.len()).filter(|reply| !positive.bit(self.own.len() + reply)).collect();
+        let row = |action: usize| replies.iter().map(|&reply| self.own[action][reply].clone()).collect::<Vec<_>>();
+        let is_beaten = |&action: &usize| {
+            self.own.iter().any(|rival| replies.iter().all(|&reply| rival[reply] > self.own[action][reply]))
+        };
+        // These quick tests settle nearly every vertex.
+        if played.is_empty()
+            || played.iter().any(is_beaten)
+            || (played.len() == replies.len() && solves_with_a_negative(played.iter().map(|&a| row(a)).collect()))
+        {
+            return Ok(Vec::new());
         }
-        for x in xs {
-            pairs.extend(ys.iter().filter(|y| (&x.positive & &y.positive).is_zero()).map(|&y| [x, y]));
-            if pairs.len() * labels > limits::LISTED_PROBABILITIES {
-                let count = pairs.len();
-                return Err(Error::Limit(format!("the game has over {count} extreme equilibria, too many to list")));
-            }
+        let total = |&reply: &usize| played.iter().map(|&action| &self.own[action][reply]).sum();
+        let start = polytope((0..self.own.len()).map(row), &replies.iter().map(total).collect::<Vec<_>>());
+        let highest = self.effort.maximise(start)?;
+        let slacks = highest.positive() >> replies.len();
+        if played.iter().any(|&action| slacks.bit(action)) {
+            return Ok(Vec::new());
         }
+        let (face, variables) = highest.highest_face();
+        let strategy = |basis: &Tableau| {
+            let mut weights = spread(basis.values(), &variables, replies.len() + self.own.len());
+            weights.truncate(replies.len());
+            in_proportion(weights)
+        };
+        let found = vertices(face, &self.effort, strategy)?;
+        Ok(found.into_iter().map(|chances| spread(chances, &replies, self.other.len())).collect())
     }
-    Ok(())
 }

@@ -6,8 +6,10 @@ mod search;
 mod tracing;
 mod vertices;
 
-use crate::error::Result;
+use super::dominance::Undominated;
+use crate::error::{Error, Result};
 use crate::game::{Game, Shape};
+use crate::limits;
 use crate::number::Exact;
 
 /// One mixed strategy for each player, from which nobody gains by deviating.
@@ -50,15 +52,33 @@ pub struct Mixed {
 }
 
 /// Every extreme equilibrium of one or two players, exactly; for more players, those that a search finds.
-/// An enumeration past [`limits::PIVOTING`](crate::limits::PIVOTING) is refused.
+/// An enumeration past [`limits::PIVOTING`] is refused.
 pub fn mixed(game: &Game) -> Result<Mixed> {
-    let shape = game.shape();
+    let (shape, left) = (game.shape(), Undominated::new(game)?);
     let mut equilibria = match shape.players() {
-        1 => super::pure(game).into_iter().map(|profile| MixedEquilibrium::pure(shape, profile)).collect(),
-        2 => bimatrix::extreme_equilibria(game)?,
-        _ => search::some_equilibria(game)?,
+        1 => {
+            let best = left.game.shape();
+            require_listable(shape, best.profiles())?;
+            (0..best.profiles()).map(|profile| MixedEquilibrium::pure(best, profile)).collect()
+        }
+        2 => bimatrix::extreme_equilibria(&left.game)?,
+        _ => search::some_equilibria(&left.game)?,
     };
+    require_listable(shape, equilibria.len())?;
+    for (player, strategy) in equilibria.iter_mut().flat_map(|found| found.strategies.iter_mut().enumerate()) {
+        *strategy = left.whole_strategy(player, std::mem::take(strategy));
+    }
     equilibria.sort_by(|a, b| b.strategies.cmp(&a.strategies));
     equilibria.sort_by_cached_key(|found| found.strategies.iter().flatten().filter(|chance| !chance.is_zero()).count());
     Ok(Mixed { equilibria, complete: shape.players() <= 2 })
+}
+
+/// Refuses a list of so many `equilibria` if it would hold too many probabilities.
+fn require_listable(shape: &Shape, equilibria: usize) -> Result<()> {
+    let (actions, limit) = (shape.counts().iter().sum::<usize>(), limits::LISTED_PROBABILITIES);
+    if equilibria.saturating_mul(actions) <= limit {
+        return Ok(());
+    }
+    let most = limit / actions;
+    Err(Error::Limit(format!("there are over {most} equilibria, and the limit of a list is {limit} probabilities")))
 }

@@ -25,11 +25,10 @@ const PRIORS: u64 = 32;
 const REGRET_ALLOWED: f64 = 1e-12;
 
 pub(super) fn some_equilibria(game: &Game) -> Result<Vec<MixedEquilibrium>> {
-    let shape = game.shape();
-    let listed = pure(game).into_iter().take(PURE_LISTED);
+    let (shape, actions) = (game.shape(), game.shape().counts().iter().sum::<usize>());
+    let listed = pure(game).into_iter().take(PURE_LISTED.min(limits::LISTED_PROBABILITIES / actions / 2).max(1));
     let mut found: Vec<_> = listed.map(|profile| MixedEquilibrium::pure(shape, profile)).collect();
-    let actions = shape.counts().iter().sum::<usize>() as f64;
-    let iteration = 4.0 * (shape.players() * shape.profiles()) as f64 + actions.powi(3) / 3.0 + 1000.0;
+    let iteration = 4.0 * (shape.players() * shape.profiles()) as f64 + (actions as f64).powi(3) / 3.0 + 1000.0;
     if iteration > NEWTON_BUDGET && !found.is_empty() {
         return Ok(found);
     }

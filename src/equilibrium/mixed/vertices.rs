@@ -1,66 +1,59 @@
-//! The vertices of {x ≥ 0 : Mx ≤ 1} for a positive M, by reverse search (Avis and Fukuda).
+//! The vertices of a polytope {x ≥ 0 : Mx ≤ b}, by reverse search (Avis and Fukuda).
 //!
 //! The simplex method, minimising Σx by the least-index rule, leads from every basis to the origin.
 //! Its steps form a tree, which is walked from the root with no record of where it has been.
 
-use std::collections::HashMap;
+use std::collections::VecDeque;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
+use rayon::prelude::*;
 
-use crate::equilibrium::tableau::Tableau;
-use crate::error::{Error, Result};
-use crate::{interrupt, limits};
+use crate::equilibrium::tableau::{Effort, Tableau};
+use crate::error::Result;
 
-/// The size of the tree is estimated once this share of the limit is spent, so small games skip that.
-const SHARE_BEFORE_ESTIMATE: f64 = 1e-3;
-const PROBES: usize = 200;
+/// So many subtrees keep every thread busy, though their sizes are very uneven.
+const SUBTREES: usize = 256;
+/// The most nodes that stand for one level of the tree, and the most entries in all of them.
+const SAMPLED_NODES: usize = 200;
+const SAMPLED_ENTRIES: usize = 200_000;
 
-/// A vertex other than the origin.
-pub(super) struct Vertex {
-    /// The set of labels of the coordinates and slacks that are not zero.
-    pub positive: UBig,
-    /// The coordinates that are not zero, up to a common factor.
-    pub weights: Vec<(usize, IBig)>,
+/// What `describe` says of each vertex, the origin included. It must say the same for all bases of one
+/// vertex. The `root` is at the origin, with z = Σx.
+pub(super) fn vertices<T: Ord + Send>(
+    root: Tableau,
+    effort: &Effort,
+    describe: impl Fn(&Tableau) -> T + Sync,
+) -> Result<Vec<T>> {
+    require_small_tree(&root)?;
+    let (mut found, mut open) = (Vec::new(), VecDeque::from([root]));
+    while open.len() < SUBTREES
+        && let Some(node) = open.pop_front()
+    {
+        found.push(describe(&node));
+        for (row, column) in branches(&node) {
+            open.push_back(effort.pivot(&node, row, column)?);
+        }
+    }
+    let subtrees = open.into_par_iter().with_max_len(1).map(|top| subtree(top, effort, &describe));
+    found.extend(subtrees.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    found.par_sort_unstable();
+    found.dedup();
+    Ok(found)
 }
 
-/// The vertices of the polytope whose M has these `rows`. Variable v has the label `label(v)`.
-pub(super) fn vertices(rows: Vec<Vec<IBig>>, label: impl Fn(usize) -> usize) -> Result<Vec<Vertex>> {
-    let objective = vec![IBig::ONE; rows[0].len()];
-    let root = Tableau::at_origin(rows.into_iter().map(|row| (row, IBig::ONE)), &objective);
-    let (mut found, mut work, mut estimated) = (HashMap::new(), 0.0, false);
-    let mut path = vec![(branches(&root), root.clone())];
-    while let Some((pivots, parent)) = path.last_mut() {
-        let Some((row, column)) = pivots.pop() else {
-            path.pop();
-            continue;
-        };
-        interrupt::checkpoint()?;
-        let child = parent.pivoted(row, column);
-        work += child.pivot_work();
-        if !estimated && work > SHARE_BEFORE_ESTIMATE * limits::PIVOTING {
-            require_small_tree(&root)?;
-            estimated = true;
-        }
-        require_within_limit(work)?;
-        let Vertex { positive, weights } = vertex(&child, &label);
-        found.entry(positive).or_insert(weights);
+fn subtree<T>(top: Tableau, effort: &Effort, describe: impl Fn(&Tableau) -> T) -> Result<Vec<T>> {
+    let (mut found, mut path) = (vec![describe(&top)], vec![(branches(&top), top)]);
+    while let Some((mut pivots, parent)) = path.pop() {
+        let Some((row, column)) = pivots.pop() else { continue };
+        let child = effort.pivot(&parent, row, column)?;
+        found.push(describe(&child));
+        path.extend((!pivots.is_empty()).then_some((pivots, parent)));
         path.push((branches(&child), child));
     }
-    Ok(found.into_iter().map(|(positive, weights)| Vertex { positive, weights }).collect())
-}
-
-fn vertex(tableau: &Tableau, label: impl Fn(usize) -> usize) -> Vertex {
-    let mut vertex = Vertex { positive: UBig::ZERO, weights: Vec::new() };
-    for (row, &variable) in tableau.basic.iter().enumerate().filter(|(row, _)| !tableau.value(*row).is_zero()) {
-        vertex.positive.set_bit(label(variable));
-        if variable < tableau.nonbasic.len() {
-            vertex.weights.push((variable, tableau.value(row).clone()));
-        }
-    }
-    vertex
+    Ok(found)
 }
 
 /// The pivots that the least-index rule would at once undo.
@@ -74,28 +67,30 @@ fn branches(tableau: &Tableau) -> Vec<(usize, usize)> {
     rising.map(|column| (tableau.blocking_row(column), column)).filter(is_undone).collect()
 }
 
-/// Knuth's estimate: on a random descent, a node stands for the product of the numbers of branches above it.
+/// Refuses a tree that would take too long. Its size is estimated level by level, from the branches of a
+/// sample of each. Single descents would not do: nearly all die out early, and miss the bulk of the tree.
 fn require_small_tree(root: &Tableau) -> Result<()> {
-    let (mut random, mut estimate) = (ChaCha8Rng::seed_from_u64(0), 0.0);
-    for _ in 0..PROBES {
-        let (mut node, mut stands_for) = (root.clone(), 1.0);
-        while let pivots = branches(&node)
-            && let Some(&(row, column)) = pivots.choose(&mut random)
-        {
-            interrupt::checkpoint()?;
-            node = node.pivoted(row, column);
-            stands_for *= pivots.len() as f64;
-            estimate += stands_for * node.pivot_work() / PROBES as f64;
-            require_within_limit(estimate)?;
-        }
-    }
-    Ok(())
-}
-
-fn require_within_limit(work: f64) -> Result<()> {
-    if work <= limits::PIVOTING {
+    let (rows, columns) = (root.basic.len(), root.nonbasic.len());
+    let bases: f64 = (1..=rows.min(columns)).map(|k| (rows.max(columns) + k) as f64 / k as f64).product();
+    if Effort::allow(100.0 * bases * root.pivot_work()).is_ok() {
         return Ok(());
     }
-    let limit = limits::PIVOTING;
-    Err(Error::Limit(format!("listing the mixed equilibria would take more than the limit of {limit:.0e} exact steps")))
+    let size = (SAMPLED_ENTRIES / (rows * columns)).clamp(4, SAMPLED_NODES);
+    let (mut random, sampling) = (ChaCha8Rng::seed_from_u64(0), Effort::default());
+    let (mut level, mut width, mut work) = (vec![root.clone()], 1.0, 0.0);
+    while !level.is_empty() {
+        let pivots: Vec<_> =
+            level.par_iter().flat_map_iter(|node| branches(node).into_iter().map(move |pivot| (node, pivot))).collect();
+        let stands_for = width / level.len() as f64;
+        width = stands_for * pivots.len() as f64;
+        work += stands_for * pivots.iter().map(|(node, _)| node.pivot_work()).sum::<f64>();
+        Effort::allow(work)?;
+        let chosen: Vec<_> = pivots.sample(&mut random, size).collect();
+        level = chosen
+            .par_iter()
+            .map(|&&(node, (row, column))| sampling.pivot(node, row, column))
+            .collect::<Result<_>>()?;
+    }
+    log::info!("listing the vertices takes about {work:.1e} exact steps");
+    Ok(())
 }

@@ -13,11 +13,12 @@ impl Report for BestResponse {
         if let Some(graph) = &self.graph {
             page.push(Block::Text(describe_graph(graph)));
             if let (Some(endings), Some(time)) = (&graph.endings, &graph.mean_time) {
-                let title = format!(
-                    "with a random mover, play from {} ends after {} steps on average",
-                    self.start,
-                    Cell::from(time)
-                );
+                let start = match self.start.as_str() {
+                    "uniform" => "a uniform start",
+                    "law" => "the given law",
+                    profile => profile,
+                };
+                let title = format!("a random player at each step, from {start}: mean steps {}", Cell::from(time));
                 page.extend(first_rows(title, ending_columns(), endings.len(), |index| ending(&endings[index])));
             }
         }
@@ -73,16 +74,13 @@ fn describe_graph(graph: &GraphFacts) -> String {
 
 fn describe_path(path: &SinglePath) -> String {
     let outcome = match (path.outcome, path.cycle_length) {
-        (_, Some(length)) => format!("where the last {length} moves repeat for ever"),
-        ("equilibrium", _) => "an equilibrium".into(),
-        _ => "where --rounds stops them".into(),
+        (_, Some(length)) => format!("of which the last {length} repeat for ever"),
+        ("equilibrium", _) => "ending in an equilibrium".into(),
+        _ => "stopped by --rounds".into(),
     };
     let (start, end) = (shortened(&path.start, ","), shortened(&path.end, ","));
-    let potential = path.start_potential.as_ref().zip(path.end_potential.as_ref());
-    let potential = potential.map(|(from, to)| format!("; Φ goes from {} to {}", Cell::from(from), Cell::from(to)));
-    let moves = path.moves.len();
-    format!(
-        "taking turns from {start}, the players reach {end}, {outcome}\nmoves: {moves}{}",
-        potential.unwrap_or_default()
-    )
+    let [before, after] = [&path.start_potential, &path.end_potential]
+        .map(|potential| potential.as_ref().map(|value| format!("  Φ = {}", Cell::from(value))).unwrap_or_default());
+    let moves = if path.moves.len() == 1 { "1 move".into() } else { format!("{} moves", path.moves.len()) };
+    format!("the players in turn: {moves}, {outcome}\nfrom  {start}{before}\nto    {end}{after}")
 }

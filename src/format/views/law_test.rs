@@ -1,13 +1,14 @@
 //! How far a law is from each concept, one row each.
 
-use super::equilibria::describe_breach;
+use super::equilibria::{Total, describe_breach};
 use super::{columns, describe_game};
 use crate::format::{Block, Cell, Report, Table};
 use crate::study::{Deviation, Distance, LawTest, Notes};
 
 impl Report for LawTest {
     fn page(&self) -> Vec<Block<'_>> {
-        let heading = format!("{}\nthe law's welfare is {}", describe_game(&self.game), Cell::from(&self.welfare));
+        let (game, total) = (describe_game(&self.game), Total { payoffs: self.payoffs });
+        let heading = format!("{game}\nunder the law, the expected {} is {}", total.word(), total.cell(&self.welfare));
         vec![Block::Text(heading), Block::Table(self.sheet())]
     }
 

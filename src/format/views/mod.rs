@@ -89,9 +89,9 @@ fn first_rows<'a>(
     length: usize,
     row: impl Fn(usize) -> Vec<Cell> + 'a,
 ) -> Vec<Block<'a>> {
-    const SHOWN: usize = 100;
+    let shown = if length <= 100 { length } else { 20 };
     let title =
-        if length > SHOWN { format!("{title} (the first {SHOWN} rows of {length}; --json has all)") } else { title };
-    let table = (length > 0).then(|| Block::Table(Table::new(columns, length.min(SHOWN), row)));
+        if shown < length { format!("{title} (the first {shown} rows of {length}; --json has all)") } else { title };
+    let table = (length > 0).then(|| Block::Table(Table::new(columns, shown, row)));
     std::iter::once(Block::Text(title)).chain(table).collect()
 }

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Breach, Concept, Profile, keep, real};
+use super::{Breach, Concept, Profile, keep, payoffs, real};
 use crate::equilibrium::{self, Coalition, Incentives, JointLaw, Switch};
 use crate::error::Result;
 use crate::game::Game;
@@ -17,6 +17,8 @@ const PRECISION: u32 = 1_000_000_000;
 pub struct LawTest {
     /// The game.
     pub game: Summary,
+    /// `utilities` or `costs`. Utilities are costs negated.
+    pub payoffs: &'static str,
     /// The expected sum of the utilities under the law.
     pub welfare: Real,
     /// Each player's expected utility.
@@ -85,6 +87,7 @@ pub fn test_law(game: &Game, weights: &[Exact], only: &[Concept]) -> Result<LawT
     }
     Ok(LawTest {
         game: Subject::from(game.clone()).summary(),
+        payoffs: payoffs(game),
         welfare: real(&utilities.iter().fold(Exact::ZERO, |sum, utility| sum + utility)),
         utilities: utilities.iter().map(real).collect(),
         concepts,

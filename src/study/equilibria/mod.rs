@@ -11,8 +11,8 @@ pub use law_test::{Deviation, Distance, LawTest, test_law};
 pub use records::{Breach, Correlated, MixedDetail, Prices, Profile, PureDetail, ValuedLaw};
 
 use super::{Notes, States, Subject, Summary};
-use crate::equilibrium::{self, Correlation, JointLaw};
-use crate::error::{Error, Result};
+use crate::equilibrium::{self, Correlation, Extreme, Incentives};
+use crate::error::Result;
 use crate::game::{Game, Sense};
 use crate::number::{Exact, Precision, Real, exact_text};
 
@@ -32,7 +32,7 @@ pub struct Equilibria {
     /// Those that maximise the potential, or the welfare if there is no potential.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub efficient: Option<Vec<Profile>>,
-    /// More on each of `pure`.
+    /// More on each pure equilibrium, if `pure` or `strong` was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pure_details: Option<Vec<PureDetail>>,
     /// The strong Nash equilibria.
@@ -95,7 +95,7 @@ impl Equilibria {
     fn empty(game: &Game, optimum: &Exact) -> Self {
         Self {
             game: Subject::from(game.clone()).summary(),
-            payoffs: if game.sense() == Sense::Costs { "costs" } else { "utilities" },
+            payoffs: payoffs(game),
             optimal_welfare: real(optimum),
             pure: None,
             efficient: None,
@@ -113,6 +113,10 @@ impl Equilibria {
             source: game.clone(),
         }
     }
+}
+
+fn payoffs(game: &Game) -> &'static str {
+    if game.sense() == Sense::Costs { "costs" } else { "utilities" }
 }
 
 fn real(value: &Exact) -> Real {
@@ -133,7 +137,7 @@ struct Study<'a> {
 }
 
 impl Study<'_> {
-    fn add_pure(&mut self, pure: &[usize]) {
+    fn details(&self, pure: &[usize]) -> Vec<PureDetail> {
         let potential = self.game.potential().ok();
         let detail = |&profile: &usize| {
             let optimal = self.welfare[profile] == self.optimum;
@@ -143,9 +147,14 @@ impl Study<'_> {
                 potential: potential.map(|potential| real(&potential.values()[profile])),
                 efficient: potential.map_or(optimal, |potential| potential.values()[profile] == *potential.max()),
                 optimal_welfare: optimal,
+                strong: None,
             }
         };
-        let details: Vec<PureDetail> = pure.iter().map(detail).collect();
+        pure.iter().map(detail).collect()
+    }
+
+    fn add_pure(&mut self, pure: &[usize]) {
+        let details = self.details(pure);
         self.result.pure = Some(details.iter().map(|detail| detail.profile.clone()).collect());
         self.result.efficient = Some(details.iter().filter(|d| d.efficient).map(|d| d.profile.clone()).collect());
         self.result.pure_details = Some(details);
@@ -159,14 +168,16 @@ impl Study<'_> {
             return Ok(());
         };
         let (mut strong, mut broken) = (Vec::new(), Vec::new());
-        for (&profile, coalition) in pure.iter().zip(coalitions) {
+        let mut details = self.result.pure_details.take().unwrap_or_else(|| self.details(pure));
+        for ((&profile, coalition), detail) in pure.iter().zip(coalitions).zip(&mut details) {
+            detail.strong = Some(coalition.is_none());
             match coalition {
                 None => strong.push(profile),
                 Some(coalition) => broken.push(Breach::new(self.game, profile, &coalition)),
             }
         }
         self.result.strong = Some(Some(strong.iter().map(|&profile| self.game.profile_names(profile)).collect()));
-        self.result.not_strong = Some(broken);
+        (self.result.not_strong, self.result.pure_details) = (Some(broken), Some(details));
         self.add_prices(Concept::Strong, strong.iter().map(|&profile| self.welfare[profile].clone()).collect());
         Ok(())
     }
@@ -195,23 +206,18 @@ impl Study<'_> {
     }
 
     fn correlated(&mut self, concept: Concept, correlation: Correlation) -> Result<Option<Correlated>> {
-        let found = equilibrium::correlated(self.game, correlation).and_then(|extremes| {
-            let [best, worst] = [&extremes.best, &extremes.worst].map(|law| self.valued(law, correlation));
-            Ok::<_, Error>([best?, worst?])
-        });
-        let Some([(best, most), (worst, least)]) = keep(&mut self.result.notes, self.named, concept, found)? else {
-            return Ok(None);
+        let found = equilibrium::correlated(self.game, correlation);
+        let Some(found) = keep(&mut self.result.notes, self.named, concept, found)? else { return Ok(None) };
+        let incentives = Incentives::new(self.game)?;
+        let valued = |Extreme { law, welfare }: &Extreme| {
+            let masses = (0..self.welfare.len()).map(|profile| real(&law.mass([profile]))).collect();
+            let violation = correlation.gap(&incentives, law);
+            violation.map(|gap| ValuedLaw { welfare: real(welfare), violation: real(&gap), law: masses })
         };
-        self.add_prices(concept, vec![most, least]);
+        let laws = Correlated { best: valued(&found.best)?, worst: valued(&found.worst)? };
+        self.add_prices(concept, vec![found.best.welfare, found.worst.welfare]);
         self.result.states = Some(States::Profiles(self.game.clone()));
-        Ok(Some(Correlated { best, worst }))
-    }
-
-    fn valued(&self, law: &JointLaw, correlation: Correlation) -> Result<(ValuedLaw, Exact)> {
-        let (welfare, incentives) = (law.mean(&self.welfare), equilibrium::Incentives::new(self.game)?);
-        let masses = (0..self.welfare.len()).map(|profile| real(&law.mass([profile]))).collect();
-        let violation = real(&correlation.gap(&incentives, law)?);
-        Ok((ValuedLaw { welfare: real(&welfare), violation, law: masses }, welfare))
+        Ok(Some(laws))
     }
 
     fn add_prices(&mut self, concept: Concept, welfares: Vec<Exact>) {
@@ -221,7 +227,7 @@ impl Study<'_> {
         if anarchy.is_none() {
             self.result
                 .notes
-                .add("prices: one is undefined where its two welfares are not both positive or both negative");
+                .add("prices: a price needs the optimum and the equilibrium to be both above 0 or both below it");
         }
         let (best_welfare, worst_welfare) = (real(best), real(worst));
         self.result.prices.push(Prices { concept, best_welfare, worst_welfare, anarchy, stability });

@@ -24,6 +24,9 @@ pub struct PureDetail {
     pub efficient: bool,
     /// Whether no profile has a higher welfare.
     pub optimal_welfare: bool,
+    /// Whether no coalition breaks it, if that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strong: Option<bool>,
 }
 
 /// A profile, and players who can leave it together so that one gains and none loses.
