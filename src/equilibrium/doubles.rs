@@ -73,11 +73,23 @@ impl Doubles {
 
     /// Sets `costs` to the expected cost of each action of `player`, against the others' `strategies`.
     pub fn expected_into(&self, player: usize, strategies: &[Vec<f64>], costs: &mut [f64], scratch: &mut Vec<f64>) {
-        product_into(strategies[..player].iter().chain(&strategies[player + 1..]), scratch);
-        costs.fill(0.0);
-        for (line, &chance) in self.tables[player].chunks_exact(costs.len()).zip(&*scratch) {
-            add_multiple(costs, chance, line);
+        let mut others = strategies[..player].iter().chain(&strategies[player + 1..]);
+        let (table, outermost) = (&self.tables[player], others.next().map_or(&[1.0][..], Vec::as_slice));
+        scratch.clear();
+        scratch.resize(table.len() / outermost.len(), 0.0);
+        table
+            .chunks_exact(scratch.len())
+            .zip(outermost)
+            .for_each(|(part, &chance)| add_multiple(scratch, chance, part));
+        // Summing out the outermost opponent each time keeps the loops long, however few the actions.
+        for strategy in others {
+            let block = scratch.len() / strategy.len();
+            let (sums, rest) = scratch.split_at_mut(block);
+            sums.iter_mut().for_each(|sum| *sum *= strategy[0]);
+            rest.chunks_exact(block).zip(&strategy[1..]).for_each(|(part, &chance)| add_multiple(sums, chance, part));
+            scratch.truncate(block);
         }
+        costs.copy_from_slice(scratch);
     }
 
     /// The expected cost c_ia of every player's every action, and the derivatives ∂c_ia/∂p_jb.

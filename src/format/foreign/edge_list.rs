@@ -53,10 +53,25 @@ pub(super) fn parse(text: &str) -> Result<MaxCut> {
     let (vertices, announced) = (parse_count(vertices, "a number of vertices")?, parse_count(announced, "a count")?);
     let edges = lines.map(|(number, words)| edge(&words, vertices).map_err(|error| error.at(format!("line {number}"))));
     let edges: Vec<Edge> = edges.collect::<Result<_>>()?;
-    if edges.len() != announced {
-        return Err(Error::Input(format!("the header announces {announced} edges, but {} follow", edges.len())));
+    let (listed, edges) = (edges.len(), each_once(edges));
+    if announced != listed && announced != edges.len() {
+        return Err(Error::Input(format!("the header announces {announced} edges, but {listed} follow")));
     }
     MaxCut::new(vertices, edges)
+}
+
+/// Many files list every edge in both directions. Such a list stands for one half of it, and not for double weights.
+fn each_once(mut edges: Vec<Edge>) -> Vec<Edge> {
+    let directed = |from: usize, to: usize| edges.iter().filter(move |edge| edge.ends[from] < edge.ends[to]);
+    let sorted = |from: usize, to: usize| {
+        let mut half: Vec<_> = directed(from, to).map(|edge| (edge.ends[from], edge.ends[to], &edge.weight)).collect();
+        half.sort_unstable();
+        half
+    };
+    if directed(0, 1).count() == directed(1, 0).count() && sorted(0, 1) == sorted(1, 0) {
+        edges.retain(|edge| edge.ends[0] <= edge.ends[1]);
+    }
+    edges
 }
 
 fn edge(words: &[&str], vertices: usize) -> Result<Edge> {

@@ -129,6 +129,9 @@ pub fn best_response(game: &AnyGame, options: &BestResponseOptions) -> Result<Be
     let graph = built.map(|(game, graph)| facts(&game, &graph, &first, &options.start, &mut notes)).transpose()?;
     let path = Path::follow(playable, &first, options.most_moves)?;
     let path = SinglePath::new(playable, &first, &path);
+    if graph.is_none() && path.start_potential.is_none() && matches!(game, AnyGame::Congestion(_)) {
+        notes.add("potential: none is known, as unequal weights share a resource whose cost is not affine");
+    }
     Ok(BestResponse { method: "best-response", players: first.len(), start, seed: options.seed, graph, path, notes })
 }
 
@@ -176,6 +179,9 @@ fn facts(game: &Game, graph: &Graph, first: &[usize], start: &StartAt, notes: &m
     let longest_path = graph.longest_path().map(names);
     if longest_path.is_none() {
         notes.add("longest_path: best responses can cycle, so no path is longest");
+    }
+    if longest_path.is_none() && game.potential().is_ok() {
+        notes.add("cycle: the payoffs miss their potential by rounding, and that is all that its movers gain");
     }
     Ok(GraphFacts {
         has_potential: game.potential().is_ok(),
