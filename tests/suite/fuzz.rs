@@ -111,6 +111,16 @@ fn json_games() {
 }
 
 #[test]
+fn compact_games_and_costs() {
+    fuzz_games("json", &["weighted-cycle.json", r#"{"max_cut": {"vertices": 3, "edges": [[1, 2, 1.5], [2, 3]]}}"#]);
+    fuzz_games("gset", &["files/house.gset", "files/pentagon.col"]);
+    let scratch = Scratch::new();
+    fuzz(&["files/commute-costs.csv", "[[0, 1], [2.5, -1]]"], |bytes| {
+        logitchain::format::read_costs(Path::new(&scratch.file("costs", bytes))).is_ok()
+    });
+}
+
+#[test]
 fn nfg_games() {
     fuzz_games("nfg", &["files/stag-hunt.nfg", r#"NFG 1 D "a \" b" { "a" "b" } { 2 1 } "note" 1 -2/3 4e2 .5"#]);
 }

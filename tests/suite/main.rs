@@ -8,6 +8,7 @@ mod game_files;
 mod json_games;
 mod known_chains;
 mod landscape;
+mod lecture;
 mod matrix_files;
 mod output_files;
 mod public_files;

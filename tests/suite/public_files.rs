@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::known_chains::{assert_list, assert_within};
 use crate::support::{Scratch, run};
 
-fn public(name: &str) -> PathBuf {
+pub fn public(name: &str) -> PathBuf {
     Path::new(&std::env::var("LOGITCHAIN_PUBLIC").expect("LOGITCHAIN_PUBLIC names a folder")).join(name)
 }
 
