@@ -23,10 +23,16 @@ pub(super) struct Green<S> {
 impl<S: Arithmetic> Green<S> {
     /// `product` lists the factors of P. Every state inside must be able to leave.
     pub fn new(product: &[Sparse<S>], inside: Vec<bool>, method: Method) -> Result<Self> {
+        Self::balanced_by(None, product, inside, method)
+    }
+
+    /// The same, and quicker, for a chain that is in detailed balance with a `law`.
+    pub fn balanced_by(law: Option<&[S]>, product: &[Sparse<S>], inside: Vec<bool>, method: Method) -> Result<Self> {
+        let law = law.filter(|_| product.len() == 1 && method == Method::Auto);
         let eliminate = |rates: &Sparse<S>, leak: &[S], inside: Vec<bool>| {
             log::info!("eliminating {} states in {}", rates.rows(), S::NAME);
             let plan = if method == Method::Dense { Plan::dense(rates.rows()) } else { Plan::new(rates)? };
-            Factors::new(Arc::new(plan), rates, leak, inside)
+            Factors::new(Arc::new(plan), rates, leak, inside, law)
         };
         let [first, middle @ .., last] = product else {
             let factors = eliminate(&product[0], &vec![S::zero(); inside.len()], inside.clone())?;

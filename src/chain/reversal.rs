@@ -103,7 +103,8 @@ impl<'a, S: Arithmetic> Reversed<'a, S> {
         }
         // Grounded at the heaviest state, centring takes away no more than it must.
         let ground = position_of_largest(&self.law);
-        let green = Green::new(
+        let green = Green::balanced_by(
+            Some(&self.law),
             &product,
             (0..self.law.len()).map(|state| state != ground).collect(),
             self.problem.options.method,

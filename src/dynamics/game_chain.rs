@@ -55,6 +55,44 @@ impl<R: Rule> GameChain<R> {
         }
     }
 
+    /// `[player][profile]`: the chance of a step to `profile` by `player`, from anywhere on her line.
+    fn arrivals<S: Scalar>(&self, bits: usize) -> Vec<Vec<S>> {
+        let shape = self.game.shape();
+        let (mut choice, share) = (self.chooser::<S::Ranged>(bits), self.player_share::<S::Ranged>(bits));
+        let of_player = |player: usize| {
+            let mut chances = vec![S::zero(); shape.profiles()];
+            for line in shape.lines(player) {
+                line.profiles()
+                    .zip(choice(player, line, 0))
+                    .for_each(|(next, chance)| chances[next] = (chance * &share).cast());
+            }
+            chances
+        };
+        (0..shape.players()).map(of_player).collect()
+    }
+
+    /// P, from the `steps(profile, player, line)` that have a chance.
+    fn gather<S: Scalar, Steps>(&self, mut steps: impl FnMut(usize, usize, Line) -> Steps) -> Sparse<S>
+    where
+        Steps: Iterator<Item = (usize, S)>,
+    {
+        let (shape, Facts { states, moves, .. }) = (self.game.shape(), &self.facts);
+        let matrix = Sparse::from_rows(*states, *states, *moves, |profile, entries| {
+            let mut staying = None;
+            for player in 0..shape.players() {
+                for (next, chance) in steps(profile, player, shape.line(profile, player)) {
+                    if next == profile {
+                        *staying.get_or_insert_with(S::zero) += chance;
+                    } else {
+                        entries.push((next, chance));
+                    }
+                }
+            }
+            entries.extend(staying.map(|chance| (profile, chance)));
+        });
+        matrix.with_dissection(dissection(shape))
+    }
+
     fn player_share<S: Scalar>(&self, bits: usize) -> S {
         S::from_exact(&(Exact::ONE / Exact::from(self.game.shape().players())), bits)
     }
@@ -66,25 +104,18 @@ impl<R: Rule> Source for GameChain<R> {
     }
 
     fn moves<S: Scalar>(&self, bits: usize) -> Result<Sparse<S>> {
-        let (shape, Facts { states, moves, .. }) = (self.game.shape(), &self.facts);
-        let (mut choice, share) = (self.chooser::<S::Ranged>(bits), self.player_share::<S::Ranged>(bits));
-        let matrix = Sparse::from_rows(*states, *states, *moves, |profile, entries| {
-            let mut staying = S::Ranged::zero();
-            for player in 0..shape.players() {
-                let line = shape.line(profile, player);
-                for (next, chance) in line.profiles().zip(choice(player, line, shape.action(profile, player))) {
-                    if next == profile {
-                        staying += chance;
-                    } else if !chance.is_zero() {
-                        entries.push((next, (chance * &share).cast()));
-                    }
-                }
-            }
-            if !staying.is_zero() {
-                entries.push((profile, (staying * &share).cast()));
-            }
-        });
-        Ok(matrix.with_dissection(dissection(shape)))
+        let guarantees = self.rule.guarantees();
+        if guarantees.memoryless && guarantees.explores {
+            let arrivals = &self.arrivals::<S>(bits);
+            return Ok(
+                self.gather(|_, player, line| line.profiles().map(move |next| (next, arrivals[player][next].clone())))
+            );
+        }
+        let (mut choice, share) = (self.chooser::<S::Ranged>(bits), &self.player_share::<S::Ranged>(bits));
+        Ok(self.gather(|profile, player, line| {
+            let chances = line.profiles().zip(choice(player, line, self.game.shape().action(profile, player)));
+            chances.filter(|(_, chance)| !chance.is_zero()).map(|(next, chance)| (next, (chance * share).cast()))
+        }))
     }
 
     /// U draws a player, and so a line of profiles; V draws a profile on that line.

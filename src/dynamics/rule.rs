@@ -1,11 +1,16 @@
 //! What a learning rule is.
 
+use rayon::prelude::*;
+
 use super::game_chain::GameChain;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::limits;
 use crate::number::{Exact, IntoExact, Precision, Scalar, exact_text, sum};
+
+/// The fewest exponentials that pay for waking another thread.
+const PARALLEL_WEIGHTS: usize = 2048;
 
 /// The rationality β ≥ 0, which multiplies the payoffs as given.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +45,8 @@ impl Beta {
     /// e^{β(U − max U)} for each of `utilities`.
     pub(crate) fn weights<S: Scalar>(&self, utilities: &[Exact], bits: usize) -> Vec<S> {
         let top = utilities.iter().max().cloned().unwrap_or_default();
-        utilities.iter().map(|utility| S::exp_of_product(&self.0, &(utility - &top), bits)).collect()
+        let weight = |utility: &Exact| S::exp_of_product(&self.0, &(utility - &top), bits);
+        utilities.par_iter().with_min_len(PARALLEL_WEIGHTS).map(weight).collect()
     }
 }
 

@@ -7,7 +7,7 @@
 
 use ndarray::{ArrayView2, ArrayViewMut2, Axis, s};
 
-use super::product::{Kernel, add_product, product};
+use super::product::{Kernel, PARALLEL_WORK, add_product, product};
 use super::{Side, add_multiple, block_of, zeros};
 use crate::error::Result;
 use crate::interrupt::checkpoint;
@@ -49,7 +49,7 @@ fn invert<S: Kernel>(mut rates: ArrayViewMut2<S>, mut leak: Vec<S>) -> Result<()
         inverse.assign(&rates);
         invert_small(inverse.as_slice_mut().expect("a new array is row-major"), &mut leak);
     } else {
-        eliminate(rates.view_mut(), leak)?;
+        eliminate(rates.view_mut(), leak, None)?;
         inverse.diag_mut().fill(S::one());
         solve(rates.view(), Side::Column, inverse.view_mut());
     }
@@ -63,21 +63,61 @@ pub(super) fn row_sums<S: Scalar>(matrix: ArrayView2<S>) -> Vec<S> {
 
 /// Factors M in place. Each diagonal panel becomes its inverse; to its right stand the
 /// probabilities of where the panel is left, and below it the rates into it.
-pub(super) fn eliminate<S: Kernel>(mut rates: ArrayViewMut2<S>, leak: Vec<S>) -> Result<()> {
+///
+/// If the rates are in detailed balance with a `law`, those below the diagonal panels follow from
+/// those above, which halves the work.
+pub(super) fn eliminate<S: Kernel>(mut rates: ArrayViewMut2<S>, leak: Vec<S>, law: Option<&[S]>) -> Result<()> {
     let mut leak = block_of(leak);
     for (start, end) in panels(rates.nrows()) {
         checkpoint()?;
         let (top, bottom) = rates.slice_mut(s![start.., start..]).split_at(Axis(0), end - start);
         let (mut panel, mut exits) = top.split_at(Axis(1), end - start);
-        let (entries, trailing) = bottom.split_at(Axis(1), end - start);
+        let (mut entries, trailing) = bottom.split_at(Axis(1), end - start);
         let (own_leak, later_leak) = leak.slice_mut(s![start.., ..]).split_at(Axis(0), end - start);
         invert(panel.view_mut(), row_sums(exits.view()).into_iter().zip(&own_leak).map(|(a, b)| a + b).collect())?;
         let chances = product(panel.view(), exits.view());
+        if let Some(law) = law {
+            mirror(entries.view_mut(), exits.view(), &law[start..]);
+            add_upper_product(trailing, entries.view(), chances.view(), end - start);
+        } else {
+            add_product(trailing, entries.view(), chances.view());
+        }
         exits.assign(&chances);
-        add_product(trailing, entries.view(), chances.view());
         add_product(later_leak, entries.view(), product(panel.view(), own_leak.view()).view());
     }
     Ok(())
+}
+
+/// The rates back, from the rates `forth` and detailed balance. `law` lists the rows of `forth`, then its columns.
+pub(super) fn mirror<S: Scalar>(mut back: ArrayViewMut2<S>, forth: ArrayView2<S>, law: &[S]) {
+    let (origins, ends) = law.split_at(forth.nrows());
+    for ((back, forth), end) in back.rows_mut().into_iter().zip(forth.columns()).zip(ends) {
+        let scale = S::one() / end;
+        back.into_iter()
+            .zip(forth)
+            .zip(origins)
+            .for_each(|((back, rate), origin)| *back = origin.clone() * &scale * rate);
+    }
+}
+
+/// target += left · right, on and above the diagonal panels of this `width`.
+fn add_upper_product<S: Kernel>(target: ArrayViewMut2<S>, left: ArrayView2<S>, right: ArrayView2<S>, width: usize) {
+    if target.nrows() <= width {
+        return add_product(target, left, right);
+    }
+    let cut = (target.nrows() / 2).next_multiple_of(width);
+    let ((top, bottom), lefts, rights) =
+        (target.split_at(Axis(0), cut), left.split_at(Axis(0), cut), right.split_at(Axis(1), cut));
+    let ((first, corner), (_, second)) = (top.split_at(Axis(1), cut), bottom.split_at(Axis(1), cut));
+    add_product(corner, lefts.0, rights.1);
+    let is_large = (left.len() * cut) as f64 * S::COST > 4.0 * PARALLEL_WORK;
+    let (first, second) =
+        (|| add_upper_product(first, lefts.0, rights.0, width), || add_upper_product(second, lefts.1, rights.1, width));
+    if is_large {
+        rayon::join(first, second)
+    } else {
+        (first(), second())
+    };
 }
 
 /// Replaces each vector x of `block` with xM⁻¹ or M⁻¹x, given what [`eliminate`] left.

@@ -29,13 +29,19 @@ struct Values<S> {
 }
 
 impl<S: Kernel> Factors<S> {
-    /// Every state inside must be able to leak. The diagonal of `rates` is ignored.
-    pub fn new(plan: Arc<Plan>, rates: &Sparse<S>, leak: &[S], inside: Vec<bool>) -> Result<Self> {
+    /// Every state inside must be able to leak. The diagonal of `rates` is ignored. A `law` that
+    /// they are in detailed balance with halves the work.
+    pub fn new(plan: Arc<Plan>, rates: &Sparse<S>, leak: &[S], inside: Vec<bool>, law: Option<&[S]>) -> Result<Self> {
         plan.require_fit::<S>()?;
         let mut fronts = assemble(&plan, rates, leak, &inside);
         for wave in &plan.waves {
             let (done, later) = fronts.split_at_mut(wave.start);
-            let finish = |(values, front): (&mut Values<S>, &Front)| values.finish(front, done);
+            let finish = |(values, front): (&mut Values<S>, &Front)| {
+                let positions = front.pivots.clone().chain(front.rest.iter().map(|&position| position as usize));
+                let law: Option<Vec<S>> =
+                    law.map(|law| positions.map(|position| law[plan.order[position]].clone()).collect());
+                values.finish(front, done, law.as_deref())
+            };
             let (values, shapes) = (&mut later[..wave.len()], &plan.fronts[wave.clone()]);
             if wave.len() == 1 {
                 values.iter_mut().zip(shapes).try_for_each(finish)?;
@@ -150,7 +156,7 @@ impl<S: Kernel> Values<S> {
     }
 
     /// Takes in the changes from the fronts that are `done`, then eliminates the pivots.
-    fn finish(&mut self, front: &Front, done: &[Self]) -> Result<()> {
+    fn finish(&mut self, front: &Front, done: &[Self], law: Option<&[S]>) -> Result<()> {
         let (mut to_top, mut to_left) = (Vec::new(), Vec::new());
         for update in &front.updates {
             let (Self { top, left }, span) = (&done[update.front], update.span.clone());
@@ -166,9 +172,12 @@ impl<S: Kernel> Values<S> {
         }
         let pivots = front.pivots.len();
         add_changes(self.top.view_mut(), 0, &to_top);
-        add_changes(self.left.view_mut(), pivots, &to_left);
+        match law {
+            Some(law) => dense::mirror(self.left.view_mut(), self.top.slice(s![.., pivots..front.width()]), law),
+            None => add_changes(self.left.view_mut(), pivots, &to_left),
+        }
         let (mut block, exits) = self.top.view_mut().split_at(Axis(1), pivots);
-        dense::eliminate(block.view_mut(), dense::row_sums(exits.view()))?;
+        dense::eliminate(block.view_mut(), dense::row_sums(exits.view()), law)?;
         if !front.rest.is_empty() {
             dense::solve(block.view(), Side::Column, exits);
         }

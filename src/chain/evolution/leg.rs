@@ -28,6 +28,8 @@ pub(super) struct Leg<S: Arithmetic> {
     pub origin: Array2<S>,
     /// The limit of a law, if it is known. A function tends to a constant.
     limit: Option<Array2<S>>,
+    /// The vector after the head start of the windows.
+    head: Option<Array2<S>>,
     marks: BTreeMap<UBig, Array2<S>>,
     /// By window; `None` where the series failed.
     expansions: BTreeMap<usize, Option<Expansion<S>>>,
@@ -44,6 +46,7 @@ impl<S: Arithmetic> Leg<S> {
             side,
             origin: block_of(origin),
             limit,
+            head: None,
             marks: BTreeMap::new(),
             expansions: BTreeMap::new(),
             watched,
@@ -110,11 +113,16 @@ impl<S: Arithmetic> Leg<S> {
         }
         let (stage, start) = (self.stage.clone(), UBig::ONE << (first_octave(index) + self.stage.unit));
         let before = if stage.windows.verdict(index) == Some(true) { None } else { Some(self.at(&start)?) };
+        let head = match self.head.take() {
+            Some(head) => head,
+            None => stage.advance(Engine::Steps, self.side, self.origin.clone(), &stage.head_start())?,
+        };
         let meets_before = |expansion: &Expansion<S>| {
             let after = block_of(stage.windows.sum(index, expansion, stage.steps(&start)));
             before.as_ref().is_none_or(|before| magnitude(self.side, &(after - before)) <= SEAM)
         };
-        let expansion = stage.windows.expand(index, self.side, &self.origin)?.filter(meets_before);
+        let expansion = stage.windows.expand(index, self.side, &head)?.filter(meets_before);
+        self.head = Some(head);
         Ok(self.expansions.entry(index).or_insert(expansion).is_some())
     }
 

@@ -8,7 +8,7 @@ use ndarray::Array2;
 
 use super::ladder::Ladder;
 use super::wells::Wells;
-use super::window::Windows;
+use super::window::{HEAD_START, Windows};
 use crate::chain::transition::Transition;
 use crate::chain::workspace::{Arithmetic, Problem, kept};
 use crate::error::{Error, Result};
@@ -92,6 +92,10 @@ impl<S: Arithmetic> Stage<S> {
 
     pub fn local(&self, ticks: &UBig) -> UBig {
         ticks - &self.delay
+    }
+
+    pub fn head_start(&self) -> UBig {
+        UBig::from(HEAD_START) << self.unit
     }
 
     /// `ticks` as a number of steps, roughly.
@@ -192,9 +196,16 @@ impl<S: Arithmetic> Stage<S> {
     pub fn advance_once(&self, block: Array2<S>, ticks: &UBig, tolerance: f64) -> Result<Array2<S>> {
         if let Engine::Window(index) = self.engine(ticks, block.ncols())
             && self.windows.verdict(index) == Some(true)
-            && let Some(laws) = self.windows.evaluate(index, &block, self.steps(ticks), tolerance)?
         {
-            return Ok(laws);
+            let evaluate =
+                |block: &Array2<S>, ticks: &UBig| self.windows.evaluate(index, block, self.steps(ticks), tolerance);
+            if let Some(laws) = evaluate(&block, ticks)? {
+                return Ok(laws);
+            }
+            let head = self.take_steps(Side::Row, block.clone(), &self.head_start())?;
+            if let Some(laws) = evaluate(&head, &(ticks - self.head_start()))? {
+                return Ok(laws);
+            }
         }
         self.advance(self.safe_engine(ticks, block.ncols()), Side::Row, block, ticks)
     }

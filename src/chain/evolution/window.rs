@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
+use ndarray_linalg::Norm;
 
 use crate::chain::workspace::Arithmetic;
 use crate::error::Result;
@@ -18,6 +19,9 @@ use crate::linalg::{Factors, Plan, Side, Sparse, add_multiple, dot, vector_of};
 use crate::number::largest;
 
 const FIRST_OCTAVE: usize = 10;
+/// Plain steps that are taken first where the series would not converge. At large β the fast modes
+/// are far from orthogonal, and make its terms grow; by this time they are gone.
+pub(super) const HEAD_START: u32 = 256;
 const OCTAVES: usize = 5;
 const LAST_STEPS: f64 = 1e250;
 /// σt at the start of a window. The series then needs about as many terms at both ends.
@@ -107,7 +111,7 @@ impl<S: Arithmetic> Windows<S> {
         earlier.drain(..surplus);
         drop(earlier);
         let leak = vec![S::from_f64(DECAY_AT_START / first_steps(index)); states];
-        let factors = Arc::new(Factors::new(plan.clone(), &self.step, &leak, vec![true; states])?);
+        let factors = Arc::new(Factors::new(plan.clone(), &self.step, &leak, vec![true; states], None)?);
         kept().push((index, factors.clone()));
         Ok(factors)
     }
@@ -160,9 +164,10 @@ impl<S: Arithmetic> Windows<S> {
         Ok(false)
     }
 
-    /// The series for one vector, at all the times of a window.
+    /// The series for all the times of a window, from one `vector` that has had its head start.
     pub fn expand(&self, index: usize, side: Side, vector: &Array2<S>) -> Result<Option<Expansion<S>>> {
-        let [early, late] = [index, index + 1].map(|end| self.coefficients(index, first_steps(end), MOST_TERMS));
+        let [early, late] = [index, index + 1]
+            .map(|end| self.coefficients(index, first_steps(end) - f64::from(HEAD_START), MOST_TERMS));
         let sizes: Vec<f64> = early.iter().zip(late).map(|(early, late)| early.abs().max(late.abs())).collect();
         let mut terms = Vec::new();
         let converged =
@@ -172,7 +177,9 @@ impl<S: Arithmetic> Windows<S> {
 
     pub fn sum(&self, index: usize, Expansion(terms): &Expansion<S>, steps: f64) -> Vec<S> {
         let mut total = vec![S::zero(); terms[0].len()];
-        for (coefficient, term) in self.coefficients(index, steps, terms.len()).into_iter().zip(terms) {
+        for (coefficient, term) in
+            self.coefficients(index, steps - f64::from(HEAD_START), terms.len()).into_iter().zip(terms)
+        {
             add_multiple(&mut total, &S::from_f64(coefficient), term);
         }
         total
@@ -194,11 +201,10 @@ impl<S: Arithmetic> Windows<S> {
 
 /// The largest norm of a vector of `block`: ℓ1 for laws, ℓ∞ for functions. NaN stays NaN.
 pub(super) fn magnitude<S: Arithmetic>(side: Side, block: &Array2<S>) -> f64 {
-    let larger = |most: f64, size: f64| if size > most || size.is_nan() { size } else { most };
-    let sizes = block.map(|entry| entry.cast::<f64>().abs());
-    if side == Side::Row {
-        sizes.sum_axis(ndarray::Axis(0)).into_iter().fold(0.0, larger)
-    } else {
-        sizes.into_iter().fold(0.0, larger)
+    let entries = block.map(S::cast::<f64>);
+    match entries.norm_l1() {
+        total if total.is_nan() => total,
+        _ if side == Side::Row => entries.abs().sum_axis(Axis(0)).norm_max(),
+        _ => entries.norm_max(),
     }
 }
