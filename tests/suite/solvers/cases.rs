@@ -1,7 +1,9 @@
 //! Seeded games and rules of every kind.
 
 use logitchain::game::{Sense, Shape};
-use logitchain::{Binary, Chain, Exact, FixedShare, Game, LogLinear, Metropolis, Noisy, Objective, Rule, Start};
+use logitchain::{
+    Binary, Chain, Exact, FixedShare, Game, LogLinear, Matrix, MatrixOptions, Metropolis, Noisy, Objective, Rule, Start,
+};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -30,6 +32,41 @@ fn table(random: &mut ChaCha8Rng, shape: &Shape, family: &str) -> Vec<Exact> {
     (0..shape.profiles()).map(value).map(|value: i64| Exact::from(value) / Exact::from(10_000)).collect()
 }
 
+fn questions(random: &mut ChaCha8Rng, values: Vec<Exact>, other: Option<Chain>) -> Questions {
+    Questions {
+        start: if random.random() { Start::Uniform } else { Start::State(random.random_range(0..values.len())) },
+        allowed: Exact::from(*[1, 5, 10, 25].choose(random).unwrap()) / Exact::from(100),
+        objective: Objective::new(values.into()),
+        times: times("0,1,7,1000,1025,33000,1e6,1e9,1e13,1e19,1e25,1e40,1e100,1e400"),
+        other,
+    }
+}
+
+/// A matrix that is far from reversible: a one-way cycle through all the states, and one-way
+/// shortcuts. The chances of its moves spread over up to `decades`. Some run in continuous time.
+pub fn matrix_case(seed: u64, sizes: &[usize], decades: &[i32]) -> Case {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let (states, decades) = (*sizes.choose(random).unwrap(), *decades.choose(random).unwrap());
+    let (shortcuts, rates) = (*[0.0, 0.02, 0.3, 1.0].choose(random).unwrap(), random.random_bool(0.25));
+    let mut moves = Vec::new();
+    for state in 0..states {
+        let others = [(); 2].map(|()| random.random_bool(shortcuts).then(|| random.random_range(0..states)));
+        let mut staying = 1.0;
+        for next in others.into_iter().flatten().chain([(state + 1) % states]).filter(|&next| next != state) {
+            let chance = random.random_range(0.1..0.33) / 10f64.powi(random.random_range(0..=decades));
+            moves.push((state, next, chance));
+            staying -= chance;
+        }
+        moves.extend((!rates).then_some((state, state, staying)));
+    }
+    let values = table(random, &Shape::new(vec![states]).unwrap(), "ties");
+    Case {
+        name: format!("seed {seed}: {states} states, {decades} decades, shortcuts {shortcuts}, rates {rates}"),
+        chain: Matrix::from_triplets(states, moves, MatrixOptions { rates, transpose: false }).unwrap().chain(),
+        questions: questions(random, values, None),
+    }
+}
+
 /// The case for `seed`, on one of `shapes` and at one of `betas`.
 pub fn case(seed: u64, shapes: &[&[usize]], betas: &[u64]) -> Case {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
@@ -55,14 +92,7 @@ pub fn case(seed: u64, shapes: &[&[usize]], betas: &[u64]) -> Case {
         3 | 4 => ("noisy", Noisy::drawn(beta, xi, &shape, seed).unwrap().chain(&game)),
         _ => ("fixed-share", FixedShare::new(beta, xi).unwrap().chain(&game)),
     };
-    let objective = Objective::new(values.into());
-    let questions = Questions {
-        start: if random.random() { Start::Uniform } else { Start::State(random.random_range(0..shape.profiles())) },
-        allowed: Exact::from(*[1, 5, 10, 25].choose(random).unwrap()) / Exact::from(100),
-        objective,
-        times: times("0,1,7,1000,1025,33000,1e6,1e9,1e13,1e19,1e25,1e40,1e100,1e400"),
-        other: ["noisy", "fixed-share"].contains(&rule).then_some(plain),
-    };
+    let questions = questions(random, values, ["noisy", "fixed-share"].contains(&rule).then_some(plain));
     Case {
         name: format!("seed {seed}: {rule} on {family} {:?}, β = {beta}, ξ = {xi}", shape.counts()),
         chain: chain.unwrap(),

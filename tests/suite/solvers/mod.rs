@@ -2,4 +2,7 @@
 
 mod answers;
 mod cases;
+mod closed_forms;
+#[cfg(feature = "lapack")]
+mod lapack;
 mod shortcuts;

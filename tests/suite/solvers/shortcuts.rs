@@ -6,16 +6,16 @@ use logitchain::{Method, Options, Precision};
 use rayon::prelude::*;
 
 use super::answers::misses;
-use super::cases::case;
+use super::cases::{Case, case, matrix_case};
 
-fn survey(seeds: Range<u64>, shapes: &[&[usize]], betas: &[u64], precision: Precision) {
+fn survey(seeds: Range<u64>, precision: Precision, case: impl Fn(u64) -> Case + Sync) {
     let asked = std::env::var("LOGITCHAIN_SEEDS").ok();
     let asked = asked
         .as_ref()
         .and_then(|range| range.split_once(".."))
         .map(|(first, last)| first.parse().unwrap()..last.parse().unwrap());
     let check = |seed: u64| {
-        let case = case(seed, shapes, betas);
+        let case = case(seed);
         let truth = case.chain.with_options(Options { precision, method: Method::Dense });
         misses(&case.chain, &truth, &case.questions).into_iter().map(move |miss| format!("{}: {miss}", case.name))
     };
@@ -26,19 +26,29 @@ fn survey(seeds: Range<u64>, shapes: &[&[usize]], betas: &[u64], precision: Prec
 #[test]
 fn small_games_agree_with_arbitrary_precision() {
     let shapes: [&[usize]; 8] = [&[1], &[4], &[2, 2], &[1, 3], &[3, 3], &[2, 2, 2], &[3, 4], &[2, 5]];
-    survey(0..60, &shapes, &[0, 1, 5, 30, 90, 200, 320, 640, 720, 2100], Precision::Digits(16));
+    survey(0..60, Precision::Digits(16), |seed| case(seed, &shapes, &[0, 1, 5, 30, 90, 200, 320, 640, 720, 2100]));
 }
 
 /// On either side of the sizes at which a matrix is ordered and at which wells bound the other starts.
 #[test]
 fn middling_games_agree_with_the_full_matrix() {
     let shapes: [&[usize]; 6] = [&[10, 10], &[4, 4, 4], &[3, 3, 3, 7], &[14, 14], &[2; 8], &[3, 3, 3, 10]];
-    survey(0..12, &shapes, &[0, 5, 20, 60, 90, 300], Precision::Double);
+    survey(0..12, Precision::Double, |seed| case(seed, &shapes, &[0, 5, 20, 60, 90, 300]));
 }
 
 /// Past the size at which sweeps, Lanczos on P, sparse steps and resolvents take over.
 #[test]
 fn large_games_agree_with_the_full_matrix() {
     let shapes: [&[usize]; 4] = [&[2; 9], &[3, 3, 3, 4, 4], &[21, 20], &[2, 2, 2, 2, 3, 3, 3]];
-    survey(0..10, &shapes, &[0, 2, 5, 12, 30, 60], Precision::Double);
+    survey(0..10, Precision::Double, |seed| case(seed, &shapes, &[0, 2, 5, 12, 30, 60]));
+}
+
+#[test]
+fn small_matrices_agree_with_arbitrary_precision() {
+    survey(0..20, Precision::Digits(16), |seed| matrix_case(seed, &[2, 3, 6, 11], &[0, 3, 12, 40, 150, 290]));
+}
+
+#[test]
+fn large_matrices_agree_with_the_full_matrix() {
+    survey(0..4, Precision::Double, |seed| matrix_case(seed, &[190, 200, 260, 401, 440], &[0, 0, 2, 6, 12]));
 }
