@@ -1,6 +1,7 @@
 //! The chain that users hold, and the choice of arithmetic.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ndarray::Array2;
 
@@ -45,6 +46,8 @@ pub(super) struct Kept {
     pub wide: Workspace<Wide>,
     pub big: Workspace<Big>,
     pub answers: Answers,
+    /// The same chain with more digits, by their number.
+    finer: Mutex<BTreeMap<usize, Chain>>,
 }
 
 #[derive(Default)]
@@ -65,7 +68,7 @@ impl Chain {
 
     fn of(problem: &Problem) -> Self {
         let (double, wide, big) = (Workspace::new(problem), Workspace::new(problem), Workspace::new(problem));
-        Self { kept: Arc::new(Kept { double, wide, big, answers: Answers::default() }) }
+        Self { kept: Arc::new(Kept { double, wide, big, answers: Answers::default(), finer: Mutex::default() }) }
     }
 
     /// The same chain, computed another way. Nothing that is kept is shared.
@@ -75,7 +78,8 @@ impl Chain {
     }
 
     pub(super) fn with_digits(&self, digits: usize) -> Self {
-        self.with_options(Options { precision: Precision::Digits(digits), ..self.options() })
+        let fresh = || self.with_options(Options { precision: Precision::Digits(digits), ..self.options() });
+        self.kept.finer.lock().unwrap_or_else(PoisonError::into_inner).entry(digits).or_insert_with(fresh).clone()
     }
 
     pub(super) fn problem(&self) -> &Problem {

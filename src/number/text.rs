@@ -23,7 +23,7 @@ fn parse_decimal<S: Scalar>(text: &str, bits: usize) -> Result<S> {
     let far = text.trim().split_once(['e', 'E']).and_then(|(mantissa, exponent)| {
         let exponent: isize = exponent.parse().ok()?;
         let is_far = (SHORT_EXPONENT..=limits::DECIMAL_EXPONENT).contains(&exponent.unsigned_abs());
-        Some((parse_exact(mantissa).ok().filter(|_| is_far)?, exponent))
+        Some((parse_exact(mantissa).ok().filter(|_| is_far && mantissa.trim_end() == mantissa)?, exponent))
     });
     let Some((mantissa, exponent)) = far else { return Ok(S::from_exact(&parse_exact(text)?, bits)) };
     // Each squaring doubles the error, and an exponent has at most 20 bits.

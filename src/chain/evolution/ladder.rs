@@ -29,11 +29,14 @@ pub(super) struct Ladder<S> {
     rungs: Mutex<BTreeMap<usize, Rung<S>>>,
     /// The first power whose rows are all the same, as are those of every later one.
     mixed: OnceLock<(usize, Rung<S>)>,
+    /// The first power that is its own square in every entry, as in a chain with several classes or period 2.
+    /// A slow mode would double some tiny entry, unless that has underflowed.
+    steady: OnceLock<(usize, Rung<S>)>,
 }
 
 impl<S: Arithmetic> Ladder<S> {
     pub fn new(states: usize, problem: &Problem) -> Self {
-        Self { states, bits: problem.bits(), rungs: Mutex::default(), mixed: OnceLock::new() }
+        Self { states, bits: problem.bits(), rungs: Mutex::default(), mixed: OnceLock::new(), steady: OnceLock::new() }
     }
 
     fn rung_bytes(&self) -> f64 {
@@ -102,15 +105,24 @@ impl<S: Arithmetic> Ladder<S> {
             if let Some((_, mixed)) = self.mixed.get().filter(|(first, _)| *first <= octave) {
                 return Ok(mixed.clone());
             }
-            if S::UNDERFLOWS && reached >= DOUBLE_OCTAVES {
+            let steady = self.steady.get().filter(|(first, _)| *first <= octave);
+            if S::UNDERFLOWS && steady.map_or(reached, |_| octave) >= DOUBLE_OCTAVES {
                 return Err(Error::Accuracy("the time is past the range of a double".into()));
+            }
+            if let Some((_, steady)) = steady {
+                return Ok(steady.clone());
             }
             checkpoint()?;
             reached += 1;
             if reached == 1 || self.states > 256 {
                 log::info!("{job}: 2^{reached} steps");
             }
-            rung = self.keep(reached, product(rung.view(), rung.view()));
+            let square = self.keep(reached, product(rung.view(), rung.view()));
+            let rounding = S::one().times_power_of_two(9 - self.bits as i64);
+            if square.iter().zip(&*rung).all(|(a, b)| (a.clone() - b).abs() <= rounding.clone() * b) {
+                self.steady.get_or_init(|| (reached, square.clone()));
+            }
+            rung = square;
         }
         Ok(rung)
     }
