@@ -53,6 +53,9 @@ impl Chain {
 
     /// ‖μ₁ − μ₂‖₂.
     pub fn stationary_distance(&self, other: &Self) -> Result<Real> {
+        if self.has_formula() && self.facts().gibbs.is_some() && self.facts().gibbs == other.facts().gibbs {
+            return Ok(self.answer(0.0));
+        }
         let is_irreducible = |chain: &Self| chain.only_class().map(|class| class.states.len() == chain.states());
         let laws_are_quick = self.states() <= SMALL || (self.has_formula() && other.has_formula());
         let mut may_solve =

@@ -137,6 +137,6 @@ impl Chain {
 
 impl std::fmt::Debug for Chain {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Chain").field("facts", self.facts()).field("options", &self.options()).finish()
+        f.debug_struct("Chain").field("states", &self.states()).field("options", &self.options()).finish()
     }
 }

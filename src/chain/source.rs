@@ -1,8 +1,10 @@
 //! What the solvers see of a chain: its moves, and what is known of it.
 
+use std::sync::Arc;
+
 use crate::error::Result;
 use crate::linalg::Sparse;
-use crate::number::{Big, Scalar, Wide};
+use crate::number::{Big, Exact, Scalar, Wide};
 
 /// What is known of a chain before any of its moves is computed.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,8 @@ pub struct Facts {
     pub reversible: bool,
     /// Whether it is known, besides, to have no negative eigenvalue.
     pub positive_spectrum: bool,
+    /// β and values v, if the law is known to be in proportion to e^{βv}. Chains that share them share their law.
+    pub gibbs: Option<(Exact, Arc<[Exact]>)>,
     /// The bits of the finest detail in the exact input, such as its longest denominator. Two chains
     /// whose entries agree to well over their bits together are taken to be equal.
     pub detail_bits: usize,

@@ -63,6 +63,7 @@ impl<R: Rule> CountChain<R> {
             ergodic: guarantees.explores,
             reversible: guarantees.gibbs,
             positive_spectrum: guarantees.gibbs && guarantees.positive_spectrum && !continuous,
+            gibbs: None,
             detail_bits: (spread * std::f64::consts::LOG2_E) as usize
                 + bits(rule.beta().value())
                 + rule.parameters().into_iter().map(bits).max().unwrap_or(0)

@@ -22,7 +22,9 @@ impl<R: Rule> GameChain<R> {
         let states = shape.profiles();
         let lines: usize = shape.counts().iter().map(|actions| states / actions).sum();
         // A potential that is only within rounding of the payoffs does not give their law.
-        let reversible = guarantees.gibbs && game.potential().is_ok_and(|potential| potential.defect().is_zero());
+        let potential = game.potential().ok().filter(|potential| guarantees.gibbs && potential.defect().is_zero());
+        let gibbs = potential.map(|potential| (rule.beta().value().clone(), potential.values().clone()));
+        let reversible = gibbs.is_some();
         let finest =
             |values: &mut dyn Iterator<Item = &Exact>| values.map(|x| x.denominator().bit_len()).max().unwrap_or(0);
         let tables = if game.has_common_utility() { 1 } else { shape.players() };
@@ -37,6 +39,7 @@ impl<R: Rule> GameChain<R> {
             ergodic: guarantees.explores,
             reversible,
             positive_spectrum: reversible && guarantees.positive_spectrum,
+            gibbs,
             detail_bits,
         };
         Ok(Self { game, rule, facts })
@@ -142,7 +145,6 @@ impl<R: Rule> Source for GameChain<R> {
     }
 
     fn weights<S: Scalar>(&self, bits: usize) -> Option<Vec<S>> {
-        let potential = self.game.potential().ok().filter(|_| self.facts.reversible)?;
-        Some(self.rule.beta().weights(potential.values(), bits))
+        self.facts.gibbs.as_ref().map(|(_, potential)| self.rule.beta().weights(potential, bits))
     }
 }

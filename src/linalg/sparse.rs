@@ -141,9 +141,18 @@ impl<S: Scalar> Sparse<S> {
         ArrayView2::from_shape((self.rows(), self.width()), &self.values).ok().filter(|_| self.pattern.full)
     }
 
+    /// Whether the matrix is used as it stands, to spare the memory of a second layout.
+    pub(super) fn is_huge(&self) -> bool {
+        self.stored() > 1 << 23
+    }
+
     /// The matrix as bands, if it is square, large enough for them to pay, and its entries line up.
     pub(crate) fn bands(&self, side: Side) -> Option<&Bands<S>> {
-        let may_pay = self.rows() == self.width() && self.rows() > 256 && !self.pattern.full && size_of::<S>() == 8;
+        let may_pay = self.rows() == self.width()
+            && self.rows() > 256
+            && !self.pattern.full
+            && size_of::<S>() == 8
+            && !self.is_huge();
         self.forms.bands[side as usize].get_or_init(|| may_pay.then(|| Bands::new(self, side))?).as_ref()
     }
 

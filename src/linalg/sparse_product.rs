@@ -11,7 +11,6 @@ use crate::number::Scalar;
 
 /// Blocks of this many vectors are the fastest for each vector.
 pub const LANES: usize = 16;
-const HUGE: usize = 1 << 23;
 /// The entries that one thread takes at a time.
 const BATCH: usize = 1 << 18;
 
@@ -26,17 +25,27 @@ impl<S: Kernel> Sparse<S> {
         }
         let (width, block) = (block.ncols(), block.as_standard_layout());
         let input = block.as_slice().expect("the block is row-major");
-        // From the left a huge matrix is used as it stands, to spare the memory of a second layout.
-        if width == 1
-            && (side == Side::Row || self.stored() <= HUGE)
-            && let Some(bands) = self.bands(side)
-        {
-            return block_of(bands.times(input));
+        if width == 1 {
+            if let Some(bands) = self.bands(side) {
+                return block_of(bands.times(input));
+            }
+            if side == Side::Row && self.is_huge() {
+                return block_of(self.scatter(input));
+            }
         }
         let matrix = if side == Side::Row { self.transpose() } else { self };
         let mut result = zeros(matrix.rows(), width);
         matrix.gather(input, width, result.as_slice_mut().expect("a new array is row-major"));
         result
+    }
+
+    fn scatter(&self, input: &[S]) -> Vec<S> {
+        let mut output = vec![S::zero(); self.width()];
+        for (row, factor) in input.iter().enumerate() {
+            let (columns, values) = self.slices(row);
+            columns.iter().zip(values).for_each(|(&column, value)| output[column as usize] += factor.clone() * value);
+        }
+        output
     }
 
     fn gather(&self, input: &[S], width: usize, output: &mut [S]) {
