@@ -55,8 +55,8 @@ pub const COMPACT_PLAYERS: usize = 10_000_000;
 pub const DELAY_DEGREE: usize = 100;
 /// The most pairs of a pure equilibrium and a profile that the search for coalitions compares.
 pub const COALITION_PAIRS: f64 = 2e10;
-/// The most steps of exact pivoting on one polytope, counted on machine integers. It is a few minutes.
-pub const PIVOTING: f64 = 1e10;
+/// The most steps of exact pivoting that one job may plan, counted on machine integers. It is a few minutes.
+pub const PIVOTING: f64 = 3e9;
 /// The most profiles of a compact game whose best-response graph is built.
 pub const GRAPH_PROFILES: usize = 1 << 18;
 /// The most moves of a path of best responses.
@@ -70,7 +70,7 @@ pub const LP_CONSTRAINTS: usize = 20_000;
 /// The most coefficients in those constraints.
 pub const LP_COEFFICIENTS: f64 = 3e8;
 /// The most of those constraints that the solvers are given at once, on as many profiles.
-pub const LP_BINDING: usize = 3_000;
+pub const LP_BINDING: usize = 2_500;
 
 const GIB: f64 = (1u64 << 30) as f64;
 

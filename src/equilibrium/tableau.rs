@@ -196,6 +196,9 @@ pub(super) fn solves_with_a_negative(mut rows: Vec<Vec<IBig>>) -> bool {
     })
 }
 
+/// A job may pass the limit by this factor, so that one whose estimate was low is not stopped near its end.
+const OVERRUN: f64 = 3.0;
+
 /// The pivots that one job has made, on all threads.
 #[derive(Default)]
 pub(super) struct Effort(AtomicU64);
@@ -215,7 +218,7 @@ impl Effort {
     /// The basis in which the variables of `row` and `column` have changed places, if the limit allows it.
     pub fn pivot(&self, basis: &Tableau, row: usize, column: usize) -> Result<Tableau> {
         interrupt::checkpoint()?;
-        Self::allow(self.0.fetch_add(basis.pivot_work() as u64, atomic::Ordering::Relaxed) as f64)?;
+        Self::allow(self.0.fetch_add(basis.pivot_work() as u64, atomic::Ordering::Relaxed) as f64 / OVERRUN)?;
         Ok(basis.pivoted(row, column))
     }
 

@@ -103,18 +103,14 @@ fn maximise(
     let exact = ExactProgram { incentives, constraints: &constraints };
     let mut set = WorkingSet::default();
     if constraints.len() * shape.profiles() > SMALL {
-        match set.maximise(&Program::new(game, &constraints, objective)) {
-            Ok((masses, doubt)) => {
-                let law = JointLaw::from_doubles(shape, &masses)?;
-                if let Some(value) = trusted_mean(&law, objective, doubt)?.filter(|_| exact.admits(&law)) {
-                    return Ok((law, value));
-                }
-                set.profiles = law.support().collect();
-            }
-            Err(Error::Accuracy(cause)) => {
-                log::info!("{cause}");
-                set = WorkingSet::default();
-            }
+        let accept = |masses: &[f64], doubt| {
+            let law = JointLaw::from_doubles(shape, masses)?;
+            Ok(trusted_mean(&law, objective, doubt)?.filter(|_| exact.admits(&law)).map(|value| (law, value)))
+        };
+        match set.maximise(&Program::new(game, &constraints, objective), accept) {
+            Ok(Some(found)) => return Ok(found),
+            Ok(None) => {}
+            Err(Error::Accuracy(cause)) => log::info!("{cause}"),
             Err(error) => return Err(error),
         }
     }

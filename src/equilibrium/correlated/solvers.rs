@@ -31,7 +31,7 @@ pub(super) fn interior_point(part: &Part) -> Result<Solution> {
     let matrix = CscMatrix::new_from_triplets(rows + 1 + columns, columns, is, js, values);
     let bounds: Vec<f64> = (0..matrix.m).map(|row| f64::from(row == rows)).collect();
     let costs: Vec<f64> = part.objective.iter().map(|value| -value).collect();
-    let (tol_gap_abs, tol_gap_rel, tol_feas) = (1e-10, 1e-10, 1e-10);
+    let (tol_gap_abs, tol_gap_rel, tol_feas) = (1e-12, 1e-12, 1e-12);
     let settings = DefaultSettings { verbose: false, tol_gap_abs, tol_gap_rel, tol_feas, ..DefaultSettings::default() };
     let (quadratic, cones) = (CscMatrix::zeros((columns, columns)), [NonnegativeConeT(matrix.m)]);
     let mut solver = DefaultSolver::new(&quadratic, &costs, &matrix, &bounds, &cones, settings).map_err(failure)?;

@@ -8,7 +8,7 @@ use crate::{interrupt, limits};
 
 /// The most by which the answer may break a constraint or fall short of the dual bound,
 /// with coefficients and welfare scaled to a range of 1.
-const ACCURACY: f64 = 1e-11;
+const ACCURACY: f64 = 2e-11;
 /// The same for the interior-point stage, which only has to find the rows and profiles that matter.
 const ROUGH: f64 = 1e-8;
 
@@ -25,43 +25,57 @@ struct Answer {
     value: f64,
     violations: Vec<f64>,
     net_values: Vec<f64>,
-    /// How far the rounding of the coefficients can have moved those.
-    rounding: f64,
+    /// No equilibrium is worth more than this, whatever the rounding.
+    bound: f64,
 }
 
 impl WorkingSet {
-    /// The optimal masses, and the part of the objective's range by which their value may be off.
-    pub fn maximise(&mut self, program: &Program) -> Result<(Vec<f64>, f64)> {
+    /// What `accept` makes of the optimal masses, given the part of the objective's range by which their
+    /// value may be off. If it takes none, the set is left as a start for exact pivoting.
+    pub fn maximise<T>(
+        &mut self,
+        program: &Program,
+        accept: impl Fn(&[f64], f64) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         extend(&mut self.profiles, &program.objective, &0.0);
-        let rough = self.solve(program, interior_point, ROUGH)?;
+        let mut rough = self.solve(program, interior_point)?;
+        while self.grow(&rough, ROUGH) {
+            rough = self.solve(program, interior_point)?;
+        }
         self.rows.retain(|&row| rough.violations[row] > -1e-6);
         self.profiles.retain(|&profile| rough.net_values[profile] > rough.value - 1e-5);
-        let answer = self.solve(program, simplex, ACCURACY)?;
-        let total: f64 = answer.masses.iter().sum();
-        let shortfall = answer.net_values.iter().fold(0.0, |most, bound| f64::max(most, bound - answer.value));
-        let doubt = shortfall + (total - 1.0).abs() + answer.rounding;
-        if doubt <= ACCURACY && answer.violations.iter().all(|violation| *violation <= ACCURACY) {
-            return Ok((answer.masses, doubt));
+        loop {
+            let answer = self.solve(program, simplex)?;
+            // At a degenerate vertex the simplex method's prices may hold for the part alone, and the earlier ones serve.
+            let gap = (answer.bound.min(rough.bound) - answer.value).abs();
+            let doubt = gap + (answer.masses.iter().sum::<f64>() - 1.0).abs();
+            if doubt <= ACCURACY
+                && answer.violations.iter().all(|violation| *violation <= ACCURACY)
+                && let Some(accepted) = accept(&answer.masses, doubt)?
+            {
+                return Ok(Some(accepted));
+            }
+            if !self.grow(&answer, ACCURACY / 2.0) {
+                self.profiles.retain(|&profile| answer.masses[profile] > 0.0);
+                return Ok(None);
+            }
         }
-        Err(Error::Accuracy("the linear program's solution fails its check".into()))
     }
 
-    /// Grows until no row outside is broken, and no profile outside would add value, by over `tolerance`.
-    fn solve(&mut self, program: &Program, solver: fn(&Part) -> Result<Solution>, tolerance: f64) -> Result<Answer> {
-        loop {
-            interrupt::checkpoint()?;
-            let (rows, profiles) = (self.rows.len(), self.profiles.len());
-            log::info!("linear program: {rows} constraints on {profiles} profiles");
-            if rows.min(profiles) > limits::LP_BINDING {
-                let limit = limits::LP_BINDING;
-                return Err(Error::Limit(format!("the linear program needs over {limit} constraints at once")));
-            }
-            let answer = self.measure(program, &solver(&self.part(program))?);
-            let more_rows = extend(&mut self.rows, &answer.violations, &tolerance);
-            if !(extend(&mut self.profiles, &answer.net_values, &(answer.value + tolerance)) || more_rows) {
-                return Ok(answer);
-            }
+    fn solve(&self, program: &Program, solver: fn(&Part) -> Result<Solution>) -> Result<Answer> {
+        interrupt::checkpoint()?;
+        let (rows, profiles, limit) = (self.rows.len(), self.profiles.len(), limits::LP_BINDING);
+        log::info!("linear program: {rows} constraints on {profiles} profiles");
+        if rows.min(profiles) > limit {
+            return Err(Error::Limit(format!("the linear program needs over {limit} constraints at once")));
         }
+        Ok(self.measure(program, &solver(&self.part(program))?))
+    }
+
+    /// Takes in rows that `answer` breaks, and profiles that would add value, by over `tolerance`. Were there any?
+    fn grow(&mut self, answer: &Answer, tolerance: f64) -> bool {
+        let more_rows = extend(&mut self.rows, &answer.violations, &tolerance);
+        extend(&mut self.profiles, &answer.net_values, &(answer.value + tolerance)) || more_rows
     }
 
     fn part(&self, program: &Program) -> Part {
@@ -78,11 +92,12 @@ impl WorkingSet {
         let cleaned = |values: &[f64]| values.iter().map(|&value| if value > 1e-15 { value } else { 0.0 }).collect();
         let masses: Vec<f64> = spread(cleaned(&solution.masses), &self.profiles, program.objective.len());
         let prices = spread(cleaned(&solution.prices), &self.rows, program.rows());
+        let net_values = program.net_values(&prices);
         Answer {
             value: masses.iter().zip(&program.objective).map(|(mass, value)| mass * value).sum(),
             violations: program.violations(&masses),
-            net_values: program.net_values(&prices),
-            rounding: program.rounding(&prices),
+            bound: net_values.iter().copied().fold(0.0, f64::max) + program.rounding(&prices),
+            net_values,
             masses,
         }
     }
