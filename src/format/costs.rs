@@ -5,13 +5,13 @@ use std::path::Path;
 use ndarray::Array2;
 
 use super::grid::Grid;
-use super::sheet::{Sheet, keyword};
+use super::sheet::{Row, Sheet};
 use super::text::{decode_lines, is_json, parse_json, quoted};
 use super::{npy, read_with};
 use crate::error::{Error, Result};
 use crate::number::{Precision, parse_exact};
 
-/// Reads costs from a table of text, JSON lists or a `.npy` array. A column named `round` or `t` is left out.
+/// Reads costs from a table of text, JSON lists or a `.npy` array. A column named `round`, `t`, `time` or `step` is left out.
 pub fn read_costs(path: &Path) -> Result<Array2<f64>> {
     let no_table = |_| Error::Input("the costs need a row for each round, each with a cost for each action".into());
     read_with(path, |bytes| {
@@ -31,11 +31,13 @@ pub fn read_costs(path: &Path) -> Result<Array2<f64>> {
 fn table(text: &str) -> Result<Vec<Vec<f64>>> {
     let sheet = Sheet::new(text, false);
     let grid = Grid::find(&sheet, false)?;
-    let is_clock = |name: &String| matches!(&*keyword(name), "round" | "t" | "time" | "step");
-    let clock = grid.column_names.as_ref().and_then(|names| names.iter().position(is_clock));
+    // The names need not be the last row above the numbers: units may follow them.
+    let width = grid.rows().next().map_or(0, |row| row.len());
+    let clock_in = |head: &Row| Some(head.find(&["round", "t", "time", "step"])? + width.saturating_sub(head.len()));
+    let clock = sheet.head().iter().filter(|head| head.len() >= grid.columns.len()).find_map(clock_in);
     let mut rows = vec![Vec::new(); grid.height];
     grid.read(|round, column, cell| {
-        if Some(column) != clock {
+        if Some(grid.columns[column]) != clock {
             let cost = Precision::Double.real(&parse_exact(&sheet.number(cell)?)?).as_double();
             rows[round]
                 .push(cost.ok_or_else(|| Error::Input(format!("{} is past the range of a double", quoted(cell))))?);

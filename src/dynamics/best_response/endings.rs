@@ -29,8 +29,13 @@ impl Graph {
         let mut ended = vec![false; self.profiles()];
         classes.iter().flatten().for_each(|&profile| ended[profile] = true);
         let visits_from = |start: Vec<Real>| -> Result<Vec<Real>> {
-            let law = Chain::new(Restarting { graph: self.clone(), ended: ended.clone(), start }).stationary()?;
-            Ok(law[..self.profiles()].iter().map(|mass| mass / &law[self.profiles()]).collect())
+            let source = Restarting::new(self, &ended, start);
+            let (states, mut visits) = (source.states.clone(), vec![Real::zero(); self.profiles()]);
+            let law = Chain::new(source).stationary()?;
+            for (visits, state) in visits.iter_mut().zip(states).filter(|(_, state)| *state != RESTART) {
+                *visits = &law[state] / &law[RESTART];
+            }
+            Ok(visits)
         };
         let visits = visits_from(start.law(self.profiles(), 53)?)?;
         let on_the_way = || visits.iter().zip(&ended).map(|(g, &ended)| if ended { Real::zero() } else { g.clone() });
@@ -46,38 +51,60 @@ impl Graph {
     }
 }
 
-/// The chain on the profiles and one last state, which every ending leads to and which draws a new start.
+/// The state that every ending leads to, and which draws a new start.
+const RESTART: usize = 0;
+
+/// The chain on that state and the profiles that a run can reach. It is irreducible and its states are in
+/// the order of play, so a sweep or two balances it, where elimination would fill the matrix in.
 struct Restarting {
     graph: Graph,
     ended: Vec<bool>,
     start: Vec<Real>,
+    /// The profile of each state after [`RESTART`].
+    profiles: Vec<usize>,
+    /// The state of each profile; [`RESTART`] if it has none.
+    states: Vec<usize>,
+}
+
+impl Restarting {
+    fn new(graph: &Graph, ended: &[bool], start: Vec<Real>) -> Self {
+        let mut reached: Vec<bool> = start.iter().map(|mass| !mass.is_zero()).collect();
+        let mut open: Vec<usize> = (0..reached.len()).filter(|&profile| reached[profile]).collect();
+        while let Some(profile) = open.pop() {
+            let nexts = graph.moves(profile).map(|(_, next)| next).filter(|_| !ended[profile]);
+            open.extend(nexts.filter(|&next| !std::mem::replace(&mut reached[next], true)));
+        }
+        let profiles: Vec<usize> = graph.in_order_of_play().filter(|&profile| reached[profile]).collect();
+        let mut states = vec![RESTART; reached.len()];
+        (1..).zip(&profiles).for_each(|(state, &profile)| states[profile] = state);
+        Self { graph: graph.clone(), ended: ended.to_vec(), start, profiles, states }
+    }
 }
 
 impl Source for Restarting {
     fn facts(&self) -> Facts {
-        let states = self.graph.profiles() + 1;
+        let states = self.profiles.len() + 1;
         Facts { states, moves: self.graph.edges() + 2 * states, ..Facts::default() }
     }
 
     fn moves<S: Scalar>(&self, bits: usize) -> Result<Sparse<S>> {
-        let Facts { states, moves, .. } = self.facts();
-        let (restart, players) = (states - 1, self.graph.players());
-        let share = |top: usize, bottom: usize| S::from_exact(&Exact::from_parts(top.into(), bottom.into()), bits);
+        let (Facts { states, moves, .. }, players) = (self.facts(), self.graph.players());
+        let turn = S::from_exact(&Exact::from_parts(1.into(), players.into()), bits);
         Ok(Sparse::from_rows(states, states, moves, |state, entries| {
-            if state == restart {
-                let possible = self.start.iter().enumerate().filter(|(_, mass)| !mass.is_zero());
-                return entries.extend(possible.map(|(profile, mass)| (profile, mass.cast())));
+            let Some(profile) = state.checked_sub(1).map(|index| self.profiles[index]) else {
+                let possible = self.start.iter().zip(&self.states).filter(|(mass, _)| !mass.is_zero());
+                return entries.extend(possible.map(|(mass, &state)| (state, mass.cast())));
+            };
+            if self.ended[profile] {
+                return entries.push((RESTART, S::one()));
             }
-            if self.ended[state] {
-                return entries.push((restart, S::one()));
-            }
-            let (moves, mut content): (Vec<_>, _) = (self.graph.moves(state).collect(), players);
+            let (moves, mut content): (Vec<_>, _) = (self.graph.moves(profile).collect(), players);
             for responses in moves.chunk_by(|a, b| a.0 == b.0) {
-                let chance = share(1, players * responses.len());
-                entries.extend(responses.iter().map(|&(_, next)| (next, chance.clone())));
+                let chance = turn.clone() / &S::from_f64(responses.len() as f64);
+                entries.extend(responses.iter().map(|&(_, next)| (self.states[next], chance.clone())));
                 content -= 1;
             }
-            entries.extend((content > 0).then(|| (state, share(content, players))));
+            entries.extend((content > 0).then(|| (state, turn.clone() * &S::from_f64(content as f64))));
         }))
     }
 }

@@ -27,23 +27,50 @@ pub struct Graph {
     players: usize,
 }
 
+/// The profiles at which one player responds best, line after line.
+struct Responses {
+    is_best: Vec<bool>,
+    bests: Vec<u32>,
+    starts: Vec<usize>,
+    edges: usize,
+}
+
+impl Responses {
+    fn new(game: &Game, player: usize) -> Result<Self> {
+        let mut own =
+            Self { is_best: vec![false; game.shape().profiles()], bests: Vec::new(), starts: vec![0], edges: 0 };
+        for line in game.shape().lines(player) {
+            interrupt::checkpoint()?;
+            let (best, before) = (best_on_line(game, player, line), own.bests.len());
+            for profile in line.profiles().filter(|&profile| game.utilities(player)[profile] == *best) {
+                own.is_best[profile] = true;
+                own.bests.push(profile as u32);
+            }
+            let tied = own.bests.len() - before;
+            own.edges += tied * (line.profiles().len() - tied);
+            own.starts.push(own.bests.len());
+        }
+        Ok(own)
+    }
+}
+
 impl Graph {
     /// The graph of `game`.
     pub fn new(game: &Game) -> Result<Self> {
-        let shape = game.shape();
-        let mut edges = DiGraph::with_capacity(shape.profiles(), 0);
+        let (shape, players) = (game.shape(), 0..game.shape().players());
+        let responses = players.map(|player| Responses::new(game, player)).collect::<Result<Vec<_>>>()?;
+        let count = responses.iter().map(|own| own.edges).sum();
+        limits::require_memory("the best-response graph", count as f64 * BYTES_PER_EDGE)?;
+        let mut edges = DiGraph::with_capacity(shape.profiles(), count);
         (0..shape.profiles()).for_each(|_| _ = edges.add_node(()));
-        // petgraph lists a node's newest edge first, so they are added from the last to the first.
-        for player in (0..shape.players()).rev() {
-            for line in shape.lines(player) {
-                interrupt::checkpoint()?;
-                let best = best_on_line(game, player, line);
-                let (bests, others): (Vec<_>, Vec<_>) =
-                    line.profiles().partition(|&s| game.utilities(player)[s] == *best);
-                let count = edges.edge_count() + bests.len() * others.len();
-                limits::require_memory("the best-response graph", count as f64 * BYTES_PER_EDGE)?;
-                for (&from, &to) in others.iter().flat_map(|from| bests.iter().rev().map(move |to| (from, to))) {
-                    edges.add_edge(NodeIndex::new(from), NodeIndex::new(to), player as u32);
+        // A node's edges are added together, so that they lie together, and from the last to the first,
+        // since petgraph lists the newest first.
+        for from in 0..shape.profiles() {
+            interrupt::checkpoint()?;
+            for (player, own) in responses.iter().enumerate().rev().filter(|(_, own)| !own.is_best[from]) {
+                let line = shape.line_number(from, player);
+                for &to in own.bests[own.starts[line]..own.starts[line + 1]].iter().rev() {
+                    edges.add_edge(NodeIndex::new(from), to.into(), player as u32);
                 }
             }
         }
@@ -68,6 +95,11 @@ impl Graph {
 
     pub(super) fn players(&self) -> usize {
         self.players
+    }
+
+    /// The profiles, each before all that it leads to, unless they lead back to it.
+    pub(super) fn in_order_of_play(&self) -> impl Iterator<Item = usize> {
+        self.components.iter().rev().flatten().copied()
     }
 
     /// The mover and the end of each edge from `profile`, in the order of players and actions.

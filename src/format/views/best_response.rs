@@ -18,7 +18,10 @@ impl Report for BestResponse {
                     "law" => "the given law",
                     profile => profile,
                 };
-                let title = format!("a random player at each step, from {start}: mean steps {}", Cell::from(time));
+                let title = format!(
+                    "a random player at each step, from {start}: an ending after {} steps on average",
+                    Cell::from(time)
+                );
                 page.extend(first_rows(title, ending_columns(), endings.len(), |index| ending(&endings[index])));
             }
         }

@@ -110,7 +110,7 @@ fn costs_come_from_any_file_and_are_scaled() {
         |name: &str, text: &str| run(&format!("learn --method mwu --json --costs {}", scratch.file(name, text)));
     for (name, text) in [
         ("a.csv", "0,1\n1,0\n0,1\n"),
-        ("b.csv", "round;x;y\n1;10;30\n2;30;10\n3;10;30\n"),
+        ("b.csv", "round;x;y\n;EUR;EUR\n1;10;30\n2;30;10\n3;10;30\n"),
         ("c.json", "[[-1,1],[1,-1],[-1,1]]"),
     ] {
         let result = learn(name, text).json();
