@@ -1,4 +1,19 @@
-//! Exact analysis of learning in potential games.
+//! Exact analysis of learning in potential games: stationary laws, gaps, mixing times and the bounds of
+//! theorems, right at any rationality β and any time t.
+//!
+//! A [`Game`] and a [`Rule`] make a [`Chain`], whose answers are [`Real`]s that never underflow:
+//!
+//! ```
+//! use logitchain::{Game, LogLinear, Rule};
+//!
+//! let game = Game::read("fixtures/planted-10x10.json")?;
+//! let chain = LogLinear::new(90.0)?.chain(&game)?;
+//! println!("{}", chain.gap_pp_star()?);
+//! # Ok::<(), logitchain::Error>(())
+//! ```
+//!
+//! A [`Matrix`] makes a chain from any transition matrix or generator. Each command of the program is
+//! a function of the same name in [`study`], and [`format`](mod@format) reads and writes the files.
 
 #![warn(missing_docs)]
 
@@ -27,3 +42,12 @@ pub use dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
 pub use error::{Error, Result};
 pub use game::{AnyGame, Game};
 pub use number::{Exact, Precision, Real};
+
+/// The pages whose Rust examples `cargo test` runs.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/formats.md")]
+#[doc = include_str!("../docs/games.md")]
+#[doc = include_str!("../docs/regression-tests.md")]
+#[doc = include_str!("../docs/symmetric.md")]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Manual;

@@ -6,6 +6,10 @@ use crate::error::{Error, Result};
 pub const MEMORY: f64 = 12.0 * GIB;
 /// The most profiles of a game that is held as tables, and the most states of a matrix.
 pub const PROFILES: usize = 1 << 24;
+/// The most players of a game that is held as tables, those with one action included.
+pub const TABLE_PLAYERS: usize = 1_000;
+/// The most cells in one row of a CSV file.
+pub const CSV_COLUMNS: usize = 1 << 20;
 /// The most players of a symmetric game that is held on count vectors.
 pub const SYMMETRIC_PLAYERS: usize = 10_000;
 /// The most profiles of a compact symmetric game that is tabulated, unasked, for what lumping loses.

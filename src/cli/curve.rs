@@ -50,7 +50,7 @@ impl Args {
         let mut options = CurveOptions { rules, times, points, laws, simulate, simulate_until };
         let setup = self.setup.read()?;
         let read = |path| {
-            let states = setup.model(setup.rules(&options.rules, &[RuleName::LogLinear])[0])?.states();
+            let states = setup.model_or_usual(options.rules.first().copied())?.states();
             read_expected_curve(path, &states, setup.settings().options.precision, options.times.len() == 1)
         };
         let expected = self.output.expect.as_deref().map(read).transpose()?;

@@ -33,11 +33,6 @@ pub struct CheckedOutputArgs {
 impl CheckedOutputArgs {
     /// Refuses options that do not fit together. Call it before the work is done.
     pub fn check(&self) -> Result<()> {
-        let is_same =
-            |(a, b): (&PathBuf, &PathBuf)| a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
-        if self.expect.as_ref().zip(self.output.output.as_ref()).is_some_and(is_same) {
-            return Err(Error::Input("-o would replace the file of --expect\nhelp: leave out one of them".into()));
-        }
         match self.array_path() {
             Some(_) => Ok(()),
             None if self.log10 => Err(Error::Input(super::matrix::LOG10_NEEDS_NPY.into())),
@@ -57,6 +52,7 @@ impl CheckedOutputArgs {
     /// Writes `report` where it was asked for. The verdict of a comparison takes the place of the
     /// table, and goes to standard error if JSON or CSV has standard output.
     pub fn emit(&self, report: &(impl Report + WriteNpy), comparison: Option<Comparison>) -> Result<Exit> {
+        super::progress::stop();
         let OutputArgs { json, csv, output } = &self.output;
         let mut rest = OutputArgs { json: *json, csv: *csv, output: output.clone() };
         if let Some(path) = self.array_path() {

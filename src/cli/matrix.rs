@@ -39,7 +39,9 @@ impl Args {
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
         let named = MatrixFormat::of_path(path)?;
         let format = self.refine(named.unwrap_or(if self.json { MatrixFormat::Json } else { MatrixFormat::Bare }))?;
-        let result = study::matrix(&self.setup.read()?, self.rule)?;
+        let setup = self.setup.read()?;
+        format.require_room(setup.model_or_usual(self.rule)?.states().count())?;
+        let result = study::matrix(&setup, self.rule)?;
         progress::stop();
         write_file(path, |out| format.write(&result, out))?;
         if self.json && named.is_some() {

@@ -4,13 +4,16 @@ mod expect;
 mod files;
 mod options;
 mod output;
+mod paths;
 mod plot;
 mod progress;
+mod stop;
 
 mod analyze;
 mod check;
 mod claims;
 mod compare;
+mod completions;
 mod convert;
 mod curve;
 mod equilibria;
@@ -18,6 +21,7 @@ mod generate;
 mod hunt;
 mod landscape;
 mod learn;
+mod man;
 mod matrix;
 mod reproduce;
 mod simulate;
@@ -29,7 +33,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use logitchain::{Error, Result};
 
 /// Exact analysis of learning in potential games, right at any β.
@@ -87,6 +91,8 @@ commands! {
     Simulate => simulate,
     Sweep => sweep,
     Reproduce => reproduce,
+    Completions => completions,
+    Man => man,
 }
 
 /// How a command ended. A finding outranks an incomplete result.
@@ -114,8 +120,9 @@ impl Exit {
 }
 
 pub fn main() -> ExitCode {
-    let exit = match Cli::try_parse() {
-        Ok(cli) => run(cli).unwrap_or_else(|error| {
+    let parsed = Cli::command().try_get_matches().and_then(|words| Ok((Cli::from_arg_matches(&words)?, words)));
+    let exit = match parsed {
+        Ok((cli, words)) => run(cli, &words).unwrap_or_else(|error| {
             tell(format_args!("error: {error}"));
             Exit::of(&error)
         }),
@@ -129,12 +136,15 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn run(cli: Cli) -> Result<Exit> {
+fn run(cli: Cli, words: &ArgMatches) -> Result<Exit> {
+    words.subcommand().map_or(Ok(()), |(_, options)| paths::check(options))?;
     if let Some(threads) = cli.threads {
         let cores = std::thread::available_parallelism().unwrap_or(threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(cores).get()).build_global();
         pool.map_err(|error| Error::Limit(format!("cannot start {threads} threads: {error}")))?;
     }
+    #[cfg(unix)]
+    stop::watch_signals()?;
     progress::start(cli.verbose);
     let exit = cli.command.run();
     progress::stop();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use logitchain::format::{extension, read_law, read_noise};
 use logitchain::number::parse_exact;
 use logitchain::study::{Settings, Setup, StartAt, Subject};
-use logitchain::{AnyGame, Exact, Method, Options, Precision, Result};
+use logitchain::{Exact, Method, Options, Precision, Result};
 
 use super::files::{MatrixArgs, PayoffsArgs};
 
@@ -46,10 +46,6 @@ impl SubjectArgs {
             (None, None) => unreachable!("clap requires one of them"),
         }
     }
-}
-
-pub fn read_game(path: &Path) -> Result<Subject> {
-    Subject::new(AnyGame::read(path)?).map_err(|error| error.at(path.display()))
 }
 
 #[derive(clap::Args)]

@@ -7,10 +7,11 @@ use serde_json::Value;
 
 use super::law::expected_law;
 use super::sheet::{Row, Sheet, keyword};
-use super::text::{decode_lines, is_json, json_leaves, parse_json, require_modest_exponents};
+use super::text::{decode_lines, is_json, json_leaves, parse_saved, require_modest_exponents};
 use super::{npy, read_with};
 use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::number::{Precision, parse_exact, parse_scalar};
 use crate::study::{CurvePoint, ExpectedCurve, ExpectedPoint, Quantity, States};
 
@@ -67,9 +68,9 @@ impl Columns {
         }
         let text = decode_lines(bytes)?;
         if is_json(&text) {
-            Self::from_json(&parse_json(&text)?, states)
+            Self::from_json(&parse_saved(&text)?, states)
         } else {
-            Self::from_sheet(&Sheet::new(&text, false), states)
+            Self::from_sheet(&Sheet::new(&text, false).within(limits::PROFILES)?, states)
         }
     }
 

@@ -52,8 +52,16 @@ fn list(keep: impl Fn(&GameFormat) -> bool) -> String {
 impl AnyGame {
     /// Reads the game at `path`, or on standard input for `-`. A compact form stays compact.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        read_with(path, |bytes| Self::from_bytes(bytes, GameFormat::named(&extension(path))))
+        let (path, extension) = (path.as_ref(), extension(path.as_ref()));
+        read_with(path, |bytes| {
+            // Their lines of three numbers would pass for a table of payoffs.
+            if matches!(&*extension, "mtx" | "tra") || bytes.starts_with(b"%%MatrixMarket") {
+                return Err(Error::Input(
+                    "this is a transition matrix, not a game\nhelp: pass it with --matrix".into(),
+                ));
+            }
+            Self::from_bytes(bytes, GameFormat::named(&extension))
+        })
     }
 
     /// Reads a game in `format`, or else in the format that its bytes show.

@@ -102,7 +102,8 @@ fn is_numeral_header(sheet: &Sheet, sample: &[Row], square: bool, height: usize)
     let (corner, names) = (first.cell(0), first.cells().skip(1).collect::<Vec<_>>());
     if corner.is_empty() {
         let counts_up = count_up_from(0, &names) || count_up_from(1, &names);
-        return square || text.contains(&0) || counts_up || names.first() == Some(&second.cell(0));
+        let are_names = square && !names.iter().any(|name| name.contains('.') && sheet.is_value(name));
+        return are_names || text.contains(&0) || counts_up || names.first() == Some(&second.cell(0));
     }
     if first.len() < second.len() {
         return text.contains(&0);

@@ -11,6 +11,7 @@ use super::sheet::{Row, Sheet, keyword, label};
 use super::text::{self, quoted, require_modest_exponents};
 use super::{npy, read_with};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar};
 use crate::study::{ExpectedLaw, States};
 
@@ -66,8 +67,8 @@ impl Written {
         } else {
             let text = text::decode_lines(bytes)?;
             match text::is_json(&text) {
-                true => Self::from_json(&text::parse_json(&text)?, states)?,
-                false => Self::from_sheet(&Sheet::new(&text, false), states)?,
+                true => Self::from_json(&text::parse_saved(&text)?, states)?,
+                false => Self::from_sheet(&Sheet::new(&text, false).within(limits::PROFILES)?, states)?,
             }
         };
         if written.texts.len() != states.count() {
@@ -111,10 +112,15 @@ impl Written {
     }
 
     fn from_sheet(sheet: &Sheet, states: &States) -> Result<Self> {
-        let head = sheet.head();
+        let first = sheet.rows().find(|row| row.cells().any(|cell| sheet.is_value(cell)));
+        let first = first.ok_or_else(|| Error::Input("it holds no numbers".into()))?;
+        let names = first.cells().take_while(|cell| !sheet.is_value(cell)).count();
+        let head = sheet.head_above(|row| states.find(&row.cells().take(names).collect::<Vec<_>>().join(",")).is_ok());
         let mut rows: Vec<Row> = sheet.rows().skip(head.len()).collect();
         // pandas heads an unnamed column with `0`.
-        let has_numeral_header = rows.first().is_some_and(|row| row.cells().eq(["", "0"]));
+        let has_numeral_header = rows
+            .first()
+            .is_some_and(|row| row.cells().eq(["", "0"]) || row.cells().eq(["0"]) && rows.len() == states.count() + 1);
         rows.drain(..usize::from(has_numeral_header));
         let width = rows.iter().map(Row::len).max().unwrap_or(0);
         let header = head.iter().rfind(|row| row.len() >= width);
@@ -124,20 +130,44 @@ impl Written {
         if named.is_none() && rows.len() * width == states.count() {
             require_shape(&[rows.len(), width], states)?;
             let texts = rows.iter().flat_map(|row| (0..width).map(move |column| number(row, column)));
-            return Ok(Self { texts: texts.collect::<Result<_>>()?, are_masses: false });
+            let texts: Vec<String> = texts.collect::<Result<_>>()?;
+            // One row under the states' names follows those names.
+            let labels: Vec<Vec<String>> =
+                header.iter().flat_map(|row| row.cells()).map(|name| vec![name.into()]).collect();
+            let is_named = labels.len() == texts.len() && labels.iter().any(|name| states.find(&name[0]).is_ok());
+            return Ok(Self {
+                texts: if is_named { by_label(&labels, texts, states)? } else { texts },
+                are_masses: false,
+            });
         }
         let column = named.unwrap_or(width.saturating_sub(1));
         // A saved result leaves both the class and the mass of a transient state empty.
         let class = header.and_then(|header| header.find(&["class"]));
         let is_transient =
             |row: &Row| class.is_some_and(|class| row.cell(class).is_empty() && row.cell(column).is_empty());
-        let value = |row: &Row| if is_transient(row) { Ok("0".into()) } else { number(row, column) };
+        let are_counts =
+            named.is_some() && named == header.and_then(|header| header.find(&["count", "counts", "visits"]));
+        let value = |row: &Row| match is_transient(row) {
+            true => Ok("0".into()),
+            false if are_counts => sheet.read(row, column, whole_count),
+            false => number(row, column),
+        };
         let texts = rows.iter().map(value).collect::<Result<_>>()?;
         let columns = label_columns(header, column, states);
         let parts = |row: &Row| columns.iter().map(|&c| Ok(sheet.read(row, c, label)?.into_owned())).collect();
         let labels: Vec<Vec<String>> = rows.iter().map(parts).collect::<Result<_>>()?;
         let texts = if columns.is_empty() { texts } else { by_label(&labels, texts, states)? };
         Ok(Self { texts, are_masses: masses.is_some() })
+    }
+}
+
+/// Refuses `9.817`, whose point may mark thousands.
+fn whole_count(cell: &str) -> Result<String> {
+    match parse_exact(cell) {
+        Ok(count) if count.denominator().is_one() => Ok(cell.into()),
+        _ => {
+            Err(Error::Input(format!("{} is not a count\nhelp: write whole numbers, with no separator", quoted(cell))))
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub use input::{decode, read_with};
 pub use json::read_noise;
 pub use law::{read_expected_law, read_law};
 pub use matrix::MatrixFormat;
-pub use output::{write_file, write_stream};
+pub use output::{make_folder, remove_drafts, write_file, write_stream};
 pub use report::{Block, Cell, Column, Report, ReportFormat, Table};
 pub use views::{ClaimList, Compared, HuntReport};
 

@@ -3,12 +3,16 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
 
 /// The most symbolic links that are followed, as on Linux.
 const LINKS: usize = 40;
 const BUFFER: usize = 1 << 16;
+
+/// The hidden files that are being written, each to take the place of its target.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Writes what `fill` produces to `path`, which changes only if all of it could be written.
 ///
@@ -30,6 +34,24 @@ pub fn write_stream(stream: impl Write, fill: impl FnOnce(&mut dyn Write) -> Res
     let mut out = BufWriter::with_capacity(BUFFER, Pipe { stream, closed: false });
     let written = fill(&mut out).and_then(|()| Ok(out.flush()?));
     if out.get_ref().closed { Ok(()) } else { written }
+}
+
+/// Makes `folder`, and those above it, if need be.
+pub fn make_folder(folder: &Path) -> Result<()> {
+    let place = format!("cannot make the folder {}", folder.display());
+    fs::create_dir_all(folder).map_err(|error| Error::from(error).at(place))
+}
+
+/// Removes what [`write_file`] has half written, for a program that is about to end without unwinding.
+/// Any later write waits for that end.
+pub fn remove_drafts() {
+    let drafts = drafts();
+    drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
+    std::mem::forget(drafts);
+}
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The regular file that `path` leads to or would create; `None` if it leads to a stream.
@@ -57,12 +79,19 @@ fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
         Err(error) => return Err(error.into()),
     };
     let folder = target.parent().unwrap_or(target);
-    let draft = tempfile::Builder::new().prefix(".logitchain-").make_in(folder, |path| fs::File::create_new(path))?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
-    }
-    write_stream(draft.as_file(), fill)?;
-    draft.as_file().sync_data()?;
+    let create = |path: &Path| {
+        let (name, mut drafts) = (path.to_owned(), drafts());
+        fs::File::create_new(path).inspect(|_| drafts.push(name))
+    };
+    let draft = tempfile::Builder::new().prefix(".logitchain-").make_in(folder, create)?;
+    let finish = || {
+        permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+        write_stream(draft.as_file(), fill)?;
+        Ok::<_, Error>(draft.as_file().sync_data()?)
+    };
+    let (written, mut drafts) = (finish(), drafts());
+    drafts.retain(|name| name != draft.path());
+    written?;
     draft.persist(target).map_err(|failure| failure.error)?;
     Ok(())
 }

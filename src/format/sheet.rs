@@ -7,6 +7,7 @@ use csv::StringRecord;
 
 use super::text::{line_at, quoted, unguarded};
 use crate::error::{Error, Result};
+use crate::limits;
 
 /// In order of preference, where two of them split a text equally well.
 const SEPARATORS: [u8; 4] = *b";\t, ";
@@ -66,12 +67,45 @@ impl<'a> Sheet<'a> {
         let numbers = |&separator: &u8| {
             // Past the head of the text, which may hold nothing but names.
             let sample = sheet(&text[text.floor_char_boundary(text.len().saturating_sub(SAMPLE_BYTES))..], separator);
-            let in_row = |row: Row| row.cells().filter_map(|cell| sample.numbers_in(cell)).sum::<usize>();
-            let found: usize = sample.rows().map(in_row).sum();
-            (found, sample.text.as_bytes().contains(&separator))
+            let rows = sample.rows().map(|row| (sample.score(&row), row.len()));
+            rows.fold((0, false), |(total, splits), (score, cells)| (total + score, splits || score > 0 && cells > 1))
         };
         // The last of equal maxima is taken.
         sheet(text, SEPARATORS.into_iter().rev().max_by_key(numbers).unwrap_or(b','))
+    }
+
+    /// Refuses a row of too many cells, or more than `most_rows` with a digit, without splitting any.
+    pub fn within(self, most_rows: usize) -> Result<Self> {
+        let limit = limits::CSV_COLUMNS;
+        if self.text.len() <= limit {
+            return Ok(self);
+        }
+        let (mut rows, mut cells, mut has_digit) = (0, 1, false);
+        for (offset, byte) in self.text.bytes().enumerate() {
+            if byte == b'\n' {
+                (rows, cells, has_digit) = (rows + usize::from(has_digit), 1, false);
+            }
+            (cells, has_digit) = (cells + usize::from(byte == self.separator), has_digit | byte.is_ascii_digit());
+            if cells > limit {
+                return Err(
+                    Error::Limit(format!("the row is past the limit of {limit} cells")).at(line_at(self.text, offset))
+                );
+            }
+        }
+        // The row of names may hold digits too.
+        if rows.saturating_sub(1) > most_rows {
+            return Err(Error::Limit(format!("the table has {rows} rows; the limit is {most_rows}")));
+        }
+        Ok(self)
+    }
+
+    /// How many numbers a separator finds in `row`. Those beside a bare pair are the ends of pairs that it cut.
+    fn score(&self, row: &Row) -> usize {
+        let is_bare_pair = |cell: &&str| !self.is_number(cell) && self.numbers_in(cell) == Some(1);
+        match row.cells().filter(is_bare_pair).count() {
+            0 => row.cells().filter_map(|cell| self.numbers_in(cell)).sum(),
+            pairs => pairs,
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> + use<'a> {
@@ -94,6 +128,13 @@ impl<'a> Sheet<'a> {
         self.rows().take_while(|row| !row.cells().any(|cell| self.is_value(cell))).collect()
     }
 
+    /// [`Self::head`] without the rows at its end that are data after all, though their number is damaged.
+    pub fn head_above(&self, is_data: impl Fn(&Row) -> bool) -> Vec<Row> {
+        let mut head = self.head();
+        while head.pop_if(|row| is_data(row)).is_some() {}
+        head
+    }
+
     /// Whether an empty line stands just above `row`.
     pub fn follows_gap(&self, row: &Row) -> bool {
         self.text[..row.offset].trim_end_matches([' ', '\t']).ends_with("\n\n")
@@ -104,10 +145,12 @@ impl<'a> Sheet<'a> {
         self.numbers_in(cell).is_some()
     }
 
+    fn is_number(&self, cell: &str) -> bool {
+        is_number(cell) || (self.has_decimal_comma(cell) && is_number(&cell.replace(',', ".")))
+    }
+
     fn numbers_in(&self, cell: &str) -> Option<usize> {
-        let is_number =
-            |cell: &str| cell.splitn(2, '/').all(|part| part.trim().trim_start_matches('−').parse::<f64>().is_ok());
-        if is_number(cell) || (self.has_decimal_comma(cell) && is_number(&cell.replace(',', "."))) {
+        if self.is_number(cell) {
             return Some(1);
         }
         // A bare `1,2` must not outvote the comma as a separator.
@@ -147,6 +190,10 @@ impl<'a> Sheet<'a> {
     pub fn read<'r, T>(&self, row: &'r Row, column: usize, read: impl FnOnce(&'r str) -> Result<T>) -> Result<T> {
         read(row.cell(column)).map_err(|error| error.at(format!("{}, column {}", self.line(row), column + 1)))
     }
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.splitn(2, '/').all(|part| part.trim().trim_start_matches('−').parse::<f64>().is_ok())
 }
 
 /// A code fence counts as a comment; a spreadsheet's error in place of a row's first number does not.

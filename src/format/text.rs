@@ -6,6 +6,9 @@ use super::decode;
 use crate::error::{Error, Result};
 use crate::limits;
 
+/// Of games and results in JSON. It is raised when a field changes its meaning.
+pub(super) const FORMAT_VERSION: u64 = 1;
+
 /// The text of a file that is not blank, with every line ended by `\n`.
 pub(super) fn decode_lines(bytes: &[u8]) -> Result<String> {
     if bytes.starts_with(b"PK\x03\x04") {
@@ -30,6 +33,22 @@ pub(super) fn is_json(text: &str) -> bool {
 
 pub(super) fn parse_json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))
+}
+
+/// A saved result, or JSON from other code.
+pub(super) fn parse_saved(text: &str) -> Result<Value> {
+    let saved: Value = parse_json(text)?;
+    require_format(saved["format"].as_u64()).map(|()| saved)
+}
+
+/// Refuses a file that states a later version of our format.
+pub(super) fn require_format(stated: Option<u64>) -> Result<()> {
+    match stated {
+        Some(version) if version > FORMAT_VERSION => Err(Error::Input(format!(
+            "it is in format {version}, but this program reads format {FORMAT_VERSION}\nhelp: update logitchain"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// The numbers and strings of nested lists, in order, as text.
@@ -83,7 +102,9 @@ pub(super) fn require_modest_exponents(text: &str) -> Result<()> {
         mantissa.parse::<f64>().ok()?;
         Some(exponent.parse::<i32>().ok()?.unsigned_abs() as usize).filter(|&size| size >= 1000)
     };
-    let words = text.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '.' | '+' | '-')));
+    let lines = text.lines().filter(|line| line.contains('e') || line.contains('E'));
+    let words =
+        lines.flat_map(|line| line.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '.' | '+' | '-'))));
     let total: usize = words.filter_map(exponent).map(|size| size.min(limits::DECIMAL_EXPONENT)).sum();
     if total <= limits::TOTAL_EXPONENT {
         return Ok(());

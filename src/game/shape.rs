@@ -33,7 +33,7 @@ impl Line {
 }
 
 impl Shape {
-    /// Refuses a game with no player, a player with no action, and too many profiles.
+    /// Refuses a game with no player, a player with no action, and too many profiles or players.
     pub fn new(counts: Vec<usize>) -> Result<Self> {
         if counts.is_empty() {
             return Err(Error::Input("a game needs at least one player".into()));
@@ -46,6 +46,10 @@ impl Shape {
         if profiles.is_none_or(|profiles| profiles > limits::PROFILES) {
             let size = profiles.map_or(format!("about 1e{decades:.0}"), |profiles| profiles.to_string());
             return Err(Error::Limit(format!("the game has {size} profiles; the limit is {}", limits::PROFILES)));
+        }
+        if counts.len() > limits::TABLE_PLAYERS {
+            let (players, limit) = (counts.len(), limits::TABLE_PLAYERS);
+            return Err(Error::Limit(format!("the game has {players} players; the limit for tables is {limit}")));
         }
         let mut strides = vec![1; counts.len()];
         for player in (1..counts.len()).rev() {

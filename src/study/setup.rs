@@ -157,6 +157,11 @@ impl Setup {
         Model::new(self, rule).map(|model| if self.is_unasked { model.unasked() } else { model })
     }
 
+    /// The model of `rule`; by default of log-linear learning, or of the matrix.
+    pub fn model_or_usual(&self, rule: Option<RuleName>) -> Result<Model> {
+        self.model(self.rules(rule.as_slice(), &[RuleName::LogLinear])[0])
+    }
+
     /// The same set-up for rules that nobody named.
     pub(super) fn unasked(&self) -> Self {
         Self { is_unasked: true, ..self.clone() }

@@ -54,7 +54,7 @@ pub struct ClassLaw {
 
 /// The stationary law of `rule`; by default of log-linear learning, or of the matrix.
 pub fn stationary(setup: &Setup, rule: Option<RuleName>) -> Result<Stationary> {
-    let model = setup.model(setup.rules(rule.as_slice(), &[RuleName::LogLinear])[0])?;
+    let model = setup.model_or_usual(rule)?;
     let instance = model.smallest()?;
     let mut result = Stationary {
         parameters: model.parameters().clone(),

@@ -28,6 +28,9 @@ pub struct Summary {
     pub actions: Option<Vec<usize>>,
     /// The number of profiles, count vectors or states of a matrix.
     pub states: usize,
+    /// For a matrix, whether it holds rates in continuous time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub continuous: Option<bool>,
     /// Whether there is a potential Φ.
     pub has_potential: bool,
     /// max Φ.
@@ -105,6 +108,7 @@ impl Subject {
             players: actions.as_ref().map(Vec::len),
             actions,
             states: self.states().count(),
+            continuous: if let Self::Matrix(matrix) = self { Some(matrix.chain().facts().continuous) } else { None },
             has_potential: potential.is_some(),
             max_potential: potential.map(|potential| potential.max().clone()),
             min_potential: potential.map(|potential| potential.min().clone()),

@@ -29,7 +29,7 @@ pub struct Transitions {
 
 /// The matrix of `rule`; by default of log-linear learning, or the given matrix with its rows rescaled.
 pub fn matrix(setup: &Setup, rule: Option<RuleName>) -> Result<Transitions> {
-    let model = setup.model(setup.rules(rule.as_slice(), &[RuleName::LogLinear])[0])?;
+    let model = setup.model_or_usual(rule)?;
     let instance = model.full()?;
     Ok(Transitions {
         parameters: model.parameters().clone(),

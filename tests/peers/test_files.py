@@ -83,7 +83,7 @@ def test_other_number_types_and_symmetric_storage_open_here(tmp_path):
 
 
 def from_list(path):
-    table = pd.read_csv(path, float_precision="round_trip")
+    table = pd.read_csv(path)
     return table.pivot(index="from", columns="to", values="probability").fillna(0)
 
 
@@ -91,7 +91,7 @@ READERS = {
     "P.npy": np.load,
     "P.npy --log10": lambda path: 10 ** np.load(path),
     "P.csv": lambda path: np.loadtxt(path, delimiter=","),
-    "P.csv --layout named": lambda path: pd.read_csv(path, index_col=0, float_precision="round_trip"),
+    "P.csv --layout named": lambda path: pd.read_csv(path, index_col=0),
     "P.csv --layout list": from_list,
     "P.mtx": lambda path: scipy.io.mmread(path, spmatrix=False).toarray(),
 }

@@ -68,9 +68,9 @@ fn without_a_potential_the_rest_is_still_reported() {
 fn a_refused_field_fails_the_run_only_if_it_was_named() {
     let large = run("generate funnel --players 30 --actions 2").stdout;
     let all = run_on("analyze - --beta 3 --rule binary --json", &large).json();
-    assert!(all["rules"][0]["log_sobolev"].is_null() && all["notes"].to_string().contains("2^30 profiles"));
-    let named = run_on("analyze - --beta 3 --rule binary --only mu_min,log_sobolev --json", &large);
-    named.fails(3, &["log_sobolev", "limit"]);
+    assert!(all["rules"][0]["matrix_distance_l2"].is_null() && all["notes"].to_string().contains("2^30 profiles"));
+    let named = run_on("analyze - --beta 3 --rule binary --only mu_min,matrix_distance_l2 --json", &large);
+    named.fails(3, &["matrix_distance_l2", "limit"]);
     assert!(serde_json::from_str::<Value>(&named.stdout).unwrap()["rules"][0]["mu_min"].is_number());
 }
 
@@ -144,7 +144,7 @@ fn a_page_shows_no_more_digits_than_are_promised() {
     // Two players who settle at once: the total variation from one profile is 2^−t/2.
     let page = run_on("curve - --beta 0 --start 1,1 --times 10,30,38", r#"{"potential": [[0, 1], [1, 1]]}"#).stdout;
     let distances: Vec<&str> = page.lines().skip(4).map(|row| row.split_whitespace().nth(3).unwrap()).collect();
-    assert_eq!(distances, ["0.000976562", "9e-10", "<1e-10"]);
+    assert_eq!(distances, ["0.000488281", "5e-10", "<1e-10"]);
 }
 
 #[test]
@@ -186,5 +186,37 @@ fn every_help_has_an_example() {
     assert!(commands.contains(&"analyze"));
     for command in commands.into_iter().filter(|command| !["", "help"].contains(command)) {
         assert!(run(&format!("{command} --help")).stdout.contains(&format!("  logitchain {command}")), "{command}");
+    }
+}
+
+#[test]
+fn completions_and_manual_pages_know_the_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert!(run(&format!("completions {shell}")).stdout.contains("noise-bound"), "{shell}");
+    }
+    let scratch = Scratch::new();
+    assert_eq!(run(&format!("man -o {}", scratch.path("man1").display())).code, 0);
+    let page = |name: &str| std::fs::read_to_string(scratch.path("man1").join(name)).unwrap();
+    assert_eq!(page("logitchain.1"), run("man").stdout);
+    assert!(page("logitchain-curve.1").contains(r"\-\-times"));
+}
+
+#[test]
+fn no_output_replaces_an_input_or_waits_to_find_its_folder_missing() {
+    let scratch = Scratch::new();
+    let (game, law) = (scratch.file("game.json", r#"{"potential": [0, 1]}"#), scratch.file("law.csv", "1\n0"));
+    run(&format!("analyze {game} -o {game}")).fails(2, &["would replace"]);
+    run(&format!("curve {game} --start {law} -o {law}")).fails(2, &["would replace"]);
+    assert_eq!(std::fs::read_to_string(law).unwrap(), "1\n0");
+    run(&format!("curve {game} --plot nowhere/curve.svg")).fails(2, &["nowhere", "folder"]);
+}
+
+#[test]
+fn a_matrix_does_not_pass_for_a_game_nor_a_game_for_a_matrix() {
+    for file in ["weather.mtx", "ruin.tra"] {
+        run(&format!("analyze fixtures/files/{file}")).fails(2, &["pass it with --matrix"]);
+    }
+    for file in ["files/stag-hunt.nfg", "planted-4x4.json"] {
+        run(&format!("analyze --matrix fixtures/{file}")).fails(2, &["leave out --matrix"]);
     }
 }

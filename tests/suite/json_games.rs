@@ -34,7 +34,7 @@ fn costs_are_negated_and_names_are_kept() {
     let read = game(r#"{"actions": [["stop", "go"], 2], "costs": [[[1, 1], [0, 5]], [[1, 0], [1, 5]]]}"#);
     assert_eq!((read.sense(), read.utilities(1).to_vec()), (Sense::Costs, numbers("-1 0 -1 -5")));
     assert_eq!(read.profile_names(2), ["go", "1"]);
-    assert_eq!(potential(&read), numbers("4 5 5 0"));
+    assert_eq!(potential(&read), numbers("3 4 4 0"));
 }
 
 #[test]

@@ -4,6 +4,7 @@
 use std::fs::{self, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 
 use logitchain::Error;
@@ -74,4 +75,41 @@ fn a_closed_pipe_ends_the_run_quietly() {
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn ctrl_c_leaves_the_old_file_and_no_other() {
+    let scratch = Scratch::new();
+    let (path, game) = (scratch.file("P.csv", "old"), scratch.path("game.json").display().to_string());
+    assert!(logitchain(&format!("generate random --players 13 --actions 2 -o {game}")).status().unwrap().success());
+    let files = || fs::read_dir(scratch.path("")).unwrap().count();
+    let mut child = logitchain(&format!("matrix {game} -o {path}")).spawn().unwrap();
+    while files() == 2 && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().signal(), Some(2));
+    assert_eq!((fs::read_to_string(path).unwrap(), files()), ("old".into(), 2));
+}
+
+/// Runs the program after the shell commands of `caps`.
+fn capped(caps: &str, line: &str) -> std::process::Output {
+    let script = format!("{caps}; exec \"$0\" {line}");
+    Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_logitchain")]).output().unwrap()
+}
+
+#[test]
+fn a_disk_that_takes_no_more_leaves_the_old_file_and_no_other() {
+    let scratch = Scratch::new();
+    let path = scratch.file("game.json", "old");
+    let output = capped("trap '' XFSZ; ulimit -f 1", &format!("generate random --actions 40 -o {path}"));
+    assert!(output.status.code() == Some(2) && output.stderr.starts_with(b"error: cannot write"), "{output:?}");
+    assert_eq!((fs::read_to_string(path).unwrap(), fs::read_dir(scratch.path("")).unwrap().count()), ("old".into(), 1));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn running_out_of_memory_is_a_refusal() {
+    let output = capped("ulimit -v 500000", "generate random --actions 4096");
+    assert!(output.status.code() == Some(3) && output.stderr.starts_with(b"error: out of memory"), "{output:?}");
 }

@@ -57,6 +57,7 @@ fn a_law_reads_the_same_however_it_was_saved() {
         "0.25\n0.125\n0.125\n0.5\n",
         "\u{feff}my law\r\n1/4\r\n1/8\r\n\r\n1/8\r\n1/2",
         "0.25, 0.125, 0.125, 0.5",
+        "hare,hare;stag,stag;stag,hare;hare,stag\n0.5;0.25;0.125;0.125",
         "0,25;0,125\n0,125;0,5",
         ",0\n0,0.25\n1,0.125\n2,0.125\n3,0.5",
         "0\n0.25\n0.125\n0.125\n0.5",
@@ -69,6 +70,9 @@ fn a_law_reads_the_same_however_it_was_saved() {
         assert_eq!(result.code, 0, "{law}: {}{}", result.stdout, result.stderr);
     }
     let refused = |law, words| run_on(&format!("{STAG_HUNT} --expect -"), law).fails(2, words);
+    refused("a,b,count\nstag,stag,n/a\nhare,hare,5", &["line 2, column 3", "n/a"]);
+    refused("a,b,count\nstag,stag,177\nhare,hare,9.817", &["`9.817` is not a count"]);
+    refused("a,b,count", &["no numbers"]);
     refused("0.5\n0.5", &["2 entries", "4 states"]);
     refused("0.25\nnan\n0.125\n0.5", &["stag,hare", "nan"]);
     refused("stag,stag,0.5\nstag,deer,0.5", &["deer"]);

@@ -43,7 +43,7 @@ fn landmarks(context: &Context, sketch: &Sketch) -> impl Iterator<Item = Series>
     let star = sketch.convergence_time.as_ref().zip(target(context)).map(|(time, target)| {
         let on_curve = sketch.points.iter().find(|point| real(&point.t) == *time).and_then(place);
         let at = on_curve.unwrap_or([time.log10(), target]);
-        Series::new(Mark::Stars(vec![at])).label(format!("converged at t = {}", number_text(time)))
+        Series::new(Mark::Stars(vec![at])).label(format!("t = {}", number_text(time)))
     });
     let theorem = if sketch.parameters.rule == RuleName::Binary { 7 } else { 3 };
     let bound = sketch.theorem_time.as_ref().map(|time| {

@@ -37,5 +37,5 @@ fn panel(settings: &[Experiment]) -> Panel {
     for layer in layers {
         panel.extend(settings.iter().enumerate().map(|(number, setting)| layer(setting).colour(number)));
     }
-    panel
+    panel.with(Series::new(Mark::Stars(Vec::new())).grey().label("the mean reaches 1 − ε").heading())
 }

@@ -6,6 +6,9 @@ use crate::format::plot::{Axis, Figure, Mark, Panel, Series, number_text};
 use crate::number::{Real, Scalar};
 use crate::study::Check;
 
+/// A bar that is shorter than this on the axis gets a dot, so that it shows.
+const SHORTEST_BAR: f64 = 0.05;
+
 /// A bar from 1 to the slack of each claim that has been measured, coloured by its verdict.
 pub fn slack(check: &Check) -> Result<Figure> {
     let findings: Vec<&Finding> =
@@ -25,7 +28,8 @@ pub fn slack(check: &Check) -> Result<Figure> {
         let ends: Vec<_> = own.filter_map(end).collect();
         if !ends.is_empty() {
             let bars = Series::new(Mark::Bars { ends: ends.clone(), from_edge: false }).label(verdict.to_string());
-            panel.extend([bars, Series::new(Mark::Dots(ends))].map(|series| series.colour(colour)));
+            let too_short = ends.into_iter().filter(|[x, _]| x.abs() < SHORTEST_BAR).collect();
+            panel.extend([bars, Series::new(Mark::Dots(too_short))].map(|series| series.colour(colour)));
         }
     }
     Ok(panel.with(Series::new(Mark::Vertical(0.0)).grey().thin()).into())

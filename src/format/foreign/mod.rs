@@ -15,6 +15,7 @@ use super::text::{decode_exact, decode_lines};
 use super::{GameFormat, npy};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game, Shape};
+use crate::limits;
 
 pub(super) const NFG: GameFormat = GameFormat {
     extensions: &["nfg"],
@@ -48,7 +49,7 @@ pub(super) const NPY: GameFormat = GameFormat {
 pub(super) const CSV: GameFormat = GameFormat {
     extensions: &["csv", "tsv"],
     recognises: |bytes| bytes.iter().any(u8::is_ascii_digit),
-    read: |bytes| from_text(bytes, |text| parse_sheet(&Sheet::new(text, true))),
+    read: |bytes| from_text(bytes, |text| parse_sheet(&Sheet::new(text, true).within(limits::PROFILES)?)),
     write: None,
 };
 

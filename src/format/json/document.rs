@@ -32,6 +32,11 @@ impl<'a> Part<'a> {
         self.text.starts_with('[')
     }
 
+    /// One fewer than the numbers of a table, however it is nested.
+    pub fn commas(self) -> usize {
+        self.text.bytes().filter(|&byte| byte == b',').count()
+    }
+
     pub fn parse<T: Deserialize<'a>>(self) -> Result<T> {
         self.parse_with(PhantomData).map_err(|error| self.explain(&error))
     }

@@ -19,7 +19,11 @@ pub(super) struct Tensor {
 impl Tensor {
     /// Reads `part`, which errors call `name`.
     pub fn read(part: Part<'_>, name: &str) -> Result<Self> {
-        let mut reader = Reader::default();
+        let (entries, limit) = (part.commas() + 1, limits::PROFILES);
+        if entries > limit {
+            return Err(part.blame(Error::Limit(format!("{name} has {entries} profiles; the limit is {limit}"))));
+        }
+        let mut reader = Reader { values: Vec::with_capacity(entries), ..Reader::default() };
         match (part.parse_with(&mut reader), reader.failure) {
             (Ok(()), _) => Ok(Self { sizes: reader.sizes.into_iter().flatten().collect(), values: reader.values }),
             (Err(stop), None) => Err(part.explain(&stop)),
@@ -53,9 +57,6 @@ impl Reader {
     fn push(&mut self, value: Exact) -> Result<()> {
         if self.path.len() != self.sizes.len() {
             return Err(Error::Input("the table is ragged: this is a number, where others are lists".into()));
-        }
-        if self.values.len() == limits::PROFILES {
-            return Err(Error::Limit(format!("the table has more than the limit of {} profiles", limits::PROFILES)));
         }
         self.values.push(value);
         Ok(())

@@ -1,12 +1,13 @@
 //! A matrix in JSON: a list of rows, PyDTMC's list of moves, or what `matrix --json` prints.
 
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::list::Moves;
 use crate::chain::{Listing, Matrix, MatrixOptions, StateNames, require_square};
-use crate::error::Result;
-use crate::format::text::parse_json;
+use crate::error::{Error, Result};
+use crate::format::text::{json_leaves, parse_json, require_format};
 
 #[derive(Deserialize)]
 struct Move<'a> {
@@ -18,13 +19,27 @@ struct Move<'a> {
 
 #[derive(Deserialize)]
 struct Saved<'a> {
+    format: Option<u64>,
+    states: Option<Vec<Value>>,
     #[serde(borrow)]
-    matrix: Vec<Vec<&'a RawValue>>,
+    matrix: Option<Vec<Vec<&'a RawValue>>>,
+}
+
+impl Saved<'_> {
+    fn into_matrix(self, options: MatrixOptions) -> Result<Matrix> {
+        require_format(self.format)?;
+        let missing = || Error::Input("it has no `matrix`\nhelp: if it is a game, leave out --matrix".into());
+        let matrix = from_rows(&self.matrix.ok_or_else(missing)?, options)?;
+        match self.states {
+            Some(states) => matrix.with_names(states.iter().map(|state| json_leaves(state).join(",")).collect()),
+            None => Ok(matrix),
+        }
+    }
 }
 
 pub(super) fn parse(text: &str, options: MatrixOptions) -> Result<Matrix> {
     match text.trim_start().strip_prefix('[').map(str::trim_start) {
-        None => from_rows(&parse_json::<Saved>(text)?.matrix, options),
+        None => parse_json::<Saved>(text)?.into_matrix(options),
         Some(first) if first.starts_with('{') => from_moves(&parse_json::<Vec<_>>(text)?, options),
         Some(_) => from_rows(&parse_json::<Vec<_>>(text)?, options),
     }

@@ -41,6 +41,16 @@ impl Moves {
     }
 }
 
+/// The rows above a list. One that starts with a state of the first moves is itself a move.
+fn head(sheet: &Sheet) -> Vec<Row> {
+    const SAMPLE_ROWS: usize = 1000;
+    const WIDEST: usize = 10;
+    let moves: Vec<Row> =
+        sheet.rows().skip(sheet.head().len()).take_while(|row| row.len() <= WIDEST).take(SAMPLE_ROWS).collect();
+    let is_state = |name: &str| !name.is_empty() && moves.iter().any(|row| row.cell(0) == name || row.cell(1) == name);
+    sheet.head_above(|row| is_state(row.cell(0)) && !is_state(row.cell(2)) && row.find(&TO).is_none())
+}
+
 /// Where a sheet keeps its list.
 pub(super) struct Columns {
     /// The rows above the list.
@@ -56,7 +66,7 @@ pub(super) struct Columns {
 
 impl Columns {
     pub fn by_name(sheet: &Sheet) -> Option<Self> {
-        let head = sheet.head();
+        let head = head(sheet);
         head.iter().rev().find_map(|header| {
             let (from, to, rate) = (header.find(&FROM)?, header.find(&TO)?, header.find(&RATE));
             let named = header.find(&PROBABILITY).or(rate);
@@ -68,7 +78,11 @@ impl Columns {
 
     /// If the rows begin like a list: two names and a number.
     pub fn by_position(sheet: &Sheet) -> Option<Self> {
-        let skipped = sheet.head().len();
+        let head = head(sheet);
+        let skipped = head.len();
+        if head.last().is_some_and(|names| names.len() == 3 && names.cell(0).is_empty()) {
+            return None;
+        }
         let is_name =
             |cell: &str| label(cell).is_ok_and(|name| is_whole(name.trim_start_matches('-')) || !sheet.is_value(cell));
         let sample: Vec<Row> = sheet.rows().skip(skipped).take(4).collect();

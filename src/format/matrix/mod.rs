@@ -62,6 +62,9 @@ fn parse(bytes: &[u8], extension: &str, options: MatrixOptions) -> Result<Matrix
     if npy::recognises(bytes) {
         return from_array(npy::parse(bytes)?, options);
     }
+    if matches!(extension, "nfg" | "gam") {
+        return Err(Error::Input("this is a game, not a transition matrix\nhelp: leave out --matrix".into()));
+    }
     let text = decode_lines(bytes)?;
     if extension == "mtx" || text.trim_start().starts_with('%') {
         mtx::parse(&text, options)
@@ -70,7 +73,7 @@ fn parse(bytes: &[u8], extension: &str, options: MatrixOptions) -> Result<Matrix
     } else if is_json(&text) {
         json::parse(&text, options)
     } else {
-        parse_sheet(&Sheet::new(&text, false), options)
+        parse_sheet(&Sheet::new(&text, false).within(usize::MAX)?, options)
     }
 }
 

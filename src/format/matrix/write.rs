@@ -47,15 +47,21 @@ impl MatrixFormat {
         }))
     }
 
-    /// Writes `result` in this format.
-    pub fn write(self, result: &Transitions, out: &mut dyn Write) -> Result<()> {
-        let states = result.matrix.rows();
+    /// Refuses a matrix of so many `states` that this format would be too large.
+    pub fn require_room(self, states: usize) -> Result<()> {
         if !matches!(self, Self::List | Self::Mtx | Self::Tra) && 8 * (states as u64).pow(2) > limits::FILE_SIZE {
             let (limit, help) = (limits::FILE_SIZE >> 30, "write .mtx or .tra, which leave out the zeros");
             return Err(Error::Limit(format!(
                 "{states}×{states} doubles are past the limit of {limit} GiB\nhelp: {help}"
             )));
         }
+        Ok(())
+    }
+
+    /// Writes `result` in this format.
+    pub fn write(self, result: &Transitions, out: &mut dyn Write) -> Result<()> {
+        let states = result.matrix.rows();
+        self.require_room(states)?;
         match self {
             Self::Bare => table(result, false, out),
             Self::Named => table(result, true, out),

@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-/// Raised when a field changes its meaning.
-const FORMAT_VERSION: u32 = 1;
+use crate::format::text::FORMAT_VERSION;
 
 #[derive(Serialize)]
 struct Versioned<'a, R> {
-    format: u32,
+    format: u64,
     #[serde(flatten)]
     report: &'a R,
 }

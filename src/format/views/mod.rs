@@ -51,6 +51,7 @@ pub(super) fn describe_subject(context: &Context) -> String {
 
 fn describe_game(game: &Summary) -> String {
     let size = match game.actions.as_deref() {
+        None if game.continuous == Some(true) => format!("rates between {} states, in continuous time", game.states),
         None => format!("a matrix of {} states", game.states),
         Some([only]) => format!("1 player with {only} actions"),
         Some(all @ [first, ..]) if all.iter().all(|count| count == first) => {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::format::{Block, Cell, Column, Report, ReportFormat, Table, figures, write_file};
+use crate::error::Result;
+use crate::format::{Block, Cell, Column, Report, ReportFormat, Table, figures, make_folder, write_file};
 use crate::number::Real;
 use crate::study::{Experiment, Notes, Reproduction, Spread};
 
@@ -48,8 +48,7 @@ impl Reproduction {
     /// game's times as `times.csv`. The `folder` is made if need be.
     pub fn write_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
         let (folder, figure) = (folder.as_ref(), figures::figure_1(self));
-        let place = format!("cannot make the folder {}", folder.display());
-        std::fs::create_dir_all(folder).map_err(|error| Error::from(error).at(place))?;
+        make_folder(folder)?;
         figure.write(folder.join("figure-1.svg"))?;
         figure.write(folder.join("figure-1.png"))?;
         write_file(&folder.join("figure-1.json"), |out| ReportFormat::Json.write(self, out))?;

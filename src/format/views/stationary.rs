@@ -6,7 +6,8 @@ use crate::study::{ClassLaw, Notes, States, Stationary};
 
 impl Report for Stationary {
     fn page(&self) -> Vec<Block<'_>> {
-        let heading = format!("{}\n{}", describe_subject(&self.context), describe_rule(&self.parameters));
+        let rule = self.context.game.players.map(|_| describe_rule(&self.parameters));
+        let heading = format!("{}\n{}", describe_subject(&self.context), rule.unwrap_or_default());
         let mut page = vec![Block::Text(heading), Block::Table(self.sheet())];
         if self.classes.len() > 1 || self.transient.is_some() || self.classes.iter().any(|class| class.period > 1) {
             page.push(Block::Table(classes(&self.classes)));

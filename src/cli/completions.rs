@@ -1,0 +1,30 @@
+//! `logitchain completions`
+
+use std::path::Path;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use logitchain::Result;
+use logitchain::format::write_file;
+
+use super::{Cli, Exit};
+
+/// A script that completes commands and options in your shell
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  logitchain completions bash > ~/.local/share/bash-completion/completions/logitchain"
+)]
+pub struct Args {
+    /// The shell
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        // The generator panics if a write fails, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+        write_file(Path::new("-"), |out| Ok(out.write_all(&script)?))?;
+        Ok(Exit::Done)
+    }
+}
