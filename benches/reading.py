@@ -1,4 +1,4 @@
-"""Time and peak memory of reading 10 MB and 100 MB in each format (Linux).
+"""CPU time and peak memory of reading 10 MB and 100 MB in each format (Linux).
 
 Usage: LOGITCHAIN=target/release/logitchain python benches/reading.py [MEGABYTES ...]
 """
@@ -83,11 +83,11 @@ FILES: dict[str, Callable[[int], Lines]] = {
 def measure(path: Path) -> str:
     """`--only beta` reads and checks the file, and solves nothing."""
     source = ["--matrix", str(path)] if path.name.startswith("matrix") else [str(path), "--rule", "binary"]
-    command = ["/usr/bin/time", "-f", "%e s, %M", os.environ["LOGITCHAIN"], "analyze", "--only", "beta", "--json"]
+    command = ["/usr/bin/time", "-f", "%U %S %M", os.environ["LOGITCHAIN"], "analyze", "--only", "beta", "--json"]
     done = subprocess.run([*command, *source], capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["game"]["states"] > 1
-    seconds, kilobytes = done.stderr.rsplit(" ", 1)
-    return f"{seconds} {int(kilobytes) // 1000} MB"
+    user, system, kilobytes = map(float, done.stderr.split())
+    return f"{user + system:.2f} s, {kilobytes / 1000:.0f} MB"
 
 
 def main() -> None:

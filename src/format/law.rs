@@ -127,7 +127,8 @@ impl Written {
         let masses = header.and_then(|header| MASSES.iter().find_map(|name| header.find(&[name])));
         let named = masses.or_else(|| header?.find(&OTHER_VALUES));
         let number = |row: &Row, column| sheet.read(row, column, |cell| Ok(sheet.number(cell)?.into_owned()));
-        if named.is_none() && rows.len() * width == states.count() {
+        let has_labels = header.is_some_and(|header| header.find(&[&keyword(&states.headings()[0])]).is_some());
+        if named.is_none() && !has_labels && rows.len() * width == states.count() {
             require_shape(&[rows.len(), width], states)?;
             let texts = rows.iter().flat_map(|row| (0..width).map(move |column| number(row, column)));
             let texts: Vec<String> = texts.collect::<Result<_>>()?;
@@ -152,8 +153,13 @@ impl Written {
             false if are_counts => sheet.read(row, column, whole_count),
             false => number(row, column),
         };
-        let texts = rows.iter().map(value).collect::<Result<_>>()?;
         let columns = label_columns(header, column, states);
+        if columns.contains(&column) {
+            return Err(Error::Input(
+                "it names states, but gives them no mass\nhelp: add a column `probability`".into(),
+            ));
+        }
+        let texts = rows.iter().map(value).collect::<Result<_>>()?;
         let parts = |row: &Row| columns.iter().map(|&c| Ok(sheet.read(row, c, label)?.into_owned())).collect();
         let labels: Vec<Vec<String>> = rows.iter().map(parts).collect::<Result<_>>()?;
         let texts = if columns.is_empty() { texts } else { by_label(&labels, texts, states)? };

@@ -72,6 +72,7 @@ fn a_law_reads_the_same_however_it_was_saved() {
     let refused = |law, words| run_on(&format!("{STAG_HUNT} --expect -"), law).fails(2, words);
     refused("a,b,count\nstag,stag,n/a\nhare,hare,5", &["line 2, column 3", "n/a"]);
     refused("a,b,count\nstag,stag,177\nhare,hare,9.817", &["`9.817` is not a count"]);
+    refused("player_1,player_2\n1,1\n1,2\n2,2", &["no mass"]);
     refused("a,b,count", &["no numbers"]);
     refused("0.5\n0.5", &["2 entries", "4 states"]);
     refused("0.25\nnan\n0.125\n0.5", &["stag,hare", "nan"]);
