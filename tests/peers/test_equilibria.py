@@ -28,9 +28,12 @@ def fractions(profiles):
 
 
 def listed(game, result):
+    """Each equilibrium once: in a degenerate game Gambit repeats a vertex for each of its bases."""
     return fractions(
-        [[str(found[strategy]) for strategy in player.strategies] for player in game.players]
-        for found in result.equilibria
+        {
+            tuple(tuple(str(found[strategy]) for strategy in player.strategies) for player in game.players)
+            for found in result.equilibria
+        }
     )
 
 
