@@ -45,8 +45,10 @@ pub use number::{Exact, Precision, Real};
 
 /// The pages whose Rust examples `cargo test` runs.
 #[cfg(doctest)]
+#[doc = include_str!("../docs/equilibria.md")]
 #[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/games.md")]
+#[doc = include_str!("../docs/learning.md")]
 #[doc = include_str!("../docs/regression-tests.md")]
 #[doc = include_str!("../docs/symmetric.md")]
 #[doc = include_str!("../docs/tutorial.md")]
