@@ -47,6 +47,8 @@ pub struct Bench {
     effort: Effort,
     /// The threshold that β was set to, so that more digits move β with it.
     threshold: Option<(RuleName, Threshold)>,
+    /// Whether a large symmetric game may be checked on its count vectors.
+    lumps: bool,
     /// The second of two subjects that are compared.
     against: Option<Box<Bench>>,
     /// Over profiles, then over count vectors. They do not depend on β or on the precision.
@@ -64,12 +66,13 @@ impl Bench {
         let is_matrix = matches!(setup.subject(), Subject::Matrix(_));
         let setup = if is_matrix { setup.clone() } else { setup.with_beta(setup.beta()?) };
         let (levels, made) = Default::default();
-        Ok(Self { setup, effort, threshold: None, against: None, levels, made })
+        Ok(Self { setup, effort, threshold: None, lumps: true, against: None, levels, made })
     }
 
     /// Holds each chain against that of `other` under the same rule, in place of log-linear learning.
+    /// Neither is lumped, since count vectors keep no norm.
     pub(super) fn against(self, other: Self) -> Self {
-        Self { against: Some(Box::new(other)), ..self }
+        Self { lumps: false, against: Some(Box::new(Self { lumps: false, ..other })), ..self }
     }
 
     /// The model of `rule`.
@@ -150,7 +153,7 @@ impl Bench {
 
     fn with_setup(&self, setup: Setup) -> Self {
         let (levels, made) = (self.levels.clone(), Default::default());
-        Self { setup, effort: self.effort, threshold: None, against: None, levels, made }
+        Self { setup, effort: self.effort, threshold: None, lumps: self.lumps, against: None, levels, made }
     }
 
     fn symmetric(&self) -> Result<&SymmetricGame> {
@@ -196,6 +199,7 @@ impl Bench {
         }
         let model = self.model(rule)?;
         if let (Some(lumped), Some(counts)) = (model.lumped(), self.setup.symmetric().map(SymmetricGame::counts))
+            && self.lumps
             && (counts.actions() as f64).powf(counts.players() as f64) > UNLUMPED_PROFILES
         {
             return Ok((lumped, Some(Layout::Lumped(counts.clone(), counts.multiplicities().into()))));

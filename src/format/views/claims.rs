@@ -78,7 +78,11 @@ fn names(findings: &[&Finding], chosen: impl Fn(&Finding) -> bool) -> Vec<String
 fn statements(findings: &[&Finding]) -> Option<Block<'static>> {
     let is_short = distinct(findings.iter().map(|finding| finding.id)).len() <= STATED;
     let cited = findings.iter().filter(|finding| is_short || finding.verdict == Verdict::Violated);
-    let lines = distinct(cited.map(|finding| format!("{}: {}", label(finding), finding.statement)));
+    let state = |finding: &&Finding| match &finding.hypotheses[..] {
+        [] => format!("{}: {}", label(finding), finding.statement),
+        all => format!("{}: {}\n    given {}", label(finding), finding.statement, all.join("; ")),
+    };
+    let lines = distinct(cited.map(state));
     let title = if is_short { "" } else { "violated:\n" };
     (!lines.is_empty()).then(|| Block::Text(format!("{title}{}", lines.join("\n"))))
 }

@@ -142,6 +142,13 @@ fn compare_gives_both_distances_and_lemma_8() {
 }
 
 #[test]
+fn compare_takes_a_symmetric_game_on_its_profiles_or_not_at_all() {
+    let scratch = Scratch::new();
+    let funnel = scratch.file("funnel.json", run("generate funnel --players 12").stdout);
+    run(&format!("compare {funnel} {funnel}")).fails(3, &["4^12 profiles"]);
+}
+
+#[test]
 fn analyze_ends_with_the_verdicts_that_check_gives() {
     let options = "fixtures/planted-6x6.json --beta 120 --json";
     let (analysis, checked) = (run(&format!("analyze {options}")).json(), run(&format!("check {options}")).json());
