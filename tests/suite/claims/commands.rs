@@ -181,7 +181,7 @@ fn analyze_ends_with_the_verdicts_that_check_gives() {
 #[test]
 fn hunt_refutes_lemma_4_with_a_command_that_repeats_it() {
     let scratch = Scratch::new();
-    let line = format!("hunt --claim lemma-4 --budget 2000 --seed 7 --json -o {}", scratch.path("game.json").display());
+    let line = format!("hunt --claim lemma-4 --seed 7 --json -o {}", scratch.path("game.json").display());
     let found = run(&line).json();
     assert_eq!(found["verdict"], "violated");
     assert_eq!(found["game"]["actions"], json!([2, 2]));
@@ -218,7 +218,7 @@ fn hunt_strains_a_true_claim_without_breaking_it() {
     let found = run("hunt --claim cor-11-norm-corrected --budget 500 --json").json();
     assert_eq!(found["verdict"], "holds");
     assert!(real(&found["slack"]).to_f64() < 1.05, "{found}");
-    assert_eq!(run("hunt --claim eq-23 --budget 4000 --json").json()["verdict"], "violated");
+    assert_eq!(run("hunt --claim eq-23 --json").json()["verdict"], "violated");
     run("hunt --claim theorem-3 --actions 3").fails(2, &["--actions", "4"]);
     run("hunt --claim theorem-3 --rule noisy").fails(2, &["--rule"]);
     run("hunt --claim lemma-4 --players 40").fails(3, &["states"]);

@@ -52,7 +52,5 @@ fn the_smallest_cases_have_every_digit() {
 #[test]
 #[ignore = "takes a minute"]
 fn all_cases_have_every_digit() {
-    let count = compare_up_to(usize::MAX);
-    println!("{count} numbers agree");
-    assert!(count > 60);
+    assert_eq!(compare_up_to(usize::MAX), 79);
 }
