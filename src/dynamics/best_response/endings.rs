@@ -5,11 +5,12 @@
 //! proportion to the visits g(s) that one run pays to each profile, and to the chance p_e of each ending.
 //! With h_e(s) the chance of e from s, E[T; e] = Σ_s g(s) h_e(s), which is E[T] times the chance of e from
 //! a start in proportion to g. So two stationary laws serve for every ending, however many there are.
+//! Where play cannot cycle on its way, as in a potential game, one pass over the graph gives the visits.
 
 use super::Graph;
 use crate::chain::{Chain, Facts, Source, Sparse, Start};
 use crate::error::Result;
-use crate::number::{Exact, Real, Scalar, sum};
+use crate::number::{Exact, Real, Scalar, Wide, sum};
 
 /// A closed class of the best-response graph, as the end of a run.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,9 @@ impl Graph {
         let mut ended = vec![false; self.profiles()];
         classes.iter().flatten().for_each(|&profile| ended[profile] = true);
         let visits_from = |start: Vec<Real>| -> Result<Vec<Real>> {
+            if let Some(visits) = self.visits_in_order::<Wide>(start.iter().map(Real::cast).collect(), &ended) {
+                return Ok(visits.into_iter().map(Real::from).collect());
+            }
             let source = Restarting::new(self, &ended, start);
             let (states, mut visits) = (source.states.clone(), vec![Real::zero(); self.profiles()]);
             let law = Chain::new(source).stationary()?;
@@ -54,8 +58,8 @@ impl Graph {
 /// The state that every ending leads to, and which draws a new start.
 const RESTART: usize = 0;
 
-/// The chain on that state and the profiles that a run can reach. It is irreducible and its states are in
-/// the order of play, so a sweep or two balances it, where elimination would fill the matrix in.
+/// The chain on that state and the profiles that a run can reach. It is irreducible, so iteration can
+/// balance it where elimination would fill the matrix in.
 struct Restarting {
     graph: Graph,
     ended: Vec<bool>,
@@ -74,7 +78,7 @@ impl Restarting {
             let nexts = graph.moves(profile).map(|(_, next)| next).filter(|_| !ended[profile]);
             open.extend(nexts.filter(|&next| !std::mem::replace(&mut reached[next], true)));
         }
-        let profiles: Vec<usize> = graph.in_order_of_play().filter(|&profile| reached[profile]).collect();
+        let profiles: Vec<usize> = (0..reached.len()).filter(|&profile| reached[profile]).collect();
         let mut states = vec![RESTART; reached.len()];
         (1..).zip(&profiles).for_each(|(state, &profile)| states[profile] = state);
         Self { graph: graph.clone(), ended: ended.to_vec(), start, profiles, states }

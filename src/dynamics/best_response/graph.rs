@@ -11,6 +11,7 @@ use petgraph::visit::EdgeRef;
 use crate::equilibrium::best_on_line;
 use crate::error::Result;
 use crate::game::Game;
+use crate::number::{Scalar, position_of_largest};
 use crate::{interrupt, limits};
 
 /// An edge in the graph, and again in the chain that is built from it.
@@ -97,9 +98,22 @@ impl Graph {
         self.players
     }
 
-    /// The profiles, each before all that it leads to, unless they lead back to it.
-    pub(super) fn in_order_of_play(&self) -> impl Iterator<Item = usize> {
-        self.components.iter().rev().flatten().copied()
+    /// The mean visits to each profile of a run from the law `start` that stops where it has `ended`;
+    /// `None` if it can cycle before that. Eliminating the profiles in the order of play fills nothing in.
+    pub(super) fn visits_in_order<S: Scalar>(&self, start: Vec<S>, ended: &[bool]) -> Option<Vec<S>> {
+        let (mut visits, count) = (start, |count: usize| S::from_f64(count as f64));
+        for component in self.components.iter().rev().filter(|component| !ended[component[0]]) {
+            let &[profile] = component.as_slice() else { return None };
+            let moves: Vec<_> = self.moves(profile).collect();
+            let movers = || moves.chunk_by(|a, b| a.0 == b.0);
+            let each_mover = visits[profile].clone() / &count(movers().count());
+            for responses in movers() {
+                let flow = each_mover.clone() / &count(responses.len());
+                responses.iter().for_each(|&(_, next)| visits[next] += flow.clone());
+            }
+            visits[profile] = each_mover * &count(self.players);
+        }
+        Some(visits)
     }
 
     /// The mover and the end of each edge from `profile`, in the order of players and actions.
@@ -145,7 +159,7 @@ impl Graph {
             next[profile] = self.moves(profile).map(|(_, to)| to).max_by_key(|&to| lengths[to]);
             lengths[profile] = next[profile].map_or(0, |to| lengths[to] + 1);
         }
-        let first = crate::number::position_of_largest::<usize>(&lengths);
+        let first = position_of_largest::<usize>(&lengths);
         Some(std::iter::successors(Some(first), |&profile| next[profile]).collect())
     }
 }
