@@ -84,7 +84,7 @@ def large() -> None:
         ("one player", "equilibria -", text_of(drawn((5000,), 6))),
         ("14 players", "learn -", crowd),
         ("cut of 18", "learn -", run(f"{graph} 18")),
-        ("cut of 200,000", "learn -", run(f"{graph} 200000")),
+        ("cut of 10,000", "learn -", run(f"{graph} 10000")),
         ("14 players", "learn - --method mwu", crowd),
         ("10×10", "learn - --method swap-regret --rounds 1e5", text_of(drawn((10, 10), 4))),
         ("2×2", "learn - --method mwu --rounds 1e7", text_of(drawn((2, 2), 4))),
