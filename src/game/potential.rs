@@ -14,6 +14,8 @@ const ROUNDING_ALLOWANCE: u64 = 1_000_000_000_000;
 pub struct Potential {
     values: Table,
     max: Exact,
+    /// The next value below it, if there is one.
+    second: Option<Exact>,
     min: Exact,
     defect: Exact,
 }
@@ -46,9 +48,15 @@ struct Miss {
 impl Potential {
     /// The potential with these `values`, of which there must be at least one.
     pub(crate) fn new(values: Table, defect: Exact) -> Self {
-        let max = values.iter().max().cloned().unwrap_or_default();
-        let min = values.iter().min().cloned().unwrap_or_default();
-        Self { values, max, min, defect }
+        // Comparing fractions is much of the cost of opening a large game, so one pass finds all three.
+        let (mut max, mut second, mut min) = (&values[0], None, &values[0]);
+        for value in values.iter() {
+            if second.is_none_or(|second| value > second) && value != max {
+                (max, second) = if value > max { (value, Some(max)) } else { (max, Some(value)) };
+            }
+            min = min.min(value);
+        }
+        Self { max: max.clone(), second: second.cloned(), min: min.clone(), values, defect }
     }
 
     pub(super) fn recover(game: &Game) -> std::result::Result<Self, ImprovementCycle> {
@@ -106,7 +114,7 @@ impl Potential {
 
     /// Δ, the distance from the highest value to the next; `None` if Φ is constant.
     pub fn delta(&self) -> Option<Exact> {
-        self.values.iter().filter(|value| **value != self.max).max().map(|next| &self.max - next)
+        self.second.as_ref().map(|next| &self.max - next)
     }
 
     /// The profiles at which Φ is largest.

@@ -113,9 +113,13 @@ impl Game {
 
     /// The largest range of one player's payoffs.
     pub fn payoff_range(&self) -> Exact {
-        let tables = if self.has_common_utility() { &self.utilities[..1] } else { &self.utilities };
+        if self.has_common_utility()
+            && let Some(potential) = self.potential().ok().filter(|potential| potential.defect().is_zero())
+        {
+            return potential.max() - potential.min();
+        }
         let range = |table: &Table| Some(table.iter().max()? - table.iter().min()?);
-        tables.iter().filter_map(range).max().unwrap_or_default()
+        self.utilities.iter().filter_map(range).max().unwrap_or_default()
     }
 
     /// The potential, or a cycle of four profiles that rules one out.
