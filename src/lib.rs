@@ -37,6 +37,9 @@ pub mod study;
 
 pub mod format;
 
+#[cfg(feature = "python")]
+mod python;
+
 pub use chain::{Chain, Law, Matrix, MatrixOptions, Method, Objective, Options, Start};
 pub use dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
 pub use error::{Error, Result};

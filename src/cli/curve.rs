@@ -1,6 +1,6 @@
 //! `logitchain curve`
 
-use logitchain::format::{figures, read_expected_curve};
+use logitchain::format::figures;
 use logitchain::number::parse_exact;
 use logitchain::study::{self, CurveOptions, RuleName};
 use logitchain::{Exact, Result};
@@ -49,12 +49,7 @@ impl Args {
         let Self { rule: rules, times, points, laws, simulate, simulate_until, .. } = self;
         let mut options = CurveOptions { rules, times, points, laws, simulate, simulate_until };
         let setup = self.setup.read()?;
-        let read = |path| {
-            let states = setup.model_or_usual(options.rules.first().copied())?.states();
-            read_expected_curve(path, &states, setup.settings().options.precision, options.times.len() == 1)
-        };
-        let expected = self.output.expect.as_deref().map(read).transpose()?;
-        expected.iter().for_each(|expected| expected.complete(&mut options));
+        let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &setup)).transpose()?;
         let result = study::curve(&setup, &options)?;
         let comparison = expected.map(|expected| result.compare(&expected, &self.output.tolerance())).transpose()?;
         let exit = self.output.emit(&result, comparison)?;

@@ -152,18 +152,20 @@ impl Args {
         plot.map_or(Ok(()), |plot| self.plot.draw(|| plot.figure(&result))).map(|()| Exit::Done)
     }
 
-    /// `None` if the reader of standard output went away before the end.
+    /// `None` if the reader of standard output went away, and no plot needs the rest.
     fn compute(&self, sweep: &Sweep) -> Result<Option<SweepResult>> {
         let total = sweep.indices().count();
         let show = |known: usize| progress::headline(format!("{known} of {total} rows: "));
+        let quietly = || sweep.run(sweep.read_rows(&self.merge)?, |_| Ok(())).map(Some);
         match self.output.as_deref().filter(|path| *path != Path::new("-")) {
             Some(path) => sweep.run_into(path, &self.merge, show).map(Some),
-            None if self.json => sweep.run(sweep.read_rows(&self.merge)?, |_| Ok(())).map(Some),
+            None if self.json => quietly(),
             None => {
                 if std::io::stdout().is_terminal() {
                     progress::stop();
                 }
                 match sweep.stream(&self.merge, &mut std::io::stdout()) {
+                    Err(Error::Interrupted) if self.plot.plot.is_some() => quietly(),
                     Err(Error::Interrupted) => Ok(None),
                     result => result.map(Some),
                 }

@@ -13,7 +13,17 @@ use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Precision, parse_exact, parse_scalar};
-use crate::study::{CurvePoint, ExpectedCurve, ExpectedPoint, Quantity, States};
+use crate::study::{CurveOptions, CurvePoint, ExpectedCurve, ExpectedPoint, Quantity, Setup, States};
+
+impl CurveOptions {
+    /// Reads what the curve of `setup` is compared with, and adds to these options what that comparison needs.
+    pub fn read_expected(&mut self, path: &Path, setup: &Setup) -> Result<ExpectedCurve> {
+        let states = setup.model_or_usual(self.rules.first().copied())?.states();
+        let expected = read_expected_curve(path, &states, setup.settings().options.precision, self.times.len() == 1)?;
+        expected.complete(self);
+        Ok(expected)
+    }
+}
 
 /// Reads what a curve over `states` is compared with.
 ///

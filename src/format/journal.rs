@@ -114,7 +114,9 @@ impl Sweep {
 
     fn parse(&self, bytes: &[u8]) -> Result<Saved> {
         let foreign = |what: String| {
-            Error::Input(format!("{what} of this sweep\nhelp: use the options that made the file, or another file"))
+            Error::Input(format!(
+                "{what} of this sweep\nhelp: a file resumes only unedited and with the options that made it; or name another"
+            ))
         };
         let (header, text) = (self.header()?, decode(whole_lines(bytes))?);
         if !text.lines().next().map_or(header.as_bytes().starts_with(bytes), |first| first == header) {

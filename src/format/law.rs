@@ -43,15 +43,20 @@ pub fn read_expected_law(path: &Path, states: &States, precision: Precision) -> 
 pub(super) fn expected_law(bytes: &[u8], states: &States, precision: Precision) -> Result<ExpectedLaw> {
     let written = Written::parse(bytes, states)?;
     let masses: Vec<Real> = written.numbers(states, |text| parse_scalar(text, precision.bits()))?;
-    let count =
-        |mass: &Real| mass.as_double().filter(|count| count.fract() == 0.0 && *count >= 0.0).map(|count| count as u64);
-    let counts: Option<Vec<u64>> = masses.iter().map(count).collect();
-    Ok(match counts {
-        Some(counts) if !written.are_masses && counts.iter().map(|&count| count as f64).sum::<f64>() > 1.0 => {
-            ExpectedLaw::Counts(counts)
+    Ok(if written.are_masses { ExpectedLaw::Masses(masses) } else { ExpectedLaw::masses_or_counts(masses) })
+}
+
+impl ExpectedLaw {
+    /// Whole numbers that sum to more than 1 are visit counts.
+    pub(crate) fn masses_or_counts(values: Vec<Real>) -> Self {
+        let count = |value: &Real| {
+            value.as_double().filter(|count| count.fract() == 0.0 && *count >= 0.0).map(|count| count as u64)
+        };
+        match values.iter().map(count).collect::<Option<Vec<u64>>>() {
+            Some(counts) if counts.iter().map(|&count| count as f64).sum::<f64>() > 1.0 => Self::Counts(counts),
+            _ => Self::Masses(values),
         }
-        _ => ExpectedLaw::Masses(masses),
-    })
+    }
 }
 
 /// A number for each state, as it was written.

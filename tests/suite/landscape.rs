@@ -156,3 +156,12 @@ fn no_beta_of_a_fine_grid_beats_the_fastest() {
         assert!(fastest <= best * (1.0 + 1e-5), "{name}: {fastest} against {best}");
     }
 }
+
+#[test]
+fn a_thousand_profiles_get_every_part_and_a_larger_game_says_what_was_left_out() {
+    let of = |size: &str| landscape(&run(&format!("generate random {size}")).stdout, "");
+    let (two, many) = (of("--actions 32"), of("--players 13 --actions 2"));
+    assert!(["passages", "fastest_beta", "paper_time", "largest_xi"].iter().all(|field| !two[field].is_null()));
+    assert!(many["fastest_beta"].is_null() && many["notes"].to_string().contains("--full"));
+    assert!(many["wells"].as_array().unwrap().len() > 500 && number(&many["least_beta"]) > 0.0);
+}

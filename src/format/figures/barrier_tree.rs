@@ -27,7 +27,10 @@ pub fn barrier_tree(landscape: &Landscape) -> Result<Figure> {
     let names = order.iter().map(|&well| name(&wells[well])).collect();
     let mut panel = Panel::new(Axis::names("well", names), Axis::linear("potential Φ")).title(title);
     panel.extend(target_rule(&landscape.context));
-    panel.extend([Series::new(Mark::Line(vec![peak(0), [x(0), y(floor)]]))]);
+    // The trunk ends a little below the last pass, so that the branches fill the panel.
+    let last = merges.last().map_or(y(floor), |merge| y(&merge.level));
+    let root = (last - 0.1 * (peak(0)[1] - last)).max(y(floor));
+    panel.extend([Series::new(Mark::Line(vec![peak(0), [x(0), root]]))]);
     let foot = |well: usize, merge: &Merge| [x(well), y(&merge.level)];
     let branch = |merge: &&Merge| vec![peak(merge.absorbed), foot(merge.absorbed, merge), foot(merge.kept, merge)];
     panel.extend(merges.iter().map(|merge| Series::new(Mark::Line(branch(merge)))));

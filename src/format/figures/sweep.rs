@@ -59,7 +59,7 @@ impl SweepPlot {
     }
 
     /// A curve for each column of y and each value of the other parameters. Where rows are pooled, it is
-    /// their median within a band from the least to the greatest. Against a measurement, each row is a dot.
+    /// their median within a band between the quartiles. Against a measurement, each row is a dot.
     pub fn figure(&self, result: &SweepResult) -> Result<Figure> {
         let (sweep, axes) = (&result.sweep, result.sweep.axes());
         let along = axes.iter().position(|&(heading, _)| heading == self.x);
@@ -94,7 +94,7 @@ impl SweepPlot {
         let y_axis = number_axis(caption, points().map(|(_, value)| value.clone()), false);
         let pooled: Vec<String> = pooled.iter().map(|&axis| axes[axis].0.name()).collect();
         let title =
-            (along.is_some() && !pooled.is_empty()).then(|| format!("median and range over {}", pooled.join(", ")));
+            (along.is_some() && !pooled.is_empty()).then(|| format!("median and quartiles over {}", pooled.join(", ")));
         let mut panel = Panel::new(x_axis.clone(), y_axis.clone()).title(title.unwrap_or_default());
         for (number, ((column, _), curve)) in curves.iter().enumerate() {
             let x =
@@ -130,11 +130,12 @@ impl SweepPlot {
     }
 }
 
-/// The least, the median and the greatest of `values`.
+/// The quartiles of `values`.
 fn spread(mut values: Vec<f64>) -> [f64; 3] {
     values.sort_by(f64::total_cmp);
-    let last = values.len() - 1;
-    [values[0], f64::midpoint(values[last / 2], values[last.div_ceil(2)]), values[last]]
+    [1, 2, 3]
+        .map(|quarters| quarters * (values.len() - 1))
+        .map(|at| f64::midpoint(values[at / 4], values[at.div_ceil(4)]))
 }
 
 /// The marks of one curve; the last stands for it in the legend.
@@ -170,7 +171,8 @@ fn number_axis(caption: String, values: impl Iterator<Item = Real>, across: bool
         return Axis::linear(caption);
     }
     let keeps_all = decades.len() == values.len();
-    let [low, median, high] = spread(decades);
+    let [low, high] = [f64::min, f64::max].map(|pick| decades.iter().copied().fold(decades[0], pick));
+    let [_, median, _] = spread(decades);
     let is_skewed = high - median > 0.6;
     let is_vast = values.iter().any(|value| value.as_double().is_none());
     if is_vast || high - low >= LOG_DECADES && (!across || keeps_all && is_skewed) {

@@ -1,5 +1,6 @@
 //! One record of results, and its three forms: a page for the terminal, JSON and CSV.
 
+mod columns;
 mod csv;
 mod json;
 mod table;

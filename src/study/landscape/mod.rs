@@ -43,11 +43,11 @@ impl Default for LandscapeOptions {
 }
 
 impl LandscapeOptions {
-    /// Refuses a part that takes too long, at the cost of this many `solves` of the chain.
-    fn afford(&self, instance: &Instance, solves: usize) -> Result<()> {
+    /// Refuses a part that takes too long: one that builds this many `chains`, and solves each so many times.
+    fn afford(&self, instance: &Instance, chains: usize, solves: usize) -> Result<()> {
         let facts = instance.chain.facts();
-        let solve = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3) + WORK_PER_STATE * facts.states as f64;
-        if self.full || solves as f64 * solve <= DEFAULT_WORK {
+        let solve = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3);
+        if self.full || chains as f64 * (solves as f64 * solve + WORK_PER_STATE * facts.states as f64) <= DEFAULT_WORK {
             return Ok(());
         }
         Err(Error::Limit("left out, as it is slow on a game of this size\nhelp: pass --full".into()))
@@ -171,7 +171,8 @@ impl Landscape {
         }
         let count = options.passages.min(wells.all().len());
         if count > 0 {
-            let passages = options.afford(instance, count).and_then(|()| Passages::new(instance, wells.all(), count));
+            let passages =
+                options.afford(instance, count, 1).and_then(|()| Passages::new(instance, wells.all(), count));
             self.passages = self.notes.keep_if_affordable("passages", passages)?;
         }
         if self.passages.is_some() && count < wells.all().len() {

@@ -8,11 +8,11 @@ use crate::error::Result;
 use crate::number::{Exact, Real, Scalar};
 use crate::study::{Notes, Settings, Setup, serialize_optional};
 
-/// About how many solves of the chain a convergence time, and a search for a root, come to.
-const TIME_SOLVES: usize = 100;
-const ROOT_SOLVES: usize = 40;
-/// The convergence times that the search for the fastest β takes.
-const SEARCHED_TIMES: usize = 40;
+/// About how many chains a search builds.
+const SEARCHED_CHAINS: usize = 40;
+/// About how many solves a convergence time comes to, near the fastest β and at the paper's.
+const SHORT_TIME_SOLVES: usize = 4;
+const LONG_TIME_SOLVES: usize = 20;
 
 /// The parameters that reach ε, and the convergence times that they give from the start.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -37,18 +37,18 @@ pub struct Tuning {
 
 impl Tuning {
     pub(super) fn new(family: &Family, options: &LandscapeOptions, notes: &mut Notes) -> Result<Self> {
-        let afford = |solves| options.afford(&family.instance, solves);
-        let least =
-            afford(if family.has_gibbs_law() { 0 } else { ROOT_SOLVES }).and_then(|()| efficiency::least_beta(family));
+        let afford = |chains, solves| options.afford(&family.instance, chains, solves);
+        let least = afford(if family.has_gibbs_law() { 0 } else { SEARCHED_CHAINS }, 1)
+            .and_then(|()| efficiency::least_beta(family));
         let least_beta = notes.keep_if_affordable("least_beta", least)?;
 
         let by_default = Settings { beta: None, ..family.setup.settings().clone() };
         let paper_beta = Setup::new(family.setup.subject().clone(), by_default)?.beta()?;
-        let time = afford(TIME_SOLVES).and_then(|()| family.convergence_time(&family.at(paper_beta.clone())?));
+        let time = afford(1, LONG_TIME_SOLVES).and_then(|()| family.convergence_time(&family.at(paper_beta.clone())?));
         let paper_time = notes.keep_if_affordable("paper_time", time)?;
 
-        let found =
-            afford(SEARCHED_TIMES * TIME_SOLVES).and_then(|()| fastest::fastest_beta(family, least_beta.as_ref()));
+        let found = afford(SEARCHED_CHAINS, SHORT_TIME_SOLVES)
+            .and_then(|()| fastest::fastest_beta(family, least_beta.as_ref()));
         let found = notes.keep_if_affordable("fastest_beta", found)?.map(|(beta, time)| match &paper_time {
             Some(paper_time) if *paper_time < time => (paper_beta.clone(), paper_time.clone()),
             _ => (beta, time),
@@ -57,7 +57,7 @@ impl Tuning {
         let times = paper_time.as_ref().zip(fastest_time.as_ref().filter(|time| !time.is_zero()));
         let paper_slowdown = times.map(|(paper, fastest)| paper / fastest);
 
-        let share = afford(ROOT_SOLVES).and_then(|()| efficiency::largest_xi(family));
+        let share = afford(SEARCHED_CHAINS, 1).and_then(|()| efficiency::largest_xi(family));
         let largest_xi = notes.keep_if_affordable("largest_xi", share)?;
         Ok(Self {
             least_beta,

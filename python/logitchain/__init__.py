@@ -1,0 +1,50 @@
+"""Exact analysis of learning in potential games, right at any β.
+
+Each command of `logitchain` is a function here, with its options as keywords and the fields of its JSON as
+attributes of the result.
+
+>>> import logitchain as lc
+>>> lc.stationary(lc.Game([[1, 0], [0, 1]]), beta=0).stationary
+array([0.25, 0.25, 0.25, 0.25])
+"""
+
+from ._chains import Settings, analyze, check, compare, curve, landscape, matrix, simulate, stationary
+from ._core import VERSION as __version__
+from ._errors import AccuracyError, Error, InputError, LimitError, UndefinedError
+from ._games import claims, equilibria, generate, hunt, learn, reproduce, sweep
+from ._result import Figure, Result, SweepResult
+from ._subjects import Game, Matrix
+from ._values import Record, Records, log10
+
+__all__ = [
+    "AccuracyError",
+    "Error",
+    "Figure",
+    "Game",
+    "InputError",
+    "LimitError",
+    "Matrix",
+    "Record",
+    "Records",
+    "Result",
+    "Settings",
+    "SweepResult",
+    "UndefinedError",
+    "__version__",
+    "analyze",
+    "check",
+    "claims",
+    "compare",
+    "curve",
+    "equilibria",
+    "generate",
+    "hunt",
+    "landscape",
+    "learn",
+    "log10",
+    "matrix",
+    "reproduce",
+    "simulate",
+    "stationary",
+    "sweep",
+]

@@ -1,0 +1,211 @@
+"""The commands that study the chain of a rule on a game, or a matrix."""
+
+import os
+from typing import Any, Literal, TypedDict, Unpack
+
+import numpy as np
+
+from . import _core
+from ._arguments import File, Names, Number, Numbers, State, existing, file_or_numbers, flat, is_file, listed
+from ._errors import InputError, LimitError
+from ._result import Result
+from ._subjects import Game, Matrix, Subject, as_subject
+
+_DENSE_BYTES = 4 << 30
+
+
+class Settings(TypedDict, total=False):
+    """The keywords that the commands on chains share.
+
+    beta: rationality, on the payoffs as given; by default the paper's Eq 6 for `epsilon`.
+    epsilon: the target precision; 0.05 by default.
+    xi: the share of uniform play in fixed-share; 0.01 by default.
+    noise_bound: the bound on the noise of noisy; by default 1/(2β), and at most 0.01 of the payoffs' range.
+    noise: one table of noise for each player, or a JSON file of them, in place of drawn noise.
+    seed: the seed of what is drawn; 0 by default.
+    alpha: the clock rate of modified; 1 by default.
+    start: "uniform" (the default), a state, an array or list that holds a law, or the `Path` of a file that does.
+    target: a state or a list of states for the hitting time, in place of the maximisers.
+    digits: compute in arbitrary precision, and give this many right digits.
+    method: "dense" works on the full matrix with no shortcut; the answers are the same.
+    threads: all cores by default.
+
+    A state is its name, such as "1,3" or ("stag", "hare"), or its indices from 0, such as (0, 2).
+    """
+
+    beta: Number | None
+    epsilon: Number
+    xi: Number
+    noise_bound: Number | None
+    noise: Any
+    seed: int
+    alpha: Number
+    start: Any
+    target: State | list[State]
+    digits: int | None
+    method: Literal["auto", "dense"]
+    threads: int | None
+
+
+def prepare(subject: Subject, settings: Settings) -> tuple[_core.Game | _core.Matrix, _core.Settings]:
+    given = as_subject(subject)
+    return given._native, native_settings(given, settings)
+
+
+def native_settings(subject: Game | Matrix, settings: Settings) -> _core.Settings:
+    if unknown := settings.keys() - Settings.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    plain: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+    start = plain.pop("start", "uniform")
+    if isinstance(start, os.PathLike | list) or np.ndim(start) and not isinstance(start, tuple):
+        plain["law"] = file_or_numbers(start)
+    elif not isinstance(start, str) or start.lower() != "uniform":
+        plain["start"] = subject._name(start)
+    if (target := plain.get("target")) is not None:
+        plain["target"] = list(map(subject._name, [target] if isinstance(target, str | tuple) else listed(target)))
+    if (noise := plain.get("noise")) is not None:
+        plain["noise"] = existing(noise) if is_file(noise) else list(map(flat, noise))
+    return _core.Settings(**plain)
+
+
+def analyze(game: Subject, *, rule: Names = (), only: Names = (), **settings: Unpack[Settings]) -> Result:
+    """The rules side by side: stationary summary, gaps, times, distance from log-linear, and the theorems.
+
+    `rule` is any of log-linear, binary, fixed-share, noisy, modified and metropolis; by default the first four.
+    `only` names the fields to compute. See `Settings` for the other keywords.
+
+    `rules` has a record for each rule: `rule`, `beta`, `expected_potential`, `mu_min`, `gap`, `gap_pp_star`,
+    `log_sobolev`, `mixing_time`, `hitting_time`, `convergence_time`, `worst_convergence_time`,
+    `stationary_distance_l2`, `matrix_distance_l2` and `claims`.
+    """
+    return Result(_core.analyze(*prepare(game, settings), listed(rule), listed(only)))
+
+
+def stationary(
+    game: Subject,
+    *,
+    rule: str | None = None,
+    expect: Any = None,
+    rtol: Number | None = None,
+    atol: Number | None = None,
+    significance: float | None = None,
+    **settings: Unpack[Settings],
+) -> Result:
+    """The stationary law of `rule` (log-linear by default), as `stationary`, flat and in the order of `states`.
+
+    A reducible matrix has `None` there, and a law for each of its `classes`. See `Settings` for the keywords.
+
+    `expect` is a law or visit counts, as an array or a file. The field `expect` then says whether it `matches`:
+    within `rtol` (1e-9) and `atol` (0), or for counts by a test at this `significance` (0.001).
+    """
+    tolerances = (rtol, atol, significance)
+    return Result(_core.stationary(*prepare(game, settings), rule, file_or_numbers(expect), tolerances))
+
+
+def curve(
+    game: Subject,
+    *,
+    rule: Names = (),
+    times: Numbers = (),
+    points: int | None = None,
+    laws: bool = False,
+    simulate: Number | None = None,
+    simulate_until: Number | None = None,
+    expect: File | None = None,
+    rtol: Number | None = None,
+    atol: Number | None = None,
+    significance: float | None = None,
+    **settings: Unpack[Settings],
+) -> Result:
+    """The way to the stationary law: `curve.t`, `.expected_potential`, `.tv`, `.relative_entropy`, `.optimal_mass`.
+
+    `times` may be as large as "1e400"; by default they are up to `points` (60) on a log grid, until the chain
+    has mixed. Several rules follow each other. `laws` adds `curve.law`. `simulate` adds the mean of that many
+    seeded runs, up to `simulate_until`. `expect` is a saved curve, as in `stationary`. See `Settings` for the rest.
+    """
+    keywords = {
+        "rule": listed(rule),
+        "times": listed(times),
+        "points": points,
+        "laws": laws,
+        "simulate": simulate,
+        "simulate_until": simulate_until,
+    }
+    saved = None if expect is None else existing(expect)
+    return Result(_core.curve(*prepare(game, settings), keywords, saved, (rtol, atol, significance)))
+
+
+def matrix(
+    game: Subject, *, rule: str | None = None, sparse: bool = False, log10: bool = False, **settings: Unpack[Settings]
+) -> Any:
+    """The transition matrix of `rule` (log-linear by default) as an array, or if `sparse` as SciPy's `csr_array`.
+
+    An entry outside the range of a double raises `LimitError`; `log10` gives the logarithms, with -inf for
+    zero. See `Settings` for the other keywords.
+    """
+    if sparse and log10:
+        raise InputError("logarithms cannot be sparse: an entry that is left out would read as log10(1)")
+    values, columns, starts = _core.matrix(*prepare(game, settings), rule, log10)
+    states = len(starts) - 1
+    if sparse:
+        from scipy.sparse import csr_array
+
+        return csr_array((values, columns, starts), shape=(states, states))
+    if 8 * states**2 > _DENSE_BYTES:
+        raise LimitError(f"{states}×{states} doubles are past the limit of {_DENSE_BYTES >> 30} GiB; pass sparse=True")
+    dense = np.full((states, states), -np.inf) if log10 else np.zeros((states, states))
+    dense[np.repeat(np.arange(states), np.diff(starts)), columns] = values
+    return dense
+
+
+def check(game: Subject, *, claim: Names = (), rule: Names = (), **settings: Unpack[Settings]) -> Result:
+    """The paper's claims: each of `claims` has an `id`, `rule`, `verdict`, `measured`, `bound`, `slack` and `reason`.
+
+    `claim` picks by the ids that `claims()` lists. Without `beta`, a claim with a threshold on β is checked at
+    that threshold. See `Settings` for the other keywords.
+    """
+    return Result(_core.check(*prepare(game, settings), listed(claim), listed(rule)))
+
+
+def compare(first: Subject, second: Subject, *, rule: str | None = None, **settings: Unpack[Settings]) -> Result:
+    """Two games under one rule, or two matrices: `stationary_distance_l2`, `matrix_distance_l2`, and Lemma 8.
+
+    Both games are played at one β; by default it is Eq 6 for the first. See `Settings` for the other keywords.
+    """
+    subject, native = prepare(first, settings)
+    return Result(_core.compare(subject, as_subject(second)._native, native, rule))
+
+
+def landscape(
+    game: Subject,
+    *,
+    rule: str | None = None,
+    passages: int | None = None,
+    full: bool = False,
+    **settings: Unpack[Settings],
+) -> Result:
+    """Why a chain is slow: `wells`, `largest_barrier`, `stochastically_stable`, `least_beta` and `fastest_beta`.
+
+    The passage times are given among the best `passages` (10) wells. `full` computes every part, even one that
+    takes long on a large game. See `Settings` for the other keywords.
+    """
+    return Result(_core.landscape(*prepare(game, settings), rule, passages, full))
+
+
+def simulate(
+    game: Subject,
+    *,
+    rule: str | None = None,
+    runs: Number | None = None,
+    steps: Number | None = None,
+    every: Number | None = None,
+    paths: int = 0,
+    **settings: Unpack[Settings],
+) -> Result:
+    """Seeded runs of a rule: `counts` of where they ended, `visits`, and Φ over them as `curve`.
+
+    There are `runs` (1,000) of `steps` (1,000) each, observed `every` so many steps (a hundredth of a run).
+    The first `paths` of them are given in full. See `Settings` for the other keywords.
+    """
+    keywords = {"rule": rule, "runs": runs, "steps": steps, "every": every, "paths": paths}
+    return Result(_core.simulate(*prepare(game, settings), keywords))

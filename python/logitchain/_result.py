@@ -1,0 +1,123 @@
+"""The result of a command."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from . import _core
+from ._arguments import File, Names, listed
+from ._errors import UndefinedError
+from ._values import Record, no_field
+
+_REPR_LINES = 60
+
+
+class Figure(str):
+    """A plot as SVG, which a notebook shows as a picture."""
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+    def __repr__(self) -> str:
+        return "<Figure>"
+
+
+@dataclass
+class _Copy:
+    """What a pickle keeps of a result besides its fields."""
+
+    columns: Record
+    texts: dict[str, str]
+
+    def table(self) -> Record:
+        return self.columns
+
+    def text(self, format: str) -> str:
+        return self.texts[format]
+
+    def plot(self, path: File | None, columns: tuple[str | None, list[str]]) -> str:
+        raise UndefinedError("a result is plotted where it was computed, not after pickling")
+
+
+class Result(Mapping[str, Any]):
+    """The fields of a command's JSON, as attributes or by key. `print` gives the command's page.
+
+    A number is an `int` or a `float`, or a `Decimal` or `Fraction` where a double would lose it. A list of
+    numbers is an array, whose dtype is `object` if it holds such a number. What is missing is `None`, or NaN in
+    an array, and `notes` says why. A field is converted when it is first read.
+    """
+
+    def __init__(self, source: _core.Record, **known: Any) -> None:
+        self._source: _core.Record | _Copy = source
+        self._known = known
+        self._names: list[str] | None = None
+
+    def table(self) -> Record:
+        """The columns of the command's CSV, for `pandas.DataFrame`. `log10_NAME` is always an array of floats."""
+        return self._source.table()
+
+    def to_json(self) -> str:
+        """What the command prints with `--json`."""
+        return self._source.text("json")
+
+    def to_csv(self) -> str:
+        """What the command prints with `--csv`."""
+        return self._source.text("csv")
+
+    def write(self, path: File) -> None:
+        """Writes `.json`, `.csv` or `.txt`, whole or not at all."""
+        _core.write_text(path, self._source.text(_core.format_of(path)))
+
+    def plot(self, path: File | None = None) -> Figure:
+        """The command's plot, which is also written to `path`, a `.svg` or `.png`, if that is given."""
+        return Figure(self._source.plot(path, (None, [])))
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._known and isinstance(self._source, _core.Record):
+            self._known[name] = self._source.fields(name)[name]
+        return self._known[name]
+
+    def __iter__(self) -> Iterator[str]:
+        if self._names is None and isinstance(self._source, _core.Record):
+            self._names = list(self._source.fields(""))
+        return iter(self._names or [])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            return self[name]
+        except KeyError:
+            raise no_field(name, list(self)) from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self.to_json() == other.to_json()
+
+    def __str__(self) -> str:
+        return self._source.text("txt").rstrip("\n")
+
+    def __repr__(self) -> str:
+        *shown, rest = str(self).split("\n", _REPR_LINES)
+        return "\n".join([*shown, "… (print shows all)" if "\n" in rest else rest])
+
+    def __getstate__(self) -> dict[str, Any]:
+        texts = {format: self._source.text(format) for format in ("txt", "json", "csv")}
+        return {"_source": _Copy(self.table(), texts), "_known": dict(self), "_names": list(self)}
+
+
+class SweepResult(Result):
+    """The result of `sweep`: `rows`, which `table()` gives as columns, and `notes`."""
+
+    def plot(self, path: File | None = None, *, x: str | None = None, y: Names = ()) -> Figure:
+        """The columns `y` against the column `x`, with the median and the quartiles over the seeds.
+
+        By default `x` is the parameter with the most values, and `y` is `convergence_time`, or else the
+        columns of `only` and `claim`.
+        """
+        return Figure(self._source.plot(path, (x, listed(y))))

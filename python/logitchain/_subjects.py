@@ -1,0 +1,243 @@
+"""Games and transition matrices."""
+
+import json
+import operator
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Protocol, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import File, State, doubles, existing, is_file
+from ._errors import InputError
+
+
+class Game:
+    """A finite game, with exact payoffs.
+
+    Give `potential`, an array with an axis for each player, which is then everyone's utility; or `utilities` or
+    `costs`, one such array for each player; or a potential beside one of those, which is then verified.
+    Entries may be floats, integers, `Fraction`s, `Decimal`s or strings. `actions` lists each player's names.
+
+    >>> Game([[4, 0], [-6, 2]], actions=[["stag", "hare"]] * 2)
+    <Game of 2 players with 2×2 actions>
+    """
+
+    _native: _core.Game
+
+    def __init__(
+        self,
+        potential: Any = None,
+        *,
+        utilities: Any = None,
+        costs: Any = None,
+        actions: Sequence[Sequence[str]] | None = None,
+    ) -> None:
+        given = {"potential": potential, "utilities": utilities, "costs": costs}
+        tables = {kind: table for kind, table in given.items() if table is not None}
+        names = None if actions is None else [list(map(str, own)) for own in actions]
+        match list(tables.items()):
+            case [(kind, np.ndarray() as table)] if table.ndim and (array := doubles(table)) is not None:
+                self._native = _core.Game.from_array(array, kind, names)
+            case _:
+                self._native = self.from_json({**tables, "actions": names} if names else tables)._native
+
+    @classmethod
+    def read(cls, path: File, *, payoffs: Literal["potential", "utilities", "costs"] | None = None) -> Self:
+        """Reads `.json`, `.nfg`, `.gam`, `.csv` or `.npy`. `payoffs` says what a `.npy` file holds."""
+        if payoffs not in (None, "potential", "utilities", "costs"):
+            raise InputError(f"payoffs is {payoffs!r}, but it must be potential, utilities or costs")
+        return cls._of(_core.Game.read(existing(path), payoffs))
+
+    @classmethod
+    def from_json(cls, game: str | Mapping[str, Any]) -> Self:
+        """The game of a JSON text, or of the same as a dict. The compact forms are made this way."""
+        return cls._of(_core.Game.from_json(game if isinstance(game, str) else json.dumps(game, default=_plain)))
+
+    @classmethod
+    def _of(cls, native: _core.Game) -> Self:
+        game = cls.__new__(cls)
+        game._native = native
+        return game
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Each player's number of actions. A flat law, reshaped to it, has an axis for each player."""
+        return tuple(self._native.shape())
+
+    @property
+    def actions(self) -> list[list[str]]:
+        """The names of each player's actions."""
+        return [[self._native.action_name(player, a) for a in range(count)] for player, count in enumerate(self.shape)]
+
+    @property
+    def potential(self) -> NDArray[Any] | None:
+        """Φ with an axis for each player, or `None` if the game has no potential."""
+        values = self._native.potential()
+        return None if values is None else values.reshape(self.shape)
+
+    @property
+    def utilities(self) -> NDArray[Any]:
+        """Each player's utilities, with the player on the first axis. Costs are negated."""
+        return self._native.utilities().reshape(-1, *self.shape)
+
+    def to_json(self) -> str:
+        """The game as JSON that reads back exactly."""
+        return self._native.to_json()
+
+    def to_dot(self) -> str:
+        """The graph of best responses, for Graphviz."""
+        return self._native.to_dot()
+
+    def write(self, path: File) -> None:
+        """Writes `.json` or Gambit's `.nfg`, whole or not at all."""
+        self._native.write(path)
+
+    def _name(self, profile: State) -> str:
+        if isinstance(profile, str):
+            return profile
+        actions, shape = profile if isinstance(profile, tuple) else (profile,), self.shape
+        if len(actions) != len(shape):
+            raise InputError(f"{profile!r} is not one action for each of the {len(shape)} players")
+        return ",".join(
+            action if isinstance(action, str) else self._native.action_name(player, _index(action, shape[player]))
+            for player, action in enumerate(actions)
+        )
+
+    def __repr__(self) -> str:
+        shape = self.shape
+        sizes = "×".join(map(str, shape)) if len(shape) <= 8 else f"up to {max(shape)}"
+        return f"<Game of {len(shape)} player{'s' * (len(shape) > 1)} with {sizes} actions>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self.to_json() == other.to_json()
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_json, (self.to_json(),)
+
+
+class Sparse(Protocol):
+    """A sparse array or matrix of SciPy."""
+
+    def tocoo(self) -> Any: ...
+
+
+class Matrix:
+    """A transition matrix, or a generator in continuous time, in place of a game.
+
+    `entries` is an array, a list of rows, or a sparse matrix of SciPy; `Fraction`s, `Decimal`s and strings
+    are kept exactly. With `transpose`, each column holds a state's moves. With `rates`, the entries are rates
+    even if the diagonal does not show it. Without `names`, the states are called "1", "2", ….
+
+    >>> Matrix([[0.4, 0.6], [0.2, 0.8]], names=["sun", "rain"])
+    <Matrix of 2 states>
+    """
+
+    _native: _core.Matrix
+    _recipe: tuple[Any, ...]
+
+    def __init__(
+        self, entries: Any, *, names: Sequence[str] | None = None, transpose: bool = False, rates: bool = False
+    ) -> None:
+        flags = (transpose, rates)
+        # A copy is kept, so that a pickle holds the matrix as it was given.
+        if hasattr(entries, "tocoo"):
+            entries = entries.tocoo().copy()
+            if (values := doubles(entries.data)) is None or entries.ndim != 2:
+                raise InputError("a sparse matrix needs two axes, and real numbers that doubles hold")
+            rows, columns = entries.row.astype(np.uint64), entries.col.astype(np.uint64)
+            native = _core.Matrix.from_triplets(entries.shape, rows, columns, values, flags)
+        elif (array := doubles(entries := np.array(entries))) is not None:
+            native = _core.Matrix.from_array(array, flags)
+        else:
+            native = _core.Matrix.from_text(json.dumps(entries, default=_plain), flags)
+        names = None if names is None else list(map(str, names))
+        self._native = native if names is None else native.with_names(names)
+        self._recipe = (_make_matrix, (entries, names, flags))
+
+    @classmethod
+    def read(cls, path: File, *, labels: File | None = None, transpose: bool = False, rates: bool = False) -> Self:
+        """Reads `.csv`, `.mtx`, `.npy`, `.json`, or PRISM's and Storm's `.tra` with the `labels` of a `.lab` file."""
+        matrix, flags = cls.__new__(cls), (transpose, rates)
+        file, labels = existing(path), None if labels is None else existing(labels)
+        matrix._native = _core.Matrix.read(file, labels, flags)
+        matrix._recipe = (_read_matrix, (file.name, file.read_bytes(), labels and labels.read_bytes(), flags))
+        return matrix
+
+    @property
+    def states(self) -> tuple[str, ...]:
+        """The names of the states."""
+        return tuple(map(self._native.state_name, range(self._native.states())))
+
+    @property
+    def continuous(self) -> bool:
+        """Whether time is continuous."""
+        return self._native.continuous()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was mended or assumed as the matrix was read."""
+        return tuple(self._native.notes())
+
+    def _name(self, state: State) -> str:
+        return state if isinstance(state, str) else self._native.state_name(_index(state, self._native.states()))
+
+    def __repr__(self) -> str:
+        return f"<Matrix of {self._native.states()} states{' in continuous time' * self.continuous}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._recipe
+
+
+GameLike: TypeAlias = Game | File | Mapping[str, Any]
+"""A game, its file, or its JSON as a dict."""
+Subject: TypeAlias = GameLike | Matrix | Sparse
+
+
+def as_game(game: Any) -> Game:
+    if isinstance(game, Game):
+        return game
+    if is_file(game):
+        return Game.read(game)
+    if isinstance(game, Mapping):
+        return Game.from_json(game)
+    raise TypeError(f"a Game, a path or a dict is needed, not {type(game).__name__}; Game(array) makes a game")
+
+
+def as_subject(subject: Any) -> Game | Matrix:
+    if isinstance(subject, np.ndarray | list):
+        raise TypeError("an array may hold payoffs or transition probabilities: pass Game(array) or Matrix(array)")
+    if hasattr(subject, "tocoo"):
+        return Matrix(subject)
+    return subject if isinstance(subject, Matrix) else as_game(subject)
+
+
+def _index(index: Any, count: int) -> int:
+    if not -count <= operator.index(index) < count:
+        raise InputError(f"the index {index} is not one of 0 to {count - 1}")
+    return operator.index(index) % count
+
+
+def _plain(value: Any) -> Any:
+    """For JSON: an array as lists, and a number that JSON lacks as its text."""
+    if hasattr(value, "__array__") and np.ndim(value):
+        return list(np.asarray(value))
+    return int(value) if isinstance(value, np.bool_) else str(value)
+
+
+def _make_matrix(entries: Any, names: list[str] | None, flags: tuple[bool, bool]) -> Matrix:
+    return Matrix(entries, names=names, transpose=flags[0], rates=flags[1])
+
+
+def _read_matrix(name: str, contents: bytes, labels: bytes | None, flags: tuple[bool, bool]) -> Matrix:
+    with tempfile.TemporaryDirectory() as folder:
+        file, label_file = Path(folder, name), Path(folder, f"{name}.lab")
+        file.write_bytes(contents)
+        label_file.write_bytes(labels or b"")
+        return Matrix.read(file, labels=label_file if labels else None, transpose=flags[0], rates=flags[1])

@@ -1,0 +1,208 @@
+//! The commands that study the chain of a rule, or a matrix.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+
+use super::arguments::{Count, FileOr, Keywords, Named, Number, Plain, one_each};
+use super::record::{Columns, Record};
+use super::settings::Settings;
+use super::subjects::Given;
+use super::tree::array;
+use crate::claims::Claim;
+use crate::error::{Error, Result};
+use crate::format::plot::Figure;
+use crate::format::{Compared, Report, figures, read_expected_law};
+use crate::number::{Real, Scalar};
+use crate::study::{
+    self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, RuleName, SimulateOptions, Tolerance,
+};
+
+type Rule = Option<Named<RuleName>>;
+type Rules = Vec<Named<RuleName>>;
+
+/// `rtol`, `atol` and `significance`.
+type Tolerances = (Option<Named<Real>>, Option<Named<Real>>, Option<f64>);
+
+fn tolerance((rtol, atol, significance): Tolerances) -> Tolerance {
+    let usual = Tolerance::default();
+    Tolerance {
+        rtol: rtol.plain().unwrap_or(usual.rtol),
+        atol: atol.plain(),
+        significance: significance.unwrap_or(usual.significance),
+    }
+}
+
+/// The record of `report`, with a field `expect` if it was compared.
+fn checked<R: Report + Send + Sync + 'static>(
+    report: R,
+    comparison: Option<Comparison>,
+    figure: impl Fn(&R) -> Result<Figure> + Send + Sync + 'static,
+) -> Record {
+    let report = Arc::new(report);
+    let shared = report.clone();
+    let record = Record::answering(move |question| match &comparison {
+        Some(expect) => question.answer(&Compared { report: &*shared, expect }),
+        None => question.answer(&*shared),
+    });
+    record.with_figure(move |_: Columns| figure(&report))
+}
+
+pub(super) fn named_claims(ids: &[String]) -> Result<Vec<&'static Claim>> {
+    ids.iter().map(|id| Claim::named(id)).collect()
+}
+
+#[pyfunction]
+pub(super) fn analyze(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    rules: Rules,
+    only: Vec<Named<Field>>,
+) -> PyResult<Record> {
+    settings.run(py, subject, |setup| study::analyze(&setup, &rules.plain(), &only.plain()).map(Record::new))
+}
+
+#[pyfunction]
+pub(super) fn stationary(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    rule: Rule,
+    expect: Option<FileOr<Vec<Number>>>,
+    tolerances: Tolerances,
+) -> PyResult<Record> {
+    settings.run(py, subject, |setup| {
+        let (result, precision) = (study::stationary(&setup, rule.plain())?, setup.settings().options.precision);
+        let expected = expect.map(|expect| match expect {
+            FileOr::File(path) => read_expected_law(&path, &result.states, precision),
+            FileOr::Given(values) => {
+                let values = one_each(values.plain(), &result.states).map_err(|error| error.at("--expect"))?;
+                Ok(ExpectedLaw::masses_or_counts(values.iter().map(|value| precision.real(value)).collect()))
+            }
+        });
+        let comparison = expected.map(|expected| result.compare(&expected?, &tolerance(tolerances))).transpose()?;
+        Ok(checked(result, comparison, |result| Ok(figures::stationary(result))))
+    })
+}
+
+#[pyfunction]
+pub(super) fn curve(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    keywords: Keywords<'_>,
+    expect: Option<PathBuf>,
+    tolerances: Tolerances,
+) -> PyResult<Record> {
+    let mut options = CurveOptions {
+        rules: keywords.plain::<Rules>("rule")?,
+        times: keywords.plain::<Vec<Number>>("times")?,
+        points: keywords.count("points")?.unwrap_or(CurveOptions::default().points),
+        laws: keywords.get("laws")?,
+        simulate: keywords.count("simulate")?,
+        simulate_until: keywords.plain::<Option<Number>>("simulate_until")?,
+    };
+    settings.run(py, subject, move |setup| {
+        let expected = expect.as_deref().map(|path| options.read_expected(path, &setup)).transpose()?;
+        let result = study::curve(&setup, &options)?;
+        let comparison = expected.map(|expected| result.compare(&expected, &tolerance(tolerances))).transpose()?;
+        Ok(checked(result, comparison, move |result| {
+            figures::curve(&result.context, &study::sketches(&setup, result, options.times.is_empty())?)
+        }))
+    })
+}
+
+/// The entries that are not zero, as the arrays of compressed rows: values, columns and row starts.
+#[pyfunction]
+pub(super) fn matrix<'py>(
+    py: Python<'py>,
+    subject: Given,
+    settings: &Settings,
+    rule: Rule,
+    log10: bool,
+) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+    let double = move |value: &Real| match log10 {
+        true if *value < Real::zero() => Err(Error::Input("a generator's diagonal has no logarithm".into())),
+        true => Ok(value.log10()),
+        false => value.as_double().ok_or_else(|| {
+            Error::Limit(format!("an entry, {value:.5}, is outside the range of a double\nhelp: pass log10=True"))
+        }),
+    };
+    let (values, columns, starts) = settings.run(py, subject, move |setup| {
+        let matrix = study::matrix(&setup, rule.plain())?.matrix;
+        let (mut values, mut columns, mut starts) = (Vec::new(), Vec::new(), vec![0]);
+        for from in 0..matrix.rows() {
+            for (to, value) in matrix.row(from).filter(|(_, value)| !value.is_zero()) {
+                values.push(double(value)?);
+                columns.push(to as i64);
+            }
+            starts.push(values.len() as i64);
+        }
+        Ok((values, columns, starts))
+    })?;
+    let places = |places: &[i64]| array(py, places, i64::to_ne_bytes, "int64");
+    Ok((array(py, &values, f64::to_ne_bytes, "float64")?, places(&columns)?, places(&starts)?))
+}
+
+#[pyfunction]
+pub(super) fn check(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    claims: Vec<String>,
+    rules: Rules,
+) -> PyResult<Record> {
+    let claims = named_claims(&claims)?;
+    settings.run(py, subject, move |setup| {
+        Ok(Record::drawn(study::check(&setup, &claims, &rules.plain())?, |result, _| figures::slack(result)))
+    })
+}
+
+#[pyfunction]
+pub(super) fn compare(
+    py: Python<'_>,
+    first: Given,
+    second: Given,
+    settings: &Settings,
+    rule: Rule,
+) -> PyResult<Record> {
+    settings.run(py, first, |setup| study::compare(&setup, second.subject()?, rule.plain()).map(Record::new))
+}
+
+#[pyfunction]
+pub(super) fn landscape(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    rule: Rule,
+    passages: Option<Count>,
+    full: bool,
+) -> PyResult<Record> {
+    let passages = passages.plain().unwrap_or(LandscapeOptions::default().passages);
+    settings.run(py, subject, move |setup| {
+        let landscape = study::landscape(&setup, &LandscapeOptions { rule: rule.plain(), passages, full })?;
+        Ok(Record::drawn(landscape, |landscape, _| figures::barrier_tree(landscape)))
+    })
+}
+
+#[pyfunction]
+pub(super) fn simulate(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    keywords: Keywords<'_>,
+) -> PyResult<Record> {
+    let usual = SimulateOptions::default();
+    let options = SimulateOptions {
+        rule: keywords.plain::<Rule>("rule")?,
+        runs: keywords.count("runs")?.unwrap_or(usual.runs),
+        steps: keywords.count("steps")?.unwrap_or(usual.steps),
+        every: keywords.count("every")?,
+        paths: keywords.plain::<Count>("paths")?,
+    };
+    settings.run(py, subject, move |setup| {
+        Ok(Record::drawn(study::simulate(&setup, &options)?, |result, _| Ok(figures::simulation(result))))
+    })
+}

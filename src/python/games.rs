@@ -1,0 +1,174 @@
+//! The commands that make games, go over many, or need no chain.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use ndarray::Ix2;
+use pyo3::prelude::*;
+
+use super::arguments::{Count, Doubles, FileOr, Keywords, Named, Number, Plain};
+use super::chains::named_claims;
+use super::job::{self, Threads};
+use super::record::Record;
+use super::settings::{self, Settings};
+use super::subjects::Game;
+use crate::claims::Claim;
+use crate::dynamics::by_name;
+use crate::dynamics::regret::{Adversary, Algorithm};
+use crate::error::Error;
+use crate::format::figures::{self, SweepPlot};
+use crate::format::{ClaimList, HuntReport, read_costs};
+use crate::study::{
+    self, BestResponseOptions, Concept, Family, Field, Form, GameSource, HuntOptions, NoRegretOptions, Opponent,
+    Recipe, RuleName, Shard, States, Sweep, SweepOptions, parse_values,
+};
+
+#[pyfunction]
+pub(super) fn generate(py: Python<'_>, family: Named<Family>, keywords: Keywords<'_>) -> PyResult<Game> {
+    let recipe = Recipe {
+        players: keywords.count("players")?,
+        actions: keywords.plain::<Vec<Count>>("actions")?,
+        delta: keywords.plain::<Option<Number>>("delta")?,
+        wells: keywords.count("wells")?,
+        radius: keywords.count("radius")?,
+        resources: keywords.count("resources")?,
+        edges: keywords.count("edges")?,
+        weighted: keywords.get("weighted")?,
+        seed: keywords.plain::<Count<u64>>("seed")?,
+        form: keywords.plain::<Named<Form>>("form")?,
+    };
+    job::run(py, None, move || study::generate(family.plain(), &recipe)).map(Game)
+}
+
+#[pyfunction]
+pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) -> PyResult<Record> {
+    // Each with its name; a game that is not given is read from the file of that name.
+    let games: Vec<(String, Option<Py<Game>>)> = keywords.get("games")?;
+    let family: Vec<Named<Family>> = keywords.get("family")?;
+    let values: HashMap<String, String> = keywords.get("values")?;
+    let merge: Vec<PathBuf> = keywords.get("merge")?;
+    let output: Option<PathBuf> = keywords.get("output")?;
+    let games: Vec<_> = games.into_iter().map(|(name, game)| (name, game.map(|game| game.get().0.clone()))).collect();
+    let list = |(name, list): (&String, &String)| Ok((name.parse()?, parse_values(list).map_err(|e| e.at(name))?));
+    let options = SweepOptions {
+        games: Vec::new(),
+        values: values.iter().map(list).collect::<crate::Result<_>>()?,
+        rules: keywords.plain::<Vec<Named<RuleName>>>("rule")?,
+        only: keywords.plain::<Vec<Named<Field>>>("only")?,
+        claims: named_claims(&keywords.get::<Vec<String>>("claim")?)?,
+        start: keywords.get("start")?,
+        targets: keywords.get("target")?,
+        options: settings::options(keywords.get("digits")?, Some(&keywords.get::<String>("method")?))?,
+        shard: keywords.plain::<Named<Shard>>("shard")?,
+    };
+    job::run(py, threads, move || {
+        let given = games.into_iter().map(|(name, game)| match game {
+            Some(game) => GameSource::given(name, Ok(game)),
+            None => GameSource::read(name),
+        });
+        let games = given.chain(family.plain().into_iter().map(GameSource::Family)).collect();
+        let sweep = Sweep::new(SweepOptions { games, ..options })?;
+        let result = match output {
+            Some(path) => sweep.run_into(&path, &merge, drop),
+            None => sweep.run(sweep.read_rows(&merge)?, |_| Ok(())),
+        };
+        Ok(Record::drawn(result?, |result, (x, y)| SweepPlot::new(&result.sweep, x.as_deref(), &y)?.figure(result)))
+    })
+}
+
+#[pyfunction]
+pub(super) fn equilibria(
+    py: Python<'_>,
+    game: &Game,
+    only: Vec<Named<Concept>>,
+    test: Option<FileOr<Vec<Number>>>,
+    threads: Threads,
+) -> PyResult<Record> {
+    let (game, only) = (game.0.clone(), only.plain());
+    job::run(py, threads, move || {
+        let game = game.tabulate()?;
+        let Some(law) = test else { return study::equilibria(&game, &only).map(Record::new) };
+        study::test_law(&game, &law.law(&States::Profiles(game.clone()))?, &only).map(Record::new)
+    })
+}
+
+#[pyfunction]
+pub(super) fn best_response(
+    py: Python<'_>,
+    game: &Game,
+    settings: &Settings,
+    rounds: Option<Count>,
+    path_only: bool,
+) -> PyResult<Record> {
+    let (game, settings, (seed, threads)) = (game.0.clone(), settings.clone(), settings.seed_and_threads());
+    let most_moves = rounds.plain().unwrap_or(BestResponseOptions::default().most_moves);
+    job::run(py, threads, move || {
+        let start = settings.start(|| game.tabulate().map(States::Profiles))?;
+        study::best_response(&game, &BestResponseOptions { start, seed, most_moves, path_only }).map(Record::new)
+    })
+}
+
+#[pyfunction]
+pub(super) fn no_regret(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) -> PyResult<Record> {
+    let game: Option<Py<Game>> = keywords.get("game")?;
+    let costs: Option<FileOr<Doubles>> = keywords.get("costs")?;
+    let adversary: Option<String> = keywords.get("adversary")?;
+    let actions: Count = keywords.get("actions")?;
+    let seed: Count<u64> = keywords.get("seed")?;
+    let swap: bool = keywords.get("swap")?;
+    let rounds: Option<Count<u64>> = keywords.get("rounds")?;
+    let learning_rate: Option<f64> = keywords.get("learning_rate")?;
+    let (game, algorithm) =
+        (game.map(|game| game.get().0.clone()), if swap { Algorithm::SwapRegret } else { Algorithm::Mwu });
+    job::run(py, threads, move || {
+        let opponent = match (game, costs, adversary) {
+            (Some(game), None, None) => Opponent::Game(game.tabulate()?),
+            (None, Some(FileOr::File(path)), None) => Opponent::Costs(read_costs(&path)?),
+            (None, Some(FileOr::Given(costs)), None) => Opponent::Costs(costs.with_axes::<Ix2>("a table of costs")?),
+            (None, None, Some(text)) => {
+                let name = |kind| if matches!(kind, Adversary::Random) { "random" } else { "punishing" };
+                let kind = by_name("adversary", &[Adversary::Punishing, Adversary::Random], name, &text)?;
+                Opponent::Adversary { kind, actions: actions.plain(), seed: seed.plain() }
+            }
+            _ => return Err(Error::Input("give exactly one of game, costs and adversary".into())),
+        };
+        let result =
+            study::no_regret(&opponent, &NoRegretOptions { algorithm, rounds: rounds.plain(), rate: learning_rate })?;
+        Ok(Record::drawn(result, |result, _| Ok(figures::regrets(result))))
+    })
+}
+
+#[pyfunction]
+pub(super) fn claims() -> Record {
+    Record::new(ClaimList::default())
+}
+
+#[pyfunction]
+pub(super) fn hunt(py: Python<'_>, claim: &str, keywords: Keywords<'_>, threads: Threads) -> PyResult<(Record, Game)> {
+    let options = HuntOptions {
+        rule: keywords.plain::<Option<Named<RuleName>>>("rule")?,
+        players: keywords.count("players")?,
+        actions: keywords.count("actions")?,
+        budget: keywords.count("budget")?.unwrap_or(HuntOptions::default().budget),
+        seed: keywords.plain::<Count<u64>>("seed")?,
+    };
+    let claim = Claim::named(claim)?;
+    let found = job::run(py, threads, move || study::hunt(claim, &options))?;
+    let game = Game(found.game.clone());
+    Ok((Record::answering(move |question| question.answer(&HuntReport::new(&found, None)?)), game))
+}
+
+#[pyfunction]
+pub(super) fn reproduce(
+    py: Python<'_>,
+    games: Count,
+    seed: Count<u64>,
+    output: Option<PathBuf>,
+    threads: Threads,
+) -> PyResult<Record> {
+    job::run(py, threads, || {
+        let result = study::reproduce(games.plain(), seed.plain())?;
+        output.map_or(Ok(()), |folder| result.write_folder(folder))?;
+        Ok(Record::drawn(result, |result, _| Ok(figures::figure_1(result))))
+    })
+}

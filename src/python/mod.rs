@@ -1,0 +1,56 @@
+//! The native half of the Python package, `logitchain._core`. It converts arguments and results, and
+//! computes nothing. The signatures and docstrings that users see are in `python/logitchain`.
+
+mod arguments;
+mod chains;
+mod games;
+mod job;
+mod record;
+mod settings;
+mod subjects;
+mod tree;
+
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::prelude::*;
+
+use crate::error::Error;
+
+pyo3::import_exception!(logitchain._errors, InputError);
+pyo3::import_exception!(logitchain._errors, UndefinedError);
+pyo3::import_exception!(logitchain._errors, LimitError);
+pyo3::import_exception!(logitchain._errors, AccuracyError);
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::chains::{analyze, check, compare, curve, landscape, matrix, simulate, stationary};
+    #[pymodule_export]
+    use super::games::{best_response, claims, equilibria, generate, hunt, no_regret, reproduce, sweep};
+    #[pymodule_export]
+    use super::record::{Record, format_of, write_text};
+    #[pymodule_export]
+    use super::settings::Settings;
+    #[pymodule_export]
+    use super::subjects::{Game, Matrix};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        let message = error.to_string().split(' ').map(as_keyword).collect::<Vec<_>>().join(" ");
+        match error {
+            Error::Input(_) => InputError::new_err(message),
+            Error::Undefined(_) => UndefinedError::new_err(message),
+            Error::Limit(_) => LimitError::new_err(message),
+            Error::Accuracy(_) => AccuracyError::new_err(message),
+            Error::Interrupted => PyKeyboardInterrupt::new_err(()),
+        }
+    }
+}
+
+/// A message names an option as the command line does: `--noise-bound` is `noise_bound` here.
+fn as_keyword(word: &str) -> String {
+    word.strip_prefix("--").map_or_else(|| word.into(), |option| option.replace('-', "_"))
+}
