@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -57,9 +58,8 @@ def test_the_dask_example_gives_the_whole_sweep(tmp_path):
     line = [sys.executable, "examples/dask_sweep.py", "--games", "6", "--shards", "4", "--output", file]
     assert "fixed-share" in subprocess.check_output(line, text=True, timeout=300)
     whole, rows = lc.sweep(family="planted", seed=range(6), only="convergence_time").table(), pd.read_csv(file)
-    assert tuple(rows.id) == whole.id and list(rows.convergence_time) == pytest.approx(
-        whole.convergence_time, rel=1e-15
-    )
+    assert tuple(rows.id) == whole.id
+    np.testing.assert_allclose(rows.convergence_time, whole.convergence_time, rtol=1e-15)
 
 
 def test_the_examples_of_the_docs_and_the_docstrings():
