@@ -24,7 +24,7 @@ impl GameSource {
     /// A `game` under a `name`, or why there is none.
     pub fn given(name: String, game: Result<AnyGame>) -> Self {
         let digest = game.as_ref().map_or(0, |game| digest(game.to_json().as_bytes()));
-        Self::Given { name, digest, subject: game.and_then(Subject::new) }
+        Self::Given { name, digest, subject: game.and_then(Subject::new).map(Box::new) }
     }
 }
 

@@ -17,7 +17,7 @@ pub enum GameSource {
         /// A digest of its payoffs, by which a saved row is known to be about this game.
         digest: u64,
         /// The game, or why its points fail.
-        subject: Result<Subject>,
+        subject: Result<Box<Subject>>,
     },
     /// A game that is generated from the point's size, Δ and seed.
     Family(Family),
@@ -118,7 +118,7 @@ impl Point<'_> {
 
     pub fn subject(&self) -> Result<Subject> {
         match self.game {
-            GameSource::Given { subject, .. } => subject.clone(),
+            GameSource::Given { subject, .. } => subject.clone().map(|subject| *subject),
             GameSource::Family(family) => Subject::new(generate(*family, &self.recipe()?)?),
         }
     }
