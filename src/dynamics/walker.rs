@@ -9,7 +9,9 @@ use crate::error::Result;
 use crate::interrupt;
 
 /// The most outcomes that one thread remembers, about 200 MB of them. Past it, it starts afresh.
-const REMEMBERED: usize = 1 << 24;
+const REMEMBERED: usize = 3 << 22;
+/// Up to this many outcomes, bisection is quicker than the guide table.
+const SHORT_LAW: usize = 8;
 /// The steps between two checks for an interrupt.
 const STRETCH: u64 = 1 << 14;
 
@@ -27,11 +29,17 @@ pub(super) struct Choices {
     pub choice: Box<Choice>,
 }
 
-/// Laws laid end to end, each as its running totals.
+/// Laws laid end to end, each as its running totals with a guide table. A draw then
+/// reads about two slots however many outcomes there are, where a bisection would miss the cache at each step.
 #[derive(Default)]
-pub(super) struct Chances {
-    totals: Vec<f64>,
-    outcomes: Vec<u32>,
+pub(super) struct Chances(Vec<Slot>);
+
+#[derive(Clone, Copy)]
+struct Slot {
+    total: f64,
+    outcome: u32,
+    /// In slot k of n: how many totals are below k/n, and so below every draw that is sent here.
+    guide: u32,
 }
 
 impl Chances {
@@ -42,23 +50,43 @@ impl Chances {
     }
 
     pub fn len(&self) -> usize {
-        self.totals.len()
+        self.0.len()
     }
 
     fn push(&mut self, law: impl IntoIterator<Item = (usize, f64)>) {
-        let mut total = 0.0;
+        let (start, mut total) = (self.len(), 0.0);
         for (outcome, chance) in law.into_iter().filter(|(_, chance)| *chance > 0.0) {
             total += chance;
-            self.totals.push(total);
-            self.outcomes.push(outcome as u32);
+            self.0.push(Slot { total, outcome: outcome as u32, guide: 0 });
+        }
+        let (slots, mut below) = (&mut self.0[start..], 0);
+        for part in 0..slots.len() {
+            while below + 1 < slots.len() && part_of(slots[below].total, slots.len()) < part {
+                below += 1;
+            }
+            slots[part].guide = below as u32;
         }
     }
 
     /// The outcome of the law at `span` for a `uniform` in [0, 1). The last takes what rounding left.
     #[inline]
     pub fn pick(&self, span: Range<usize>, uniform: f64) -> u32 {
-        self.outcomes[span.start + self.totals[span.start..span.end - 1].partition_point(|&total| total <= uniform)]
+        let slots = &self.0[span];
+        if slots.len() <= SHORT_LAW {
+            return slots[slots[..slots.len() - 1].partition_point(|slot| slot.total <= uniform)].outcome;
+        }
+        let mut index = slots[part_of(uniform, slots.len())].guide as usize;
+        while index + 1 < slots.len() && slots[index].total <= uniform {
+            index += 1;
+        }
+        slots[index].outcome
     }
+}
+
+/// Which of `parts` equal parts of [0, 1) holds `value`.
+#[inline]
+fn part_of(value: f64, parts: usize) -> usize {
+    ((value * parts as f64) as usize).min(parts - 1)
 }
 
 pub(super) struct Walker<'a> {
@@ -119,5 +147,19 @@ impl<'a> Walker<'a> {
             self.spans[state * self.choices.movers + mover] = span;
         }
         span
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Chances;
+
+    #[test]
+    fn a_draw_picks_the_outcome_whose_share_of_the_unit_interval_holds_it() {
+        // Outcome k has k parts in 2,080, so outcome 0 is never drawn.
+        let chances = Chances::of((0..=64).map(|outcome| (outcome, outcome as f64 / 2080.0)));
+        let picks = (0..2080).map(|part| chances.pick(0..chances.len(), (f64::from(part) + 0.5) / 2080.0));
+        assert!(picks.eq((0..=64).flat_map(|outcome| vec![outcome; outcome as usize])));
+        assert_eq!([0.0, 1f64.next_down()].map(|end| chances.pick(0..chances.len(), end)), [1, 64]);
     }
 }
