@@ -38,8 +38,11 @@ impl Passages {
             }
             let rivals = [&groups[..index], &groups[index + 1..]].concat();
             let reached = if count > 1 { chain.first_hit(&rivals)? } else { Vec::new() };
-            for (to, chances) in (0..count).filter(|&to| to != index).zip(reached) {
-                next_well[index][to] = mean(well.profiles.iter().map(|&state| chances[state].clone()).collect());
+            let from_well = |chances: &Vec<Real>| sum(well.profiles.iter().map(|&state| chances[state].clone()));
+            // Some rival is sure to be entered. Dividing by the total keeps a certain move at exactly 1.
+            let total = sum(reached.iter().map(from_well));
+            for (to, chances) in (0..count).filter(|&to| to != index).zip(&reached) {
+                next_well[index][to] = from_well(chances) / &total;
             }
         }
         let start: Vec<Real> = instance.start.law(chain.states(), precision.bits())?;
