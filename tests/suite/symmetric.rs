@@ -39,7 +39,8 @@ fn case(seed: u64) -> (Subject, Settings, RuleName) {
     let levels = *[3, 1000].choose(random).unwrap();
     let values = (0..counts.states()).map(|_| Exact::from(random.random_range(0..=levels)) / Exact::from(levels));
     let game = SymmetricGame::new(counts.clone(), values.collect()).unwrap();
-    let subject = if seed.is_multiple_of(2) { Subject::Game(game.tabulate().unwrap()) } else { Subject::Symmetric(game) };
+    let subject =
+        if seed.is_multiple_of(2) { Subject::Game(game.tabulate().unwrap()) } else { Subject::Symmetric(game) };
     let mut profile =
         || (0..players).map(|_| random.random_range(1..=actions).to_string()).collect::<Vec<_>>().join(",");
     let (start, target) = (profile(), profile());
