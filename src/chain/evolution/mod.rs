@@ -120,6 +120,14 @@ impl<S: Arithmetic> Evolution<S> {
         Ok(())
     }
 
+    /// Whether laws at `ticks` come sooner if they may be a little off.
+    pub fn is_quicker_roughly(&self, ticks: &UBig) -> Result<bool> {
+        Ok(self
+            .stages(ticks)?
+            .last()
+            .is_some_and(|stage| matches!(stage.engine(&stage.local(ticks), 1), Engine::Window(_))))
+    }
+
     /// The work of following `starts` states to `ticks`.
     pub fn work(&self, ticks: &UBig, starts: usize) -> Result<f64> {
         let within = self.stages(ticks)?.last().map_or(0.0, |stage| stage.work(&stage.local(ticks), starts));

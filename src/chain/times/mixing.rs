@@ -19,6 +19,9 @@ use crate::number::{Exact, Real, Scalar, exact_text, largest};
 
 /// The steps that a start is given to fall into a well.
 const LEADS: [u64; 12] = [256, 192, 144, 108, 80, 60, 44, 32, 24, 16, 8, 0];
+/// Where starts fall more slowly than that, the leads are stretched by this factor, again and again.
+const STRETCH: u64 = 8;
+const MOST_STRETCH: u64 = 512;
 /// Past this many steps the shorter leads gain nothing over the longest.
 const LONG: u64 = 1 << 19;
 /// The error allowed in a bound on a well's distance.
@@ -56,6 +59,7 @@ struct Search<'a, S: Arithmetic> {
     /// The states that are heavier than all that they can move to, each with bounds on its
     /// distance some [`LEADS`] before the time reached.
     wells: BTreeMap<usize, Vec<(u64, S)>>,
+    stretch: u64,
     followed: Vec<usize>,
 }
 
@@ -75,6 +79,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             limit: law.iter().map(Real::cast).collect(),
             bounds: vec![S::one(); states],
             wells,
+            stretch: 1,
             followed: Vec::new(),
         };
         if evolution.whole.require_eliminable().is_err() {
@@ -133,20 +138,30 @@ impl<'a, S: Arithmetic> Search<'a, S> {
 
     /// A start that may not have mixed by `ticks`.
     fn slower_start(&mut self, ticks: &UBig) -> Result<Option<usize>> {
-        if !self.wells.is_empty() && *ticks > self.evolution.ticks_of_steps(LEADS[LEADS.len() - 3]) {
+        while !self.wells.is_empty() && *ticks > self.evolution.ticks_of_steps(self.stretch * LEADS[LEADS.len() - 3]) {
             if let Some(well) = self.slower_well(ticks)? {
                 return Ok(Some(well));
             }
             self.bound_through_wells();
+            let has_room = self.stretch < MOST_STRETCH
+                && *ticks > self.evolution.ticks_of_steps(STRETCH * self.stretch * LEADS[0]);
+            if !has_room || self.suspects().len() <= FEW_STARTS.max(2 * self.wells.len()) {
+                break;
+            }
+            self.stretch *= STRETCH;
         }
-        let mut suspects: Vec<usize> = (0..self.bounds.len()).filter(|&start| self.is_suspect(start)).collect();
+        let mut suspects = self.suspects();
         suspects.sort_by(|&a, &b| self.bounds[b].cast::<f64>().total_cmp(&self.bounds[a].cast()));
         self.require_affordable(suspects.len(), ticks)?;
         let group = if self.evolution.problem.takes_shortcuts() { FEW_STARTS } else { self.bounds.len() };
+        let tolerances: &[f64] = if self.evolution.is_quicker_roughly(ticks)? { &[ROUGH, 0.0] } else { &[0.0] };
         for (index, starts) in suspects.chunks(group).enumerate() {
             log::info!("mixing time: following {} more starts", suspects.len() - index * group);
-            let distances = self.distances(starts, std::slice::from_ref(ticks), 0.0)?;
-            starts.iter().zip(distances.concat()).for_each(|(&start, distance)| self.bounds[start] = distance);
+            for &tolerance in tolerances {
+                let open: Vec<usize> = starts.iter().copied().filter(|&start| self.is_suspect(start)).collect();
+                let distances = self.distances(&open, std::slice::from_ref(ticks), tolerance)?;
+                open.iter().zip(distances.concat()).for_each(|(&start, distance)| self.bounds[start] = distance);
+            }
             if let Some(slower) = self.farthest(starts) {
                 return Ok(Some(slower));
             }
@@ -154,13 +169,18 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         Ok(None)
     }
 
+    fn suspects(&self) -> Vec<usize> {
+        (0..self.bounds.len()).filter(|&start| self.is_suspect(start)).collect()
+    }
+
     /// Bounds the wells' distances shortly before `ticks`, and returns a well that is far from mixed.
     fn slower_well(&mut self, ticks: &UBig) -> Result<Option<usize>> {
         // In continuous time, twice as long is sure to hold the longest lead's steps.
         let is_continuous = self.evolution.problem.facts.continuous;
         let lead_ticks = |steps: u64| self.evolution.ticks_of_steps(if is_continuous { 2 * steps } else { steps });
-        let count = if is_continuous || *ticks > lead_ticks(LONG) { 1 } else { LEADS.len() };
-        let leads: Vec<u64> = LEADS[..count].iter().copied().filter(|&lead| lead_ticks(lead) < *ticks).collect();
+        let count = if is_continuous || *ticks > lead_ticks(self.stretch * LONG) { 1 } else { LEADS.len() };
+        let leads: Vec<u64> =
+            LEADS[..count].iter().map(|lead| lead * self.stretch).filter(|&lead| lead_ticks(lead) < *ticks).collect();
         let open: Vec<usize> =
             self.wells.keys().copied().filter(|&well| !self.threshold.is_clearly_met(&self.bounds[well])).collect();
         if leads.is_empty() || open.is_empty() {
