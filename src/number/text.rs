@@ -9,7 +9,9 @@ const SHORT_EXPONENT: usize = 400;
 
 /// Reads what [`parse_exact`] reads, rounded to `bits`.
 pub(crate) fn parse_scalar<S: Scalar>(text: &str, bits: usize) -> Result<S> {
-    let Some((top, bottom)) = text.split_once('/').filter(|_| text.contains(['e', 'E'])) else {
+    let Some((top, bottom)) =
+        text.split_once('/').filter(|(_, bottom)| text.contains(['e', 'E']) && !bottom.contains('/'))
+    else {
         return parse_decimal(text, bits);
     };
     let (top, bottom): (S::Ranged, S::Ranged) = (parse_decimal(top, bits)?, parse_decimal(bottom, bits)?);
@@ -23,7 +25,12 @@ fn parse_decimal<S: Scalar>(text: &str, bits: usize) -> Result<S> {
     let far = text.trim().split_once(['e', 'E']).and_then(|(mantissa, exponent)| {
         let exponent: isize = exponent.parse().ok()?;
         let is_far = (SHORT_EXPONENT..=limits::DECIMAL_EXPONENT).contains(&exponent.unsigned_abs());
-        Some((parse_exact(mantissa).ok().filter(|_| is_far && mantissa.trim_end() == mantissa)?, exponent))
+        Some((
+            parse_exact(mantissa)
+                .ok()
+                .filter(|_| is_far && mantissa.trim_end() == mantissa && !mantissa.contains('/'))?,
+            exponent,
+        ))
     });
     let Some((mantissa, exponent)) = far else { return Ok(S::from_exact(&parse_exact(text)?, bits)) };
     // Each squaring doubles the error, and an exponent has at most 20 bits.

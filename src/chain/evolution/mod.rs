@@ -120,8 +120,8 @@ impl<S: Arithmetic> Evolution<S> {
         Ok(())
     }
 
-    /// Whether laws at `ticks` come sooner if they may be a little off.
-    pub fn is_quicker_roughly(&self, ticks: &UBig) -> Result<bool> {
+    /// Whether the time `ticks` is reached by a series in a resolvent.
+    pub fn uses_resolvent(&self, ticks: &UBig) -> Result<bool> {
         Ok(self
             .stages(ticks)?
             .last()
@@ -153,7 +153,7 @@ impl<S: Arithmetic> Evolution<S> {
             let mut measured = vec![Vec::new(); block.ncols()];
             for (index, ticks) in times.iter().enumerate() {
                 if index > 0 {
-                    block = stage.advance_once(block, &(ticks - &times[index - 1]), 0.0)?;
+                    block = stage.advance_once(Side::Row, block, &(ticks - &times[index - 1]), 0.0)?;
                 }
                 let laws = stages.iter().rev().fold(block.clone(), |block, stage| stage.lift(Side::Row, block));
                 measured.iter_mut().zip(measure(&laws)).for_each(|(values, value)| values.push(value));
@@ -161,13 +161,28 @@ impl<S: Arithmetic> Evolution<S> {
             Ok(measured)
         };
         let follow = |starts: &[usize]| -> Result<Vec<Vec<S>>> {
-            let block = stage.advance_once(self.point_masses(starts, &stages), &stage.local(&times[0]), tolerance)?;
+            let block = stage.advance_once(
+                Side::Row,
+                self.point_masses(starts, &stages),
+                &stage.local(&times[0]),
+                tolerance,
+            )?;
             let lanes = block.axis_chunks_iter(Axis(1), LANES).map(|lanes| lanes.as_standard_layout().into_owned());
             self.each(lanes.collect(), measure_lanes)
         };
         // Sparse steps are quickest on narrow blocks, and products on wide ones.
         let is_stepped = stage.engine(&stage.local(&times[0]), starts.len()) == Engine::Steps;
         self.each(starts.chunks(if is_stepped { LANES } else { WIDEST }).collect(), follow)
+    }
+
+    /// Each vector of `block` after `ticks`.
+    pub fn advance(&self, side: Side, block: Array2<S>, ticks: &UBig) -> Result<Array2<S>> {
+        self.certify(ticks)?;
+        let stages = self.stages(ticks)?;
+        let Some(last) = stages.last() else { return Ok(block) };
+        let lowered = stages.iter().fold(block, |block, stage| stage.lower(side, block));
+        let moved = last.advance_once(side, lowered, &last.local(ticks), 0.0)?;
+        Ok(stages.iter().rev().fold(moved, |block, stage| stage.lift(side, block)))
     }
 
     /// The results of all `jobs` in order: on every core, unless they are too small or would hold too much.

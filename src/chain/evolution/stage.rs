@@ -192,22 +192,23 @@ impl<S: Arithmetic> Stage<S> {
         }
     }
 
-    /// Moves a block of laws on by `ticks`, within `tolerance`.
-    pub fn advance_once(&self, block: Array2<S>, ticks: &UBig, tolerance: f64) -> Result<Array2<S>> {
+    /// Moves a block on by `ticks`, within `tolerance`.
+    pub fn advance_once(&self, side: Side, block: Array2<S>, ticks: &UBig, tolerance: f64) -> Result<Array2<S>> {
         if let Engine::Window(index) = self.engine(ticks, block.ncols())
             && self.windows.verdict(index) == Some(true)
         {
-            let evaluate =
-                |block: &Array2<S>, ticks: &UBig| self.windows.evaluate(index, block, self.steps(ticks), tolerance);
+            let evaluate = |block: &Array2<S>, ticks: &UBig| {
+                self.windows.evaluate(index, side, block, self.steps(ticks), tolerance)
+            };
             if let Some(laws) = evaluate(&block, ticks)? {
                 return Ok(laws);
             }
-            let head = self.take_steps(Side::Row, block.clone(), &self.head_start())?;
+            let head = self.take_steps(side, block.clone(), &self.head_start())?;
             if let Some(laws) = evaluate(&head, &(ticks - self.head_start()))? {
                 return Ok(laws);
             }
         }
-        self.advance(self.safe_engine(ticks, block.ncols()), Side::Row, block, ticks)
+        self.advance(self.safe_engine(ticks, block.ncols()), side, block, ticks)
     }
 
     /// Moves `block` on by `ticks`, with one of the safe engines.

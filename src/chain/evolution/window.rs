@@ -185,17 +185,22 @@ impl<S: Arithmetic> Windows<S> {
         total
     }
 
-    /// A block of laws after `steps`, within `tolerance`.
-    pub fn evaluate(&self, index: usize, block: &Array2<S>, steps: f64, tolerance: f64) -> Result<Option<Array2<S>>> {
+    /// A block after `steps`, within `tolerance`.
+    pub fn evaluate(
+        &self,
+        index: usize,
+        side: Side,
+        block: &Array2<S>,
+        steps: f64,
+        tolerance: f64,
+    ) -> Result<Option<Array2<S>>> {
         let (coefficients, mut total) = (self.coefficients(index, steps, MOST_TERMS), block.mapv(|_| S::zero()));
         let add = |k: usize, term: &Array2<S>| {
             let coefficient = S::from_f64(coefficients[k]);
             total.zip_mut_with(term, |total, entry| *total += coefficient.clone() * entry);
         };
         // The terms that are left out sum to a few times the first of them.
-        Ok(self
-            .terms(index, Side::Row, block, &coefficients, (tolerance / 8.0).max(FULL_ACCURACY), add)?
-            .then_some(total))
+        Ok(self.terms(index, side, block, &coefficients, (tolerance / 8.0).max(FULL_ACCURACY), add)?.then_some(total))
     }
 }
 

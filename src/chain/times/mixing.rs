@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use dashu_int::UBig;
 
 use super::Outcome;
+use super::low_rank::distance_bounds;
 use super::search::{Curve, Threshold, sticky_start};
 use crate::chain::curve::{total_variation, total_variations};
 use crate::chain::evolution::{Evolution, Path};
@@ -19,9 +20,8 @@ use crate::number::{Exact, Real, Scalar, exact_text, largest};
 
 /// The steps that a start is given to fall into a well.
 const LEADS: [u64; 12] = [256, 192, 144, 108, 80, 60, 44, 32, 24, 16, 8, 0];
-/// Where starts fall more slowly than that, the leads are stretched by this factor, again and again.
-const STRETCH: u64 = 8;
-const MOST_STRETCH: u64 = 512;
+/// The numbers of modes that are tried in turn, to bound the starts that the wells do not.
+const RANKS: [usize; 3] = [32, 128, 384];
 /// Past this many steps the shorter leads gain nothing over the longest.
 const LONG: u64 = 1 << 19;
 /// The error allowed in a bound on a well's distance.
@@ -59,7 +59,6 @@ struct Search<'a, S: Arithmetic> {
     /// The states that are heavier than all that they can move to, each with bounds on its
     /// distance some [`LEADS`] before the time reached.
     wells: BTreeMap<usize, Vec<(u64, S)>>,
-    stretch: u64,
     followed: Vec<usize>,
 }
 
@@ -79,7 +78,6 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             limit: law.iter().map(Real::cast).collect(),
             bounds: vec![S::one(); states],
             wells,
-            stretch: 1,
             followed: Vec::new(),
         };
         if evolution.whole.require_eliminable().is_err() {
@@ -138,23 +136,26 @@ impl<'a, S: Arithmetic> Search<'a, S> {
 
     /// A start that may not have mixed by `ticks`.
     fn slower_start(&mut self, ticks: &UBig) -> Result<Option<usize>> {
-        while !self.wells.is_empty() && *ticks > self.evolution.ticks_of_steps(self.stretch * LEADS[LEADS.len() - 3]) {
+        if !self.wells.is_empty() && *ticks > self.evolution.ticks_of_steps(LEADS[LEADS.len() - 3]) {
             if let Some(well) = self.slower_well(ticks)? {
                 return Ok(Some(well));
             }
             self.bound_through_wells();
-            let has_room = self.stretch < MOST_STRETCH
-                && *ticks > self.evolution.ticks_of_steps(STRETCH * self.stretch * LEADS[0]);
-            if !has_room || self.suspects().len() <= FEW_STARTS.max(2 * self.wells.len()) {
-                break;
+        }
+        let by_resolvent = self.evolution.uses_resolvent(ticks)?;
+        for rank in RANKS {
+            if by_resolvent && self.suspects().len() > 5 * rank {
+                log::info!("mixing time: bounding every start through {rank} modes");
+                self.require_affordable(2 * rank, ticks)?;
+                self.tighten(distance_bounds(self.evolution, &self.limit, ticks, rank)?);
             }
-            self.stretch *= STRETCH;
         }
         let mut suspects = self.suspects();
         suspects.sort_by(|&a, &b| self.bounds[b].cast::<f64>().total_cmp(&self.bounds[a].cast()));
         self.require_affordable(suspects.len(), ticks)?;
         let group = if self.evolution.problem.takes_shortcuts() { FEW_STARTS } else { self.bounds.len() };
-        let tolerances: &[f64] = if self.evolution.is_quicker_roughly(ticks)? { &[ROUGH, 0.0] } else { &[0.0] };
+        // A series that may be a little off is much shorter.
+        let tolerances: &[f64] = if by_resolvent { &[ROUGH, 0.0] } else { &[0.0] };
         for (index, starts) in suspects.chunks(group).enumerate() {
             log::info!("mixing time: following {} more starts", suspects.len() - index * group);
             for &tolerance in tolerances {
@@ -178,9 +179,8 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         // In continuous time, twice as long is sure to hold the longest lead's steps.
         let is_continuous = self.evolution.problem.facts.continuous;
         let lead_ticks = |steps: u64| self.evolution.ticks_of_steps(if is_continuous { 2 * steps } else { steps });
-        let count = if is_continuous || *ticks > lead_ticks(self.stretch * LONG) { 1 } else { LEADS.len() };
-        let leads: Vec<u64> =
-            LEADS[..count].iter().map(|lead| lead * self.stretch).filter(|&lead| lead_ticks(lead) < *ticks).collect();
+        let count = if is_continuous || *ticks > lead_ticks(LONG) { 1 } else { LEADS.len() };
+        let leads: Vec<u64> = LEADS[..count].iter().copied().filter(|&lead| lead_ticks(lead) < *ticks).collect();
         let open: Vec<usize> =
             self.wells.keys().copied().filter(|&well| !self.threshold.is_clearly_met(&self.bounds[well])).collect();
         if leads.is_empty() || open.is_empty() {
@@ -206,11 +206,11 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             }
             through = vector_of(self.evolution.whole.apply(Side::Column, block_of(through).view()));
         }
-        self.bounds
-            .iter_mut()
-            .zip(through)
-            .filter(|(bound, through)| through < bound)
-            .for_each(|(bound, through)| *bound = through);
+        self.tighten(through);
+    }
+
+    fn tighten(&mut self, bounds: Vec<S>) {
+        self.bounds.iter_mut().zip(bounds).filter(|(old, new)| new < old).for_each(|(old, new)| *old = new);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The first time at which something measured on μ^t is down to a threshold.
 
 mod convergence;
+mod low_rank;
 mod mixing;
 mod search;
 

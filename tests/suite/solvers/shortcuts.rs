@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use logitchain::{Method, Options, Precision};
+use logitchain::game::{Shape, family};
+use logitchain::{Binary, Method, Options, Precision, Rule};
 use rayon::prelude::*;
 
 use super::answers::misses;
@@ -41,6 +42,17 @@ fn middling_games_agree_with_the_full_matrix() {
 fn large_games_agree_with_the_full_matrix() {
     let shapes: [&[usize]; 4] = [&[2; 9], &[3, 3, 3, 4, 4], &[21, 20], &[2, 2, 2, 2, 3, 3, 3]];
     survey(0..10, Precision::Double, |seed| case(seed, &shapes, &[0, 2, 5, 12, 30, 60]));
+}
+
+/// A player who tries one of many actions falls into a well slowly, so most starts are bounded through the modes.
+#[test]
+fn slow_two_player_games_agree_with_the_full_matrix() {
+    for seed in 0..3 {
+        let game = family::planted(Shape::new(vec![21, 20]).unwrap(), 0.1, seed).unwrap();
+        let chain = Binary::new(50).unwrap().chain(&game).unwrap();
+        let dense = chain.with_options(Options { method: Method::Dense, ..Options::default() });
+        assert_eq!(chain.mixing_time().unwrap(), dense.mixing_time().unwrap(), "seed {seed}");
+    }
 }
 
 #[test]
