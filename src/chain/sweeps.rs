@@ -4,7 +4,7 @@
 //! and the result stands only when they agree in every entry: a slow mode keeps them apart.
 
 use super::green::indicator;
-use super::transition::{Transition, out_rates};
+use super::transition::{Transition, moves_of, out_rates};
 use super::workspace::{Arithmetic, Problem};
 use crate::error::Result;
 use crate::interrupt::checkpoint;
@@ -12,6 +12,8 @@ use crate::linalg::{Bands, HEIGHT, Side, Slice, block_of, padded, random_vector,
 use crate::number::{Scalar, sum};
 
 const SWEEPS_PER_CHECK: usize = 10;
+/// It takes this many to see how fast they converge.
+const FEWEST_SWEEPS: usize = 3 * SWEEPS_PER_CHECK;
 const MOST_SWEEPS: f64 = 4000.0;
 const TOLERANCE: f64 = 2e-13;
 
@@ -21,7 +23,7 @@ pub(super) struct Restart<'a, S> {
     pub start: &'a [S],
 }
 
-/// Sweeps by Gauss–Seidel where the moves fall into bands, and else takes plain steps. Vectors are padded.
+/// Sweeps by Gauss–Seidel, or takes plain steps if P is held as a product. Vectors are padded.
 struct Sweeper<'a, S> {
     transition: &'a Transition<S>,
     bands: Option<&'a Bands<S>>,
@@ -33,6 +35,8 @@ struct Sweeper<'a, S> {
 
 struct Estimate<S> {
     mass: Vec<S>,
+    /// Without bands: what has flowed to each state since its last turn.
+    pending: Vec<S>,
     /// The flow into the targets.
     arrivals: S,
 }
@@ -49,10 +53,16 @@ pub(super) fn balance<S: Arithmetic>(
     }
     let states = transition.states();
     let budget = ((transition.inner_states() as f64).powi(3) / (300.0 * transition.stored() as f64)).min(MOST_SWEEPS);
+    if budget < FEWEST_SWEEPS as f64 {
+        return Ok(None);
+    }
     let sweeper = Sweeper::new(transition, restart);
     let uneven = random_vector(states, 0).into_iter().map(|random: f64| S::from_f64((1.1 + random).powi(2))).collect();
-    let mut estimates =
-        [vec![S::one(); states], uneven].map(|mass| Estimate { mass: padded(&mass), arrivals: S::one() });
+    let mut estimates = [vec![S::one(); states], uneven].map(|mass| Estimate {
+        mass: padded(&mass),
+        pending: padded(&mass),
+        arrivals: S::one(),
+    });
     let (mut last_gap, mut previous) = (f64::INFINITY, vec![S::zero(); states]);
     for sweeps in (SWEEPS_PER_CHECK..).step_by(SWEEPS_PER_CHECK) {
         checkpoint()?;
@@ -64,7 +74,7 @@ pub(super) fn balance<S: Arithmetic>(
         }
         let checks_left = if gap <= TOLERANCE { 0.0 } else { (gap / TOLERANCE).ln() / (last_gap / gap).ln().max(0.0) };
         if gap.is_infinite()
-            || (sweeps >= 3 * SWEEPS_PER_CHECK && sweeps as f64 + checks_left * SWEEPS_PER_CHECK as f64 > budget)
+            || (sweeps >= FEWEST_SWEEPS && sweeps as f64 + checks_left * SWEEPS_PER_CHECK as f64 > budget)
         {
             break;
         }
@@ -85,10 +95,10 @@ impl<'a, S: Arithmetic> Sweeper<'a, S> {
     fn new(transition: &'a Transition<S>, restart: Option<Restart<S>>) -> Self {
         let moves = &transition.factors[0];
         let bands = moves.bands(Side::Row);
-        let mut stay = bands.map_or_else(
-            || vec![S::one(); moves.rows()],
-            |_| out_rates(moves).into_iter().map(|out| S::one() / out).collect(),
-        );
+        let mut stay = match transition.factors.len() {
+            1 => out_rates(moves).into_iter().map(|out| S::one() / out).collect(),
+            _ => vec![S::one(); moves.rows()],
+        };
         let restart = restart.map(|Restart { targets, start }| {
             stay.iter_mut().zip(targets).filter(|(_, target)| **target).for_each(|(stay, _)| *stay = S::zero());
             [padded(&indicator(targets)), padded(start)]
@@ -105,7 +115,7 @@ impl<'a, S: Arithmetic> Sweeper<'a, S> {
         mass.iter().map(|mass| mass.clone() * &scale).collect()
     }
 
-    fn sweep(&self, Estimate { mass, arrivals }: &mut Estimate<S>) {
+    fn sweep(&self, Estimate { mass, pending, arrivals }: &mut Estimate<S>) {
         let mut arrived: Slice<S> = std::array::from_fn(|_| S::zero());
         if let Some(bands) = self.bands {
             bands.sweep(
@@ -113,6 +123,17 @@ impl<'a, S: Arithmetic> Sweeper<'a, S> {
                 #[inline(always)]
                 |index, inflow| self.update(index, inflow, arrivals, &mut arrived),
             );
+        } else if let [moves] = &self.transition.factors[..] {
+            for index in 0..mass.len() / HEIGHT - 2 {
+                let inflow = pending.as_chunks_mut::<HEIGHT>().0[index + 1]
+                    .each_mut()
+                    .map(|flow| std::mem::replace(flow, S::zero()));
+                mass.as_chunks_mut().0[index + 1] = self.update(index, inflow, arrivals, &mut arrived);
+                for state in (index * HEIGHT..moves.rows()).take(HEIGHT) {
+                    let own = &mass[HEIGHT + state];
+                    moves_of(moves, state).for_each(|(next, chance)| pending[HEIGHT + next] += own.clone() * chance);
+                }
+            }
         } else {
             let law = block_of(mass[HEIGHT..][..self.transition.states()].to_vec());
             let inflow = padded(&vector_of(self.transition.apply(Side::Row, law.view())));

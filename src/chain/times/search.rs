@@ -11,6 +11,8 @@ use crate::number::{Exact, Precision};
 
 /// A curve is scanned at 2^this times in each octave.
 const SCAN_FINENESS: usize = 4;
+/// In doubles a time is right to one part in this many, which is just within the promise.
+const PARTS: u32 = 101_000_000;
 
 type Measure<'a, S> = dyn Fn(&mut Path<S>, &UBig) -> Result<S> + 'a;
 
@@ -35,6 +37,8 @@ pub(super) struct Threshold<S> {
     tie: S,
     /// A time is found to this many bits.
     resolution: usize,
+    /// It may be off by one part in this many.
+    parts: UBig,
 }
 
 impl<S: Arithmetic> Threshold<S> {
@@ -42,10 +46,14 @@ impl<S: Arithmetic> Threshold<S> {
         let (bits, noise) = (evolution.problem.bits(), evolution.noise());
         let level = S::from_exact(level, bits);
         match evolution.problem.options.precision {
-            Precision::Double => Self { level, margin: noise, tie: S::zero(), resolution: 40 },
-            Precision::Digits(_) => {
-                Self { level, margin: S::zero(), tie: noise.times_power_of_two(24), resolution: bits - 100 }
-            }
+            Precision::Double => Self { level, margin: noise, tie: S::zero(), resolution: 40, parts: PARTS.into() },
+            Precision::Digits(_) => Self {
+                level,
+                margin: S::zero(),
+                tie: noise.times_power_of_two(24),
+                resolution: bits - 100,
+                parts: UBig::ONE << (bits - 112),
+            },
         }
     }
 
@@ -70,9 +78,9 @@ impl<S: Arithmetic> Threshold<S> {
         self.level.cast()
     }
 
-    /// By how much a time may be off: in doubles 4e-9 of it, and so nothing below 2e8 steps.
+    /// By how much a time may be off: in doubles nothing below 1e8 steps.
     pub fn slack(&self, ticks: &UBig) -> UBig {
-        ticks >> (self.resolution - 12)
+        ticks / &self.parts
     }
 
     /// The first time in (`missed`, `met`] at which the level is met, if the curve crosses it once there.
