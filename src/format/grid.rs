@@ -65,7 +65,8 @@ impl<'s> Grid<'s> {
         let least_width = self.columns.last().map_or(0, |last| last + 1);
         for (index, row) in self.rows().enumerate() {
             if !(least_width..=self.width).contains(&row.len()) {
-                let cause = format!("this row has {} cells, but others have {}", row.len(), self.width);
+                let help = if row.len() < least_width { "\nhelp: an empty cell is not read as 0" } else { "" };
+                let cause = format!("this row has {} cells, but others have {}{help}", row.len(), self.width);
                 return Err(Error::Input(cause).at(self.sheet.line(&row)));
             }
             for (place, &column) in self.columns.iter().enumerate() {

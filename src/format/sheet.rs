@@ -135,9 +135,13 @@ impl<'a> Sheet<'a> {
         head
     }
 
-    /// Whether an empty line stands just above `row`.
+    /// Whether an empty line or a comment stands just above `row`.
     pub fn follows_gap(&self, row: &Row) -> bool {
-        self.text[..row.offset].trim_end_matches([' ', '\t']).ends_with("\n\n")
+        self.text[..row.offset]
+            .rsplit('\n')
+            .nth(1)
+            .map(str::trim)
+            .is_some_and(|line| line.is_empty() || is_comment(line))
     }
 
     /// Whether `cell` is meant as a number or a pair of them, even one that is not finite.

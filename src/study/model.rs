@@ -109,7 +109,7 @@ impl Model {
     /// Whether the start is even within each orbit, so that lumping keeps the whole law at every time.
     pub(super) fn has_symmetric_start(&self) -> Result<bool> {
         Ok(match self.setup.subject() {
-            Subject::Symmetric(game) => self.start_profile(game).is_none_or(|all| all.iter().all(|&a| a == all[0])),
+            Subject::Symmetric(game) => is_whole_orbit(self.start_profile(game)),
             _ => self.orbits()?.is_even(self.setup.start()),
         })
     }
@@ -117,7 +117,15 @@ impl Model {
     /// Whether the targets are whole orbits, so that lumping keeps the time to reach them.
     pub(super) fn has_symmetric_targets(&self) -> Result<bool> {
         let targets = self.setup.targets();
-        if targets.is_empty() || matches!(self.setup.subject(), Subject::Symmetric(_)) {
+        if let Subject::Symmetric(game) = self.setup.subject() {
+            return Ok(self
+                .setup
+                .settings()
+                .targets
+                .iter()
+                .all(|text| is_whole_orbit(symmetric_profile(game, text).ok())));
+        }
+        if targets.is_empty() {
             return Ok(true);
         }
         Ok(self.orbits()?.spread_set(&self.orbits()?.gather_set(targets)) == targets)
@@ -166,7 +174,13 @@ impl Model {
         }
         let game = self.setup.tables()?;
         if let Subject::Symmetric(compact) = self.setup.subject() {
-            targets = self.orbits()?.spread_set(&targets);
+            targets.clear();
+            for text in &self.setup.settings().targets {
+                match symmetric_profile(compact, text) {
+                    Ok(actions) => targets.push(game.shape().profile(&actions)),
+                    Err(_) => targets.extend(self.orbits()?.spread_set(&self.setup.subject().find(text)?)),
+                }
+            }
             start = match self.start_profile(compact) {
                 Some(actions) => Start::State(game.shape().profile(&actions)),
                 None => self.orbits()?.spread_start(&start),
@@ -187,4 +201,9 @@ impl Model {
         let objective = potential.map(|potential| Objective::new(potential.values().clone()));
         Instance { chain: chain.with_options(self.setup.settings().options), states, start, objective, targets }
     }
+}
+
+/// Whether a state of a compact game, written as counts or as this `profile`, is all of its orbit.
+fn is_whole_orbit(profile: Option<Vec<usize>>) -> bool {
+    profile.is_none_or(|actions| actions.iter().all(|&action| action == actions[0]))
 }

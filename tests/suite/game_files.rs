@@ -120,6 +120,7 @@ fn rows_of_profiles_follow_their_headings() {
 
 #[test]
 fn a_table_that_could_be_read_two_ways_is_refused() {
+    assert_refused("# player 1\n1,2\n3,4\n# player 2\n5,6\n7,9\n", "two tables");
     assert_refused("4,4;0,3\n3,0;2,2", "one number or a pair");
     assert_refused("\"1,250\",\"2,500\"\n\"3,000\",\"1,000\"", "one number or a pair");
     assert_refused("1,1,4,4\n1,2,0,3\n2,1,3,0\n2,2,2,2", "one row for each profile");

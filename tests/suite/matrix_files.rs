@@ -241,3 +241,10 @@ fn an_array_that_would_lose_an_entry_is_refused_and_the_old_file_stays() {
     let logarithms: ndarray::Array1<f64> = ndarray_npy::read_npy(&path).unwrap();
     assert_relative_eq!(logarithms, array![0.0, -400.0], max_relative = 1e-15);
 }
+
+#[test]
+fn a_diagonal_that_rounded_below_zero_is_zero() {
+    let [rounded, clean] = [-1.1e-16, 0.0].map(|corner| array![[0.5, 0.5, 0.0], [0.5, 0.0, 0.5], [0.25, 0.75, corner]]);
+    assert_eq!(doubles(Matrix::from_array(rounded, MatrixOptions::default())), clean);
+    assert_eq!(doubles(parse("0.5,0.5,0\n0.5,0,0.5\n0.25,0.75,-1.1e-16\n")), clean);
+}

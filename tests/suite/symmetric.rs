@@ -165,3 +165,14 @@ fn the_modified_rule_runs_in_continuous_time() {
         assert_close("tv", Some(&real(&point["tv"])), Some(&truth.into()), 0.0, 1e-11);
     }
 }
+
+#[test]
+fn a_target_profile_is_not_its_whole_count_vector() {
+    let game = run("generate coordination --players 2 --actions 2 --form compact").stdout;
+    // At β = 0 the walk on the square moves every second step, and reaches the far corner in four moves.
+    for (target, steps) in [("1,2", 8.0), ("counts=1,1", 0.0)] {
+        let line =
+            format!("analyze - --beta 0 --rule log-linear --start 2,1 --target {target} --only hitting_time --json");
+        assert!((real(&run_on(&line, &game).json()["rules"][0]["hitting_time"]).to_f64() - steps).abs() < 1e-12);
+    }
+}

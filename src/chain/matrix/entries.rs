@@ -13,6 +13,10 @@ use crate::number::{Scalar, printed_rounding, sum};
 
 /// A row whose sum is this near to 1 is as stochastic as doubles can show.
 const DOUBLE_NOISE: f64 = 4e-15;
+/// The most that a row may miss its sum by, relative to its size.
+pub(super) const LARGEST_MISS: f64 = 2e-3;
+/// Rounding in double precision leaves less than this, and is not worth a note.
+pub(super) const NOTABLE_MISS: f64 = 1e-12;
 
 #[derive(Debug)]
 enum Store {
@@ -77,6 +81,32 @@ impl Entries {
             Store::Dense(_) => 0.0,
         };
         zeros + self.row(state).map(|entry| printed_rounding(&entry.text(self.texts()))).sum::<f64>()
+    }
+
+    /// Drops each diagonal entry that was formed as 1 − Σ and rounded to just below 0.
+    pub fn without_rounded_diagonals(self) -> Self {
+        let Self { sums, facts: Facts { states, .. }, .. } = &self;
+        let is_rounded = |&state: &usize| {
+            self.negative_diagonal(state).is_some_and(|value| value > -NOTABLE_MISS)
+                && (sums[state] - 1.0).abs() < LARGEST_MISS
+        };
+        let (states, rounded) = (*states, (0..*states).filter(is_rounded).collect::<Vec<usize>>());
+        match self.store {
+            _ if rounded.is_empty() => self,
+            Store::Dense(values) => {
+                let mut values = Arc::unwrap_or_clone(values);
+                rounded.iter().for_each(|state| values[state * (states + 1)] = 0.0);
+                let facts = Facts { moves: self.facts.moves - rounded.len(), ..self.facts };
+                let sums = values.chunks(states).enumerate().map(|row| Summary::of_row(row).sum).collect();
+                Self { store: Store::Dense(Arc::new(values)), sums, facts }
+            }
+            Store::Listed(mut listing, _) => {
+                listing
+                    .entries
+                    .retain(|entry| entry.from != entry.to || rounded.binary_search(&(entry.from as usize)).is_err());
+                Self::listed(states, listing)
+            }
+        }
     }
 
     /// Takes the entries as rates, whose diagonal means nothing.

@@ -148,6 +148,7 @@ impl Matrix {
     }
 
     fn checked(entries: Entries, names: StateNames, options: MatrixOptions) -> Result<Self> {
+        let entries = entries.without_rounded_diagonals();
         let check = RowCheck::new(&entries, &names, options);
         let notes = check.run()?.into_iter().collect();
         let entries = if options.rates || check.is_generator { entries.into_rates() } else { entries };

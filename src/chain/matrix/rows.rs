@@ -1,16 +1,12 @@
 //! The check that rows sum to 1, or in a generator to 0.
 
-use super::entries::Entries;
+use super::entries::{Entries, LARGEST_MISS, NOTABLE_MISS};
 use super::{MatrixOptions, StateNames};
 use crate::error::{Error, Result};
 use crate::number::Real;
 
-/// The most that a row may miss its sum by, relative to its size.
-const LARGEST_MISS: f64 = 2e-3;
 /// What rounding in single precision can leave, however many digits were printed.
 const ARITHMETIC_MISS: f64 = 5e-7;
-/// Rounding in double precision leaves less than this, and is not worth a note.
-const NOTABLE_MISS: f64 = 1e-12;
 
 pub(super) struct RowCheck<'a> {
     entries: &'a Entries,

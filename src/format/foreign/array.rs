@@ -21,7 +21,15 @@ pub enum Payoffs {
 impl Game {
     /// Reads a `.npy` file that holds `payoffs`, as [`Game::from_array`] lays them out.
     pub fn read_npy(path: impl AsRef<Path>, payoffs: Payoffs) -> Result<Self> {
-        read_with(path.as_ref(), |bytes| Self::from_array(npy::parse(bytes)?.view(), Some(payoffs)))
+        read_with(path.as_ref(), |bytes| {
+            match npy::recognises(bytes) {
+            true => Self::from_array(npy::parse(bytes)?.view(), Some(payoffs)),
+            false => Err(Error::Input(
+                "--payoffs is for .npy files, and this is none\nhelp: in CSV, write costs as one row for each profile, \
+                 under `player1,player2,cost1,cost2`".into(),
+            )),
+        }
+        })
     }
 
     /// The game whose payoffs are `array`, where each double stands for the decimal that it prints as.

@@ -77,7 +77,7 @@ fn require_unambiguous(sheet: &Sheet, grid: &Grid) -> Result<()> {
         )));
     }
     if width > 1 && height == 2 * width && grid.rows().nth(width).is_some_and(|row| sheet.follows_gap(&row)) {
-        let help = "write a pair such as (3, 5) in each cell; if it is one table, delete the empty line";
+        let help = "write a pair such as (3, 5) in each cell; if it is one table, delete the line between them";
         return Err(Error::Input(format!("this looks like two tables, one above the other\nhelp: {help}")));
     }
     Ok(())
