@@ -34,6 +34,8 @@ pub const RATE: f64 = 1e300;
 pub const NUMBER_LENGTH: usize = 20_000;
 /// The most digits that can be asked for.
 pub const DIGITS: usize = 1_000;
+/// The most decimal places of β, ε, ξ or α, or digits in their denominators. Telling two chains apart takes as many.
+pub const PARAMETER_PLACES: usize = 2_000;
 /// The largest product of β and the range of the payoffs.
 pub const BETA_TIMES_RANGE: f64 = 1e7;
 /// The most work that one step of a job may plan, in multiply-adds of a dense product of

@@ -143,7 +143,7 @@ impl Bench {
     fn at(&self, precision: Precision, effort: Effort) -> Result<Self> {
         let settings = self.setup.settings();
         let settings = Settings { options: Options { precision, ..settings.options }, ..settings.clone() };
-        let bench = Self { effort, ..self.with_setup(Setup::new(self.setup.subject().clone(), settings)?) };
+        let bench = Self { effort, ..self.with_setup(self.setup.with_settings(settings)?) };
         match (self.threshold, &self.against) {
             (Some((rule, threshold)), _) => bench.at_threshold(rule, threshold),
             (None, Some(other)) => Ok(bench.against(other.at(precision, effort)?)),

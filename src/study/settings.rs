@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use dashu_base::BitTest;
+
 use crate::chain::Options;
 use crate::error::{Error, Result};
 use crate::game::Table;
+use crate::limits;
 use crate::number::{Exact, exact_text};
 
 /// Where the chains start.
@@ -66,6 +69,10 @@ impl Settings {
     pub(super) fn validate(&self) -> Result<()> {
         let (zero, one) = (&Exact::ZERO, &Exact::ONE);
         let require = |name: &str, value: Option<&Exact>, range: &str, within: &dyn Fn(&Exact) -> bool| match value {
+            Some(value) if is_too_fine(value) => Err(Error::Limit(format!(
+                "{name} has too many decimal places; the limit is {}",
+                limits::PARAMETER_PLACES
+            ))),
             Some(value) if !within(value) => {
                 Err(Error::Input(format!("{name} is {}, but it {range}", exact_text(value))))
             }
@@ -77,4 +84,25 @@ impl Settings {
         require("--noise-bound: ξ", self.noise_bound.as_ref(), "cannot be negative", &|bound| bound >= zero)?;
         require("--alpha: α", Some(&self.alpha), "must be positive", &|alpha| alpha > zero)
     }
+
+    /// Refuses the parameters of the rules, none of which could change a matrix.
+    pub(super) fn require_no_rule(&self) -> Result<()> {
+        let usual = Self::default();
+        let options = [
+            ("--beta", self.beta.is_some()),
+            ("--xi", self.xi != usual.xi),
+            ("--noise-bound", self.noise_bound.is_some()),
+            ("--noise", self.noise.is_some()),
+            ("--alpha", self.alpha != usual.alpha),
+        ];
+        options.into_iter().find(|(_, is_set)| *is_set).map_or(Ok(()), |(name, _)| {
+            Err(Error::Input(format!(
+                "{name} is a parameter of a learning rule, and a matrix has none\nhelp: leave it out, or give a game"
+            )))
+        })
+    }
+}
+
+fn is_too_fine(value: &Exact) -> bool {
+    value.denominator().bit_len() as f64 > (limits::PARAMETER_PLACES as f64 * std::f64::consts::LOG2_10).ceil()
 }

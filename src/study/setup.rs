@@ -42,10 +42,22 @@ pub struct Context {
 }
 
 impl Setup {
-    /// Refuses parameters outside their ranges, and starts and targets that `subject` does not have.
+    /// Refuses parameters outside their ranges, and parameters, starts and targets that `subject` does not have.
     pub fn new(subject: impl Into<Subject>, settings: Settings) -> Result<Self> {
         settings.validate()?;
         let subject = subject.into();
+        if matches!(subject, Subject::Matrix(_)) {
+            settings.require_no_rule()?;
+        }
+        Self::of(subject, settings)
+    }
+
+    /// The same subject under `settings` that were derived from these, and so are not held to the limits on input.
+    pub(super) fn with_settings(&self, settings: Settings) -> Result<Self> {
+        Self::of(self.subject.clone(), settings)
+    }
+
+    fn of(subject: Subject, settings: Settings) -> Result<Self> {
         let states = subject.states();
         let start = match &settings.start {
             StartAt::Uniform => Ok(Start::Uniform),

@@ -220,3 +220,20 @@ fn a_matrix_does_not_pass_for_a_game_nor_a_game_for_a_matrix() {
         run(&format!("analyze --matrix fixtures/{file}")).fails(2, &["leave out --matrix"]);
     }
 }
+
+#[test]
+fn a_matrix_takes_no_parameter_of_a_rule() {
+    let weather = "--matrix fixtures/files/weather.csv";
+    for option in ["--beta", "--xi", "--noise-bound", "--alpha"] {
+        run(&format!("stationary {weather} {option} 0.5")).fails(2, &[option, "a matrix has none"]);
+    }
+    run(&format!("compare {weather} {weather} --beta 1")).fails(2, &["--beta", "a matrix has none"]);
+}
+
+#[test]
+fn a_parameter_has_at_most_2000_decimal_places() {
+    for option in ["--beta", "--epsilon", "--xi", "--noise-bound", "--alpha"] {
+        run(&format!("analyze {PLANTED} {option} 1e-2001")).fails(3, &[option, "the limit is 2000"]);
+    }
+    assert_near(&run(&format!("stationary {PLANTED} --beta 1e-2000 --json")).json()["stationary"][0], 1.0 / 16.0);
+}

@@ -57,7 +57,7 @@ pub(super) fn largest_xi(family: &Family) -> Result<Real> {
     let beta = setup.beta()?;
     let at_share = |xi: &Real| {
         let settings = Settings { beta: Some(beta.clone()), xi: xi.into_exact()?, ..setup.settings().clone() };
-        let model = Setup::new(setup.subject().clone(), settings)?.model(RuleName::FixedShare)?;
+        let model = setup.with_settings(settings)?.model(RuleName::FixedShare)?;
         excess(model.smallest()?, &family.allowed)
     };
     // A share far below e^{−β·range}, the rarest choice, changes nothing. The search is in log(1/ξ).

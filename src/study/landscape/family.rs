@@ -28,7 +28,7 @@ impl Family {
         let range = Some(instance.objective()?.range()).filter(|range| !range.is_zero()).unwrap_or(&Exact::ONE).clone();
         Ok(Self {
             range: Precision::Double.real(&range),
-            setup: Setup::new(setup.subject().clone(), settings)?,
+            setup: setup.with_settings(settings)?,
             rule: model.parameters().rule,
             instance,
             allowed,

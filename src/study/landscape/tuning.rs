@@ -43,7 +43,7 @@ impl Tuning {
         let least_beta = notes.keep_if_affordable("least_beta", least)?;
 
         let by_default = Settings { beta: None, ..family.setup.settings().clone() };
-        let paper_beta = Setup::new(family.setup.subject().clone(), by_default)?.beta()?;
+        let paper_beta = family.setup.with_settings(by_default)?.beta()?;
         let time = afford(1, LONG_TIME_SOLVES).and_then(|()| family.convergence_time(&family.at(paper_beta.clone())?));
         let paper_time = notes.keep_if_affordable("paper_time", time)?;
 
