@@ -59,6 +59,8 @@ pub(super) struct Kept {
     pub moves: Slot<Sparse<Real>>,
     pub p_min: Slot<Real>,
     pub closed_form_rho: [Slot<Real>; 2],
+    /// The two states that are furthest from detailed balance.
+    pub witness: OnceLock<[usize; 2]>,
     mu_min: Slot<Real>,
     regret: Slot<Real>,
     mixing_time_to_epsilon: Slot<Real>,
@@ -93,6 +95,13 @@ impl Case {
             if let Some(value) = value {
                 slot.0.get_or_init(|| Ok(value));
             }
+        }
+    }
+
+    /// Takes over the witness that `coarser`, the same case in fewer digits, has found.
+    pub(super) fn adopt_witness(&self, coarser: &Self) {
+        if let Some(&witness) = coarser.kept.witness.get() {
+            self.kept.witness.get_or_init(|| witness);
         }
     }
 

@@ -103,7 +103,10 @@ impl Claim {
         let Some(tied) = first.as_ref().ok().filter(|inequality| inequality.outcome(precision) == Outcome::Tie) else {
             return self.finding(case, first, precision);
         };
-        match sharpen(TIE_PRECISION).and_then(|sharper| self.evaluate(&sharper)) {
+        match sharpen(TIE_PRECISION)
+            .inspect(|sharper| sharper.adopt_witness(case))
+            .and_then(|sharper| self.evaluate(&sharper))
+        {
             Err(Error::Limit(cause) | Error::Accuracy(cause)) => {
                 let reason = format!("the two sides are within rounding of each other, and {cause}");
                 self.finding(case, Ok(tied.clone().remarking(reason)), precision)

@@ -1,10 +1,14 @@
 //! What claims assume of a game and its chain.
 
+use std::cmp::Ordering;
 use std::fmt;
 
+use super::inequality::order;
+use super::moves::worst_imbalance;
 use super::{Case, Threshold};
+use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
-use crate::number::{Exact, Precision, exact_text};
+use crate::number::{Exact, Precision, Real, Scalar, exact_text};
 
 /// An assumption of a claim. Where one is unmet, the claim is not applicable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +19,7 @@ pub enum Hypothesis {
     Actions(usize),
     /// The chain has two states or more, and is irreducible and aperiodic, in discrete time.
     Ergodic,
-    /// The chain is known to be reversible.
+    /// The rule is known to be reversible, or the flows of a matrix balance to within rounding.
     Reversible,
     /// 2βξ ≤ 1.
     SmallNoise,
@@ -51,7 +55,7 @@ impl Hypothesis {
             Self::Potential => case.levels().map(|_| None)?,
             Self::Actions(least) => Some(case.actions()?).filter(|&a| a < least).map(|a| format!("A = {a}")),
             Self::Ergodic => not_ergodic(case)?,
-            Self::Reversible => (!case.chain().facts().reversible).then(|| "this one is not known to be".into()),
+            Self::Reversible => not_reversible(case)?,
             Self::SmallNoise => {
                 let play = case.play()?;
                 let product = &play.beta * &play.parameter * Exact::from(2);
@@ -78,6 +82,15 @@ fn not_ergodic(case: &Case) -> Result<Option<String>> {
         [only] if classes.transient.is_empty() => (only.period > 1).then(|| format!("its period is {}", only.period)),
         _ => Some("it is reducible".into()),
     })
+}
+
+fn not_reversible(case: &Case) -> Result<Option<String>> {
+    if case.rule() != RuleName::Matrix {
+        return Ok((!case.chain().facts().reversible).then(|| "this one is not known to be".into()));
+    }
+    let worst = worst_imbalance(&case.moves()?, &case.profile_masses()?);
+    let is_unbalanced = |ratio: &Real| order(ratio, &Real::one(), 0.0, case.precision()) == Some(Ordering::Greater);
+    Ok(worst.filter(|(ratio, _)| is_unbalanced(ratio)).map(|_| "its flows μ_a P_ab and μ_b P_ba differ".into()))
 }
 
 fn below(threshold: Threshold, case: &Case) -> Result<Option<String>> {

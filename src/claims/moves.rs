@@ -1,6 +1,6 @@
 //! What claims read off the entries of the transition matrix.
 
-use super::formula::{infinity, smaller};
+use super::formula::{infinity, quotient, smaller};
 use super::{Case, Effort};
 use crate::chain::Sparse;
 use crate::error::{Error, Result};
@@ -26,6 +26,18 @@ pub(super) fn edges(moves: &Sparse<Real>) -> Vec<Edge> {
         Edge { from: pair[0].0, to: pair[0].1, forth: pair[0].2.clone(), back }
     };
     pairs.map(edge).collect()
+}
+
+/// The larger of two opposite flows over the smaller.
+pub(super) fn imbalance(forth: &Real, back: &Real) -> Real {
+    if forth > back { quotient(forth, back) } else { quotient(back, forth) }
+}
+
+/// The largest μ_a P_ab / (μ_b P_ba) for μ ∝ `weights`, and its two states. `None` if nothing moves.
+pub(super) fn worst_imbalance(moves: &Sparse<Real>, weights: &[Real]) -> Option<(Real, [usize; 2])> {
+    let of_edge =
+        |Edge { from, to, forth, back }| (imbalance(&(&weights[from] * forth), &(&weights[to] * back)), [from, to]);
+    edges(moves).into_iter().map(of_edge).reduce(|worst, next| if next.0 > worst.0 { next } else { worst })
 }
 
 impl Case {

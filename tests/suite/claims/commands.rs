@@ -223,3 +223,28 @@ fn hunt_strains_a_true_claim_without_breaking_it() {
     run("hunt --claim theorem-3 --rule noisy").fails(2, &["--rule"]);
     run("hunt --claim lemma-4 --players 40").fails(3, &["states"]);
 }
+
+/// This game has 545,025 moves, which is past the limit for computing them all again.
+#[test]
+fn detailed_balance_is_decided_by_its_witness() {
+    let game = run("generate random --players 2 --actions 65").stdout;
+    for claim in ["eq-5 --rule log-linear", "eq-25 --rule binary"] {
+        let found = first(&run_on(&format!("check - --beta 3 --claim {claim} --json"), &game), 0);
+        assert_eq!([&found["verdict"], &found["slack"]], [&json!("holds"), &json!(1)]);
+    }
+}
+
+/// The lazy walk on a path of three states has the eigenvalues 1, 0.9 and 0.7.
+#[test]
+fn the_relaxation_time_bounds_a_reversible_matrix_only() {
+    let scratch = Scratch::new();
+    let check = |matrix: &str| {
+        first(&run(&format!("check --matrix {} --claim mixing-relaxation --json", scratch.file("p.csv", matrix))), 0)
+    };
+    let path = check("0.9,0.1,0\n0.1,0.8,0.1\n0,0.1,0.9\n");
+    assert_eq!(path["verdict"], "holds");
+    assert_digits(&real(&path["bound"]), "6.238325");
+    for cycle in ["0.9,0.1,0\n0,0.9,0.1\n0.1,0,0.9\n", "0.7,0.2,0.1\n0.1,0.7,0.2\n0.2,0.1,0.7\n"] {
+        assert!(check(cycle)["reason"].as_str().unwrap().contains("needs a reversible chain"));
+    }
+}
