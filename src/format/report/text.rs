@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, Table};
+use super::{Block, Cell, Table};
 use crate::study::Notes;
 
 pub(super) fn write(page: &[Block<'_>], notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
@@ -22,26 +22,30 @@ pub(super) fn write(page: &[Block<'_>], notes: &Notes, out: &mut dyn Write) -> i
     Ok(())
 }
 
-/// Makes the rows twice, first for their widths, so that a million of them need no memory.
+/// Until the widths are known, the rows wait in one text. A tab ends each cell, since no printable one holds any.
 fn write_table(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let lines = || {
-        let head: Vec<String> = table.columns.iter().map(|column| printable(column.name.clone())).collect();
-        let body = table.rows().map(|row| row.iter().map(|cell| printable(cell.to_string())).collect());
-        std::iter::once(head).chain(body)
-    };
-    let mut widths = vec![0; table.columns.len()];
-    for line in lines() {
-        widths.iter_mut().zip(line).for_each(|(width, text)| *width = text.width().max(*width));
+    let head = table.columns.iter().map(|column| Cell::Text(column.name.clone())).collect();
+    let (mut lines, mut widths) = (String::new(), vec![0; table.columns.len()]);
+    for row in std::iter::once(head).chain(table.rows()) {
+        for (cell, width) in row.into_iter().zip(&mut widths) {
+            let text = printable(if let Cell::Text(text) = cell { text } else { cell.to_string() });
+            *width = text.width().max(*width);
+            lines.extend([text.as_str(), "\t"]);
+        }
+        lines.push('\n');
     }
-    for line in lines() {
+    let mut aligned = String::new();
+    for line in lines.lines() {
         let mut padding = 0;
-        for (text, width) in line.iter().zip(&widths) {
+        for (text, width) in line.split_terminator('\t').zip(&widths) {
             if !text.is_empty() {
-                write!(out, "{}{text}", " ".repeat(std::mem::take(&mut padding)))?;
+                aligned.extend(std::iter::repeat_n(' ', std::mem::take(&mut padding)));
+                aligned.push_str(text);
             }
             padding += width - text.width() + 2;
         }
-        writeln!(out)?;
+        writeln!(out, "{aligned}")?;
+        aligned.clear();
     }
     Ok(())
 }
