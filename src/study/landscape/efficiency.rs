@@ -6,7 +6,7 @@ use super::family::Family;
 use super::search::first_crossing;
 use crate::error::{Error, Result};
 use crate::number::{Exact, IntoExact, Real, Scalar, sum};
-use crate::study::{Instance, RuleName, Settings, Setup};
+use crate::study::{Instance, RuleName, Settings};
 
 /// The ratio of neighbours on the grid of a law that is solved for, whose regret need not be monotone.
 const GRID_RATIO: f64 = 1.25;

@@ -6,7 +6,7 @@ use super::family::Family;
 use super::{LandscapeOptions, efficiency, fastest};
 use crate::error::Result;
 use crate::number::{Exact, Real, Scalar};
-use crate::study::{Notes, Settings, Setup, serialize_optional};
+use crate::study::{Notes, Settings, serialize_optional};
 
 /// About how many chains a search builds.
 const SEARCHED_CHAINS: usize = 40;
