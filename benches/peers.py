@@ -156,7 +156,7 @@ def right_digits(solve: Callable[[], Any], truth: list[str]) -> str:
         with warnings.catch_warnings(action="ignore"):
             values = [Decimal(str(value)) for value in np.ravel(np.array(solve(), object))]
         worst = max(abs(value / Decimal(true) - 1) for value, true in zip(values, truth, strict=True))
-        return str(int(min(16, max(0, -worst.log10()))))
+        return str(int(min(16.0, max(0.0, float(-worst.log10())))))
     except (ArithmeticError, ValueError, RuntimeError, np.linalg.LinAlgError):
         return "fails"
 
@@ -170,7 +170,9 @@ def digits(command: Command) -> Rows:
     def row(beta: int) -> tuple[str, ...]:
         weights = [(beta * Decimal(str(value))).exp() for value in potential.flat]
         law, options = [str(weight / sum(weights)) for weight in weights], f"{game} --rule log-linear --beta {beta}"
-        gap = [json.loads(command.output(arguments("gap_pp_star", f"{options} --digits 30")))["rules"][0]["gap_pp_star"]]
+        gap = [
+            json.loads(command.output(arguments("gap_pp_star", f"{options} --digits 30")))["rules"][0]["gap_pp_star"]
+        ]
         with np.errstate(all="ignore"):
             usual = Usual(transition_matrix(potential, beta, 0), potential)
         return (

@@ -214,7 +214,7 @@ fn settling_time<S: Arithmetic>(space: &Workspace<S>, start: &Start, limit: &[f6
         let mut total = law.clone();
         for _ in 1..period {
             law = evolution.whole.apply(Side::Row, law.view());
-            total = total + &law;
+            total += &law;
         }
         let average: Vec<S> = vector_of(total).into_iter().map(|mass| mass / S::count(period)).collect();
         match path.after(&ticks, 0)?.filter(|_| total_variation(&average, &limit) > S::from_f64(SETTLED)) {

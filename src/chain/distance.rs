@@ -231,8 +231,10 @@ impl Difference {
     }
 }
 
-/// The first factor that the chains share, if they do, and the matrices in which they differ.
-fn common_form<S: Arithmetic>(first: &Chain, second: &Chain) -> Result<(Option<Sparse<S>>, [Sparse<S>; 2])> {
+/// The first factor that two chains share, if they do, and the matrices in which they differ.
+type CommonForm<S> = (Option<Sparse<S>>, [Sparse<S>; 2]);
+
+fn common_form<S: Arithmetic>(first: &Chain, second: &Chain) -> Result<CommonForm<S>> {
     if first.facts().inner_states.is_some() && first.facts().inner_states == second.facts().inner_states {
         let [own, theirs] =
             [Transition::<S>::new(first.problem())?.factors, Transition::<S>::new(second.problem())?.factors];
