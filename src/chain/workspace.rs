@@ -20,6 +20,16 @@ pub enum Method {
     Dense,
 }
 
+impl Method {
+    /// The name on the command line and in results.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Dense => "dense",
+        }
+    }
+}
+
 /// How a chain's quantities are computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {

@@ -16,7 +16,7 @@ mod moves;
 mod play;
 mod regret;
 mod statements;
-pub mod threshold;
+mod threshold;
 
 pub use case::Case;
 pub(crate) use case::{Effort, Slot};
@@ -26,4 +26,5 @@ pub use finding::{Finding, Verdict};
 pub use hypothesis::Hypothesis;
 pub use inequality::Relation;
 pub(crate) use play::{Layout, Play};
-pub use threshold::{Levels, Threshold};
+pub use threshold::Threshold;
+pub(crate) use threshold::{Levels, eq_6};

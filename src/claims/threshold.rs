@@ -37,7 +37,7 @@ pub enum Threshold {
 
 impl Threshold {
     /// Its symbol in `docs/claims.md`.
-    pub fn symbol(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         match self {
             Self::Lemma4 => "β₄",
             Self::Corrected => "β*(ε)",
@@ -54,7 +54,7 @@ impl Threshold {
 /// How many states lie how close to the maximum of a potential, which is all that a threshold needs.
 /// ε and Δ are in units of the potential's scale s, and thresholds are on the payoffs as given.
 #[derive(Debug)]
-pub struct Levels {
+pub(crate) struct Levels {
     epsilon: Exact,
     scale: Exact,
     delta: Exact,
@@ -141,7 +141,7 @@ impl Levels {
 }
 
 /// [`Threshold::Eq6`], the default β, rounded up. The arguments are those of [`Levels::new`].
-pub fn eq_6(
+pub(crate) fn eq_6(
     potential: &Potential,
     multiplicities: Option<&[UBig]>,
     epsilon: &Exact,

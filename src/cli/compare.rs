@@ -50,10 +50,6 @@ impl Args {
     }
 
     fn read(&self, path: &Path) -> Result<Subject> {
-        if self.matrix.is_empty() {
-            Subject::new(self.payoffs.read(path)?).map_err(|error| error.at(path.display()))
-        } else {
-            self.matrix_args.read(path).map(Subject::from)
-        }
+        if self.matrix.is_empty() { self.payoffs.subject(path) } else { self.matrix_args.read(path).map(Subject::from) }
     }
 }

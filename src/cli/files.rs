@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use logitchain::format::Payoffs;
 use logitchain::game::Sense;
+use logitchain::study::Subject;
 use logitchain::{AnyGame, Game, Matrix, MatrixOptions, Result};
 
 #[derive(clap::Args)]
@@ -22,6 +23,10 @@ impl PayoffsArgs {
             Some(_) => Payoffs::PerPlayer(Sense::Utilities),
         };
         Game::read_npy(path, payoffs).map(AnyGame::from)
+    }
+
+    pub fn subject(&self, path: &Path) -> Result<Subject> {
+        Subject::new(self.read(path)?).map_err(|error| error.at(path.display()))
     }
 }
 

@@ -41,7 +41,7 @@ pub struct SubjectArgs {
 impl SubjectArgs {
     pub fn read(&self) -> Result<Subject> {
         match (&self.game, &self.matrix) {
-            (Some(path), _) => Subject::new(self.payoffs.read(path)?).map_err(|error| error.at(path.display())),
+            (Some(path), _) => self.payoffs.subject(path),
             (None, Some(path)) => self.matrix_args.read(path).map(Subject::from),
             (None, None) => unreachable!("clap requires one of them"),
         }

@@ -1,6 +1,5 @@
 //! Log-linear learning on corrupted utilities.
 
-use dashu_base::Abs;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -45,11 +44,6 @@ impl Noisy {
     /// Each player's table of noise.
     pub fn noise(&self) -> &[Table] {
         &self.noise
-    }
-
-    /// The largest noise in absolute value.
-    pub fn largest_noise(&self) -> Exact {
-        self.noise.iter().flat_map(|table| table.iter()).map(|noise| noise.clone().abs()).max().unwrap_or_default()
     }
 }
 

@@ -84,7 +84,7 @@ impl Sampler {
     }
 
     /// The mean number of steps in a unit of time: 1, unless time is continuous.
-    pub fn pace(&self) -> f64 {
+    pub(crate) fn pace(&self) -> f64 {
         self.0.clock.unwrap_or(1.0)
     }
 

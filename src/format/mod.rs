@@ -28,7 +28,7 @@ pub use curve::read_expected_curve;
 pub use dot::write_dot;
 pub use foreign::Payoffs;
 pub use games::GameFormat;
-pub use input::{decode, read_with};
+use input::{decode, read_with};
 pub use json::read_noise;
 pub use law::{read_expected_law, read_law};
 pub use matrix::MatrixFormat;

@@ -78,7 +78,7 @@ impl Counts {
     }
 
     /// The number of the count vector in which the players take these `actions`.
-    pub fn state_of_actions(&self, actions: impl IntoIterator<Item = usize>) -> usize {
+    pub(crate) fn state_of_actions(&self, actions: impl IntoIterator<Item = usize>) -> usize {
         let mut vector = vec![0; self.actions];
         actions.into_iter().for_each(|action| vector[action] += 1);
         self.state(&vector)

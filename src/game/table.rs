@@ -128,7 +128,7 @@ impl Game {
     }
 
     /// Whether the actions have names of their own.
-    pub fn has_names(&self) -> bool {
+    pub(crate) fn has_names(&self) -> bool {
         self.names.is_some()
     }
 

@@ -105,9 +105,8 @@ fn noise_tables(noise: FileOr<Vec<Vec<Number>>>, subject: &Subject) -> Result<Ve
 
 pub(super) fn options(digits: Option<Count>, method: Option<&str>) -> Result<Options> {
     let precision = digits.plain().map_or(Ok(Precision::Double), Precision::digits).map_err(|e| e.at("--digits"))?;
-    let name = |method| if method == Method::Dense { "dense" } else { "auto" };
     Ok(Options {
         precision,
-        method: by_name("method", &[Method::Auto, Method::Dense], name, method.unwrap_or("auto"))?,
+        method: by_name("method", &[Method::Auto, Method::Dense], Method::name, method.unwrap_or("auto"))?,
     })
 }

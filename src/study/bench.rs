@@ -86,11 +86,11 @@ impl Bench {
     }
 
     /// The verdicts of the theorems and lemmas that speak of `rule`.
-    pub fn theorems(&self, rule: RuleName) -> Result<Vec<Finding>> {
+    pub(crate) fn theorems(&self, rule: RuleName) -> Result<Vec<Finding>> {
         self.findings(Claim::all().filter(|claim| Self::is_theorem(claim, rule)).map(|claim| (claim, rule)))
     }
 
-    /// Whether `claim` is among the [theorems](Self::theorems) of `rule`.
+    /// Whether `claim` is among the theorems of `rule`.
     pub(super) fn is_theorem(claim: &Claim, rule: RuleName) -> bool {
         let is_alone = matches!(rule, RuleName::LogLinear | RuleName::Matrix);
         THEOREMS.contains(&claim.id) && !(is_alone && claim.id == "lemma-8") && claim.concerns(rule)

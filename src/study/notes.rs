@@ -24,14 +24,14 @@ impl Notes {
 
     /// The value of `field`, or `None` and a note with the reason. A value that exists but was
     /// refused makes the result [incomplete](Self::is_incomplete). Bad input stays an error.
-    pub fn keep<T>(&mut self, field: impl Display, value: Result<T>) -> Result<Option<T>> {
+    pub(crate) fn keep<T>(&mut self, field: impl Display, value: Result<T>) -> Result<Option<T>> {
         self.incomplete |= matches!(value, Err(Error::Limit(_)));
         self.keep_if_affordable(field, value)
     }
 
     /// As [`Self::keep`], for a field that was not asked for by name: the result is complete without
     /// it if it is past a limit.
-    pub fn keep_if_affordable<T>(&mut self, field: impl Display, value: Result<T>) -> Result<Option<T>> {
+    pub(crate) fn keep_if_affordable<T>(&mut self, field: impl Display, value: Result<T>) -> Result<Option<T>> {
         self.incomplete |= matches!(value, Err(Error::Accuracy(_)));
         match value {
             Ok(value) => Ok(Some(value)),

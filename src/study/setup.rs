@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Model, Notes, RuleName, Settings, StartAt, Subject, Summary};
 use crate::chain::{Method, Start};
-use crate::claims::threshold;
+use crate::claims::eq_6;
 use crate::error::{Error, Result};
 use crate::game::{Game, SymmetricGame};
 use crate::limits;
@@ -119,12 +119,7 @@ impl Setup {
             _ => None,
         };
         let Settings { epsilon, options, .. } = &self.settings;
-        threshold::eq_6(
-            self.subject.potential().map_err(needs_beta)?,
-            multiplicities.as_deref(),
-            epsilon,
-            options.precision,
-        )
+        eq_6(self.subject.potential().map_err(needs_beta)?, multiplicities.as_deref(), epsilon, options.precision)
     }
 
     /// εs, the regret that counts as converged; undefined without a potential.
@@ -147,7 +142,7 @@ impl Setup {
                 Precision::Double => None,
                 Precision::Digits(digits) => Some(digits),
             },
-            method: if options.method == Method::Dense { "dense" } else { "auto" },
+            method: options.method.name(),
         }
     }
 

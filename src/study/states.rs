@@ -41,12 +41,12 @@ impl States {
     }
 
     /// Only these `states`, in their order.
-    pub fn subset(&self, states: impl Into<Arc<[usize]>>) -> Self {
+    pub(crate) fn subset(&self, states: impl Into<Arc<[usize]>>) -> Self {
         Self::Subset(Arc::new(self.clone()), states.into())
     }
 
     /// What each of the [parts](Self::parts) of a label stands for.
-    pub fn headings(&self) -> Vec<String> {
+    pub(crate) fn headings(&self) -> Vec<String> {
         match self {
             Self::Profiles(game) => (1..=game.shape().players()).map(|player| format!("player_{player}")).collect(),
             Self::Counts(game) => {
@@ -91,7 +91,7 @@ impl States {
     }
 
     /// The label of `state`, to be serialised.
-    pub fn serializable(&self, state: usize) -> impl Serialize {
+    pub(crate) fn serializable(&self, state: usize) -> impl Serialize {
         Label(self, state)
     }
 }

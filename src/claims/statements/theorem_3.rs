@@ -60,7 +60,7 @@ pub(super) const CLAIMS: &[Claim] = &[
 impl Case {
     /// The time T of Theorem 3 for log-linear learning, or of Theorem 7 for binary learning, as printed.
     /// [`Error::Undefined`] for another rule, and where a hypothesis is unmet.
-    pub fn theorem_time(&self) -> Result<Real> {
+    pub(crate) fn theorem_time(&self) -> Result<Real> {
         if !matches!(self.rule(), RuleName::LogLinear | RuleName::Binary) {
             return Err(Error::Undefined("Theorems 3 and 7 are about log-linear and binary learning".into()));
         }

@@ -150,12 +150,12 @@ impl Heading {
     }
 
     /// Whether it holds words.
-    pub fn is_text(self) -> bool {
+    pub(crate) fn is_text(self) -> bool {
         matches!(self, Self::Id | Self::Game | Self::Rule | Self::Status | Self::Verdict(_) | Self::Reason)
     }
 
     /// Whether it holds numbers that were computed from a chain.
-    pub fn is_measurement(self) -> bool {
+    pub(crate) fn is_measurement(self) -> bool {
         !self.is_text() && !matches!(self, Self::Parameter(_) | Self::States | Self::MaxPotential | Self::PotentialGap)
     }
 
