@@ -23,7 +23,7 @@ pub(super) struct Matrix(crate::Matrix);
 
 /// A game or a matrix, as an argument.
 pub(super) enum Given {
-    Game(AnyGame),
+    Game(Box<AnyGame>),
     Matrix(crate::Matrix),
 }
 
@@ -33,7 +33,7 @@ impl FromPyObject<'_, '_> for Given {
     fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         match value.cast::<Matrix>() {
             Ok(matrix) => Ok(Self::Matrix(matrix.get().0.clone())),
-            Err(_) => Ok(Self::Game(value.cast::<Game>()?.get().0.clone())),
+            Err(_) => Ok(Self::Game(Box::new(value.cast::<Game>()?.get().0.clone()))),
         }
     }
 }
@@ -41,7 +41,7 @@ impl FromPyObject<'_, '_> for Given {
 impl Given {
     pub fn subject(self) -> Result<Subject> {
         match self {
-            Self::Game(game) => Subject::new(game),
+            Self::Game(game) => Subject::new(*game),
             Self::Matrix(matrix) => Ok(matrix.into()),
         }
     }

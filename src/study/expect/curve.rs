@@ -52,7 +52,7 @@ impl ExpectedCurve {
 
 impl CurvePoint {
     /// The names of the [`values`](Self::values).
-    pub(crate) const FIELDS: [&str; 4] = ["expected_potential", "tv", "relative_entropy", "optimal_mass"];
+    pub const FIELDS: [&str; 4] = ["expected_potential", "tv", "relative_entropy", "optimal_mass"];
 
     /// The value of each of the [`FIELDS`](Self::FIELDS), where it exists.
     pub fn values(&self) -> [Option<&Real>; 4] {
