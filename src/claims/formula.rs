@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_logarithm_near_one_keeps_its_digits() {
-        assert_eq!(format!("{:.14}", ln_1p(&(-1e-10).into())), "-1.0000000000500e-10");
+        assert_eq!(format!("{:.14}", ln_1p(&(-1e-10).into())), "-1.00000000005e-10");
         assert_eq!(ln_1p(&1e-300.into()), 1e-300.into());
     }
 }

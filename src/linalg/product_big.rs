@@ -1,6 +1,8 @@
-//! The product in arbitrary precision: each entry is summed in integers and rounded once.
+//! The product in arbitrary precision: each entry is summed in machine words and rounded once.
+//!
+//! Exponents are aligned to whole words, so that a term is added with no shift and no allocation.
 
-use dashu_base::BitTest;
+use dashu_base::{BitTest, Sign};
 use dashu_int::IBig;
 use ndarray::{ArrayView2, ArrayViewMut2};
 
@@ -8,32 +10,50 @@ use super::product::{Kernel, add_plain_product};
 use crate::number::{Big, Scalar};
 
 /// Bits kept below the precision, for the sum of what is dropped.
-const GUARD: isize = 24;
+const GUARD: usize = 32;
+const WORD: usize = 64;
 
-/// significand × 2^exponent, which is below 2^top.
+/// ±Σ words[i] × 2^(64(place + i)), whose last word is not zero.
 struct Parts {
-    significand: IBig,
-    exponent: isize,
-    top: isize,
+    is_negative: bool,
+    words: Vec<u64>,
+    place: isize,
 }
 
-fn split(matrix: ArrayView2<Big>, bits: usize) -> Vec<Option<Parts>> {
+fn split(matrix: ArrayView2<Big>, bits: usize, length: usize) -> Vec<Option<Parts>> {
     let parts = |entry: &Big| {
         let (significand, exponent) = entry.parts(bits);
-        Parts { top: exponent + significand.bit_len() as isize, significand, exponent }
+        let (sign, size) = significand.into_parts();
+        let place = (exponent + size.bit_len() as isize - 1).div_euclid(WORD as isize) + 1 - length as isize;
+        let shift = exponent - place * WORD as isize;
+        let aligned = if shift >= 0 { size << shift as usize } else { size >> shift.unsigned_abs() };
+        let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        Parts { is_negative: sign == Sign::Negative, words: aligned.to_le_bytes().chunks(8).map(word).collect(), place }
     };
     matrix.iter().map(|entry| (!entry.is_zero()).then(|| parts(entry))).collect()
 }
 
-fn dot(left: &[Option<Parts>], right: &[Option<Parts>], bits: usize) -> Option<Big> {
+/// `columns` is scratch for the sum's words before their carries: two more than a factor has.
+fn dot(left: &[Option<Parts>], right: &[Option<Parts>], columns: &mut [i128], bits: usize) -> Option<Big> {
+    let length = columns.len() - 2;
     let terms = left.iter().zip(right).filter_map(|(a, b)| a.as_ref().zip(b.as_ref()));
-    let floor = terms.clone().map(|(a, b)| a.top + b.top).max()? - bits as isize - GUARD;
-    let mut total = IBig::ZERO;
-    for (a, b) in terms.filter(|(a, b)| a.top + b.top > floor) {
-        let (term, shift) = (&a.significand * &b.significand, a.exponent + b.exponent - floor);
-        total += if shift >= 0 { term << shift as usize } else { term >> shift.unsigned_abs() };
+    let floor = terms.clone().map(|(a, b)| a.place + b.place).max()? + length as isize - 2;
+    columns.fill(0);
+    for (a, b) in terms {
+        let (dropped, is_negative) = ((floor - a.place - b.place) as usize, a.is_negative != b.is_negative);
+        for (column, degree) in (dropped..2 * length - 1).enumerate() {
+            let span = degree.saturating_sub(length - 1)..length.min(degree + 1);
+            let (mut low, mut high) = (0, 0);
+            for (&a, &b) in a.words[span.clone()].iter().zip(b.words[span].iter().rev()) {
+                let product = u128::from(a) * u128::from(b);
+                (low, high) = (low + i128::from(product as u64), high + (product >> WORD) as i128);
+            }
+            columns[column] += if is_negative { -low } else { low };
+            columns[column + 1] += if is_negative { -high } else { high };
+        }
     }
-    Some(Big::from_parts(total, floor, bits))
+    let total = columns.iter().rev().fold(IBig::ZERO, |total, &column| (total << WORD) + IBig::from(column));
+    Some(Big::from_parts(total, floor * WORD as isize, bits))
 }
 
 impl Kernel for Big {
@@ -44,12 +64,46 @@ impl Kernel for Big {
         let Some(bits) = left.iter().chain(right).filter_map(Big::bits).max().filter(|_| left.ncols() > 1) else {
             return add_plain_product(target, left, right);
         };
-        let (depth, left, right) = (left.ncols(), split(left, bits), split(right.t(), bits));
+        // The last word of a factor may hold a single bit.
+        let length = (bits + GUARD).div_ceil(WORD) + 1;
+        let (depth, left, right) = (left.ncols(), split(left, bits, length), split(right.t(), bits, length));
+        let mut columns = vec![0; length + 2];
         for (target, left) in target.rows_mut().into_iter().zip(left.chunks(depth)) {
             for (entry, right) in target.into_iter().zip(right.chunks(depth)) {
-                if let Some(total) = dot(left, right, bits) {
+                if let Some(total) = dot(left, right, &mut columns, bits) {
                     *entry += total;
                 }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use crate::linalg::{product, random_vector};
+    use crate::number::{Big, Exact, Scalar};
+
+    #[test]
+    fn products_of_any_signs_and_sizes_agree_with_fractions() {
+        for bits in [64, 96, 97, 250, 1000] {
+            let seventh = Big::from_exact(&(Exact::ONE / Exact::from(7)), bits);
+            let random: Vec<f64> = random_vector(2 * 36, 0);
+            let entry =
+                |at: usize| (Big::from_f64(random[at]) * &seventh).times_power_of_two((random[36 + at] * 200.0) as i64);
+            let matrix =
+                Array2::from_shape_fn(
+                    (6, 6),
+                    |(row, column)| if row == column { Big::zero() } else { entry(6 * row + column) },
+                );
+            let exact = matrix.map(|entry| entry.clone().into_real().to_exact());
+            for ((row, column), found) in product(matrix.view(), matrix.view()).indexed_iter() {
+                let terms = (0..6).map(|middle| &exact[(row, middle)] * &exact[(middle, column)]);
+                let (truth, size) =
+                    terms.fold((Exact::ZERO, Exact::ZERO), |(total, size), term| (total + &term, size + &term * &term));
+                let error = (found.clone().into_real().to_exact() - truth) * Exact::from(2).pow(bits - 3);
+                assert!(&error * &error <= size, "entry ({row}, {column}) in {bits} bits");
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::chain::workspace::{Arithmetic, Problem, kept};
 use crate::error::{Error, Result};
 use crate::interrupt::checkpoint;
 use crate::linalg::{LANES, Side, Sparse, block_of, vector_of};
-use crate::number::{Exact, Precision, Scalar, Wide};
+use crate::number::{Big, Precision, Scalar, Wide};
 
 /// Up to this size squaring is quicker than resolvents.
 const LARGE: usize = 400;
@@ -254,10 +254,9 @@ impl<S: Arithmetic> Stage<S> {
         if self.is_poisson && !ticks.is_zero() {
             // In parts, since e^−mean must not underflow.
             let parts = (steps / 256.0).ceil().max(1.0) as usize;
-            let mean = S::from_exact(
-                &Exact::from_parts(ticks.clone().into(), UBig::from(parts) << self.unit),
-                self.problem.bits(),
-            );
+            let bits = self.problem.bits();
+            let whole = Big::from_parts(ticks.clone().into(), -(self.unit as isize), bits + 16);
+            let mean: S = (whole / Big::count(parts)).with_bits(bits).cast();
             return (0..parts).try_fold(block, |block, _| self.poisson_steps(side, block, &mean));
         }
         for _ in 0..steps as usize {
