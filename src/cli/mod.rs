@@ -43,7 +43,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Threads to compute on [default: all cores]
-    #[arg(long, global = true, value_name = "N", help_heading = "Computation")]
+    #[arg(long, global = true, value_name = "N", value_parser = thread_count, help_heading = "Computation")]
     threads: Option<NonZeroUsize>,
     /// Say on standard error what is being computed, and how
     #[arg(short, long, global = true, help_heading = "Computation")]
@@ -134,6 +134,10 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(exit as u8)
+}
+
+fn thread_count(text: &str) -> Result<NonZeroUsize> {
+    text.parse().map_err(|_| Error::Input("expected a whole number, 1 or more".into()))
 }
 
 fn run(cli: Cli, words: &ArgMatches) -> Result<Exit> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use logitchain::format::{extension, read_law, read_noise};
+use logitchain::format::{extension, read_noise, read_start};
 use logitchain::number::parse_exact;
 use logitchain::study::{Settings, Setup, StartAt, Subject};
 use logitchain::{Exact, Method, Options, Precision, Result};
@@ -110,7 +110,7 @@ impl SettingsArgs {
         if self.start.eq_ignore_ascii_case("uniform") {
             Ok(StartAt::Uniform)
         } else if names_a_file(&self.start) && subject.find(&self.start).is_err() {
-            read_law(path, &subject.states()).map(StartAt::Law).map_err(|error| error.at("--start"))
+            read_start(path, &subject.states()).map_err(|error| error.at("--start"))
         } else {
             Ok(StartAt::State(self.start.clone()))
         }

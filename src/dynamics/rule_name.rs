@@ -70,6 +70,11 @@ pub(crate) fn by_name<T: Copy>(kind: &str, all: &[T], name: fn(T) -> &'static st
     let plain = |text: &str| text.trim().to_lowercase().replace('_', "-");
     all.iter().copied().find(|&one| plain(name(one)) == plain(text)).ok_or_else(|| {
         let names: Vec<&str> = all.iter().copied().map(name).collect();
-        Error::Input(format!("there is no {kind} `{text}`\nhelp: use one of {}", names.join(", ")))
+        let cause = if text.contains(',') {
+            format!("only one {kind} is taken here, not")
+        } else {
+            format!("there is no {kind}")
+        };
+        Error::Input(format!("{cause} `{text}`\nhelp: use one of {}", names.join(", ")))
     })
 }

@@ -44,7 +44,8 @@ pub fn read_expected_curve(
                 return law.map(ExpectedCurve::Law);
             }
         }
-        table?.points(precision).map(ExpectedCurve::Points)
+        let table = table?;
+        Ok(ExpectedCurve::Points { points: table.points(precision)?, skipped: table.skipped })
     })
 }
 
@@ -61,6 +62,7 @@ struct Columns {
     columns: Vec<Column>,
     rows: Vec<Vec<String>>,
     is_named: bool,
+    skipped: Vec<String>,
 }
 
 fn fields_then_masses() -> impl Iterator<Item = Column> {
@@ -98,7 +100,7 @@ impl Columns {
                 return Err(Error::Input(format!("it is unclear what its {width} columns hold\nhelp: {help}")));
             }
         };
-        Ok(Self { columns, rows, is_named: false })
+        Ok(Self { columns, rows, is_named: false, skipped: Vec::new() })
     }
 
     fn from_json(json: &Value, states: &States) -> Result<Self> {
@@ -116,6 +118,9 @@ impl Columns {
             columns: keys.iter().map(|key| named(key)).chain(masses).collect(),
             rows: rows.collect(),
             is_named: true,
+            skipped: skipped(
+                first.keys().map(String::as_str).filter(|&key| key != "law" && named(key) == Column::Other),
+            ),
         })
     }
 
@@ -125,8 +130,9 @@ impl Columns {
             (0..states.count()).map(|state| (format!("law_{}", states.parts(state).join("_")), state)).collect();
         let column =
             |name: &str| laws.get(name).map_or_else(|| named(name), |&state| Column::Values(Quantity::Mass(state)));
-        let mut headers = head.iter().rev().map(|header| header.cells().map(column).collect::<Vec<_>>());
-        let columns = headers.find(|columns| columns.iter().any(|column| matches!(column, Column::Values(_))));
+        let header = head.iter().rfind(|header| header.cells().any(|name| matches!(column(name), Column::Values(_))));
+        let columns = header.map(|header| header.cells().map(column).collect::<Vec<_>>());
+        let skipped = skipped(header.into_iter().flat_map(Row::cells).filter(|name| column(name) == Column::Other));
         let is_text = |index: usize| {
             matches!(columns.as_ref().and_then(|all| all.get(index)), Some(Column::Rule | Column::Other))
         };
@@ -137,7 +143,7 @@ impl Columns {
         let rows = sheet.rows().skip(head.len()).map(|row| (0..row.len()).map(|index| cell(&row, index)).collect());
         let rows = rows.collect::<Result<_>>()?;
         match columns {
-            Some(columns) => Ok(Self { columns, rows, is_named: true }),
+            Some(columns) => Ok(Self { columns, rows, is_named: true, skipped }),
             None => Self::bare(rows, states),
         }
     }
@@ -167,6 +173,11 @@ impl Columns {
         }
         Ok(point)
     }
+}
+
+/// Of the `unread` names, those that are neither an index nor a saved curve's logarithms.
+fn skipped<'a>(unread: impl Iterator<Item = &'a str>) -> Vec<String> {
+    unread.filter(|name| !name.is_empty() && !name.starts_with("log10_")).map(String::from).collect()
 }
 
 fn named(name: &str) -> Column {

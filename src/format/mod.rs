@@ -30,7 +30,7 @@ pub use foreign::Payoffs;
 pub use games::GameFormat;
 use input::{decode, read_with};
 pub use json::read_noise;
-pub use law::{read_expected_law, read_law};
+pub use law::{read_expected_law, read_law, read_start};
 pub use matrix::MatrixFormat;
 pub use output::{make_folder, remove_drafts, write_file, write_stream};
 pub use report::{Block, Cell, Column, Report, ReportFormat, Table};

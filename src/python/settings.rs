@@ -8,7 +8,7 @@ use super::subjects::Given;
 use crate::chain::{Method, Options};
 use crate::dynamics::by_name;
 use crate::error::{Error, Result};
-use crate::format::read_noise;
+use crate::format::{read_noise, read_start};
 use crate::game::Table;
 use crate::number::Precision;
 use crate::study::{self, Setup, StartAt, States, Subject};
@@ -76,7 +76,11 @@ impl Settings {
     }
 
     pub fn start(self, states: impl FnOnce() -> Result<States>) -> Result<StartAt> {
-        self.law.map_or(Ok(self.plain.start), |law| law.law(&states()?).map(StartAt::Law).map_err(|e| e.at("--start")))
+        match self.law {
+            None => Ok(self.plain.start),
+            Some(FileOr::File(path)) => read_start(&path, &states()?).map_err(|e| e.at("--start")),
+            Some(law) => law.law(&states()?).map(StartAt::Law).map_err(|e| e.at("--start")),
+        }
     }
 
     pub fn seed_and_threads(&self) -> (u64, Threads) {

@@ -1,10 +1,14 @@
 //! How far two chains are apart, with Lemma 8.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::{Bench, Context, Notes, Parameters, RuleName, Setup, Subject, Summary};
+use crate::chain::{Matrix, StateNames};
 use crate::claims::{Claim, Effort, Finding};
 use crate::error::{Error, Result};
+use crate::game::{Game, Sense, SymmetricGame, Table};
 use crate::number::Real;
 
 /// The result of [`compare`].
@@ -29,14 +33,16 @@ pub struct Distances {
 }
 
 /// Compares two matrices, or two games of one shape under `rule`, by default log-linear learning.
-/// Both are played with the settings of `first`, at its β.
+/// Both are played with the settings of `first`, at its β. States and actions are matched by name
+/// if both have the same names, and else by their order.
 pub fn compare(first: &Setup, second: impl Into<Subject>, rule: Option<RuleName>) -> Result<Distances> {
-    let second = Setup::new(second, first.settings().clone())?;
-    require_same_states(&first.subject().summary(), &second.subject().summary())?;
+    let (second, mut notes) = (second.into(), first.notes());
+    require_same_states(&first.subject().summary(), &second.summary())?;
+    let second = Setup::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
     let rule = first.rules(rule.as_slice(), &[RuleName::LogLinear])[0];
     let second = if rule == RuleName::Matrix { second } else { second.with_beta(first.beta()?) };
     let bench = Bench::with_effort(first, Effort::Full)?.against(Bench::with_effort(&second, Effort::Full)?);
-    let (parameters, case, mut notes) = (bench.model(rule)?.parameters().clone(), bench.case(rule)?, first.notes());
+    let (parameters, case) = (bench.model(rule)?.parameters().clone(), bench.case(rule)?);
     notes.merge(second.notes());
     Ok(Distances {
         parameters,
@@ -60,4 +66,66 @@ fn require_same_states(first: &Summary, second: &Summary) -> Result<()> {
         return Ok(());
     }
     Err(Error::Input(format!("the first is {first} and the second {second}, so their states do not match")))
+}
+
+/// `second`, which has the sizes of `first`, with its states or actions in the order of their namesakes.
+fn in_order_of(first: &Subject, second: Subject, notes: &mut Notes) -> Result<Subject> {
+    let mut places = |(ours, theirs): (Vec<String>, Vec<String>)| {
+        let known: HashMap<&String, usize> = ours.iter().zip(0..).collect();
+        theirs.iter().map(|name| known.get(name).copied()).collect::<Option<Vec<usize>>>().unwrap_or_else(|| {
+            if has_names(first) && has_names(&second) {
+                notes.add("the two have different names, which are paired in their order");
+            }
+            (0..ours.len()).collect()
+        })
+    };
+    let places: Vec<Vec<usize>> = names(first).into_iter().zip(names(&second)).map(&mut places).collect();
+    Ok(match (first, &second) {
+        _ if places.iter().all(|places| places.is_sorted()) => second,
+        (Subject::Matrix(first), Subject::Matrix(matrix)) => matrix.onto(first, &places[0]).into(),
+        (_, Subject::Symmetric(game)) if places.iter().all(|other| *other == places[0]) => {
+            Subject::Symmetric(reordered_compact(game, &places[0])?.with_names(names(first).swap_remove(0))?)
+        }
+        _ => reordered(&second.tabulate()?, &places)?.with_names(names(first))?.into(),
+    })
+}
+
+fn has_names(subject: &Subject) -> bool {
+    match subject {
+        Subject::Game(game) => game.has_names(),
+        Subject::Symmetric(game) => game.names().is_some(),
+        Subject::Matrix(Matrix { names, .. }) => matches!(names, StateNames::Given(_)),
+    }
+}
+
+/// The names of each player's actions, or one list of states.
+fn names(subject: &Subject) -> Vec<Vec<String>> {
+    let states = subject.states();
+    states.action_names().unwrap_or_else(|| vec![(0..states.count()).map(|state| states.label(state)).collect()])
+}
+
+/// `game` with each action under the number `places[player][action]`.
+fn reordered(game: &Game, places: &[Vec<usize>]) -> Result<Game> {
+    let shape = game.shape();
+    let mut sources = vec![0; shape.profiles()];
+    for profile in 0..shape.profiles() {
+        let actions: Vec<usize> = shape.actions(profile).into_iter().zip(places).map(|(a, places)| places[a]).collect();
+        sources[shape.profile(&actions)] = profile;
+    }
+    let moved = |table: &Table| sources.iter().map(|&source| table[source].clone()).collect::<Vec<_>>();
+    let utilities = (0..shape.players()).map(|player| moved(game.utilities(player))).collect();
+    let reordered = Game::from_payoffs(shape.clone(), Sense::Utilities, utilities)?;
+    match game.potential() {
+        Ok(potential) => reordered.with_potential(moved(potential.values())),
+        Err(_) => Ok(reordered),
+    }
+}
+
+fn reordered_compact(game: &SymmetricGame, places: &[usize]) -> Result<SymmetricGame> {
+    let counts = game.counts();
+    let value = |state: usize| {
+        let source: Vec<usize> = places.iter().map(|&place| counts.vector(state)[place]).collect();
+        game.potential().values()[counts.state(&source)].clone()
+    };
+    SymmetricGame::new(counts.clone(), (0..counts.states()).map(value).collect())
 }

@@ -103,6 +103,9 @@ pub fn curve(setup: &Setup, options: &CurveOptions) -> Result<Curve> {
 fn require_room(options: &CurveOptions, models: &[Model]) -> Result<()> {
     let (points, limit) =
         (if options.times.is_empty() { options.points } else { options.times.len() }, limits::CURVE_POINTS);
+    if options.times.is_empty() && points < 2 {
+        return Err(Error::Input("--points must be at least 2, for time 0 and the end".into()));
+    }
     if points > limit {
         return Err(Error::Limit(format!("the curve has {points} times; the limit is {limit}")));
     }

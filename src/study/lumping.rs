@@ -1,5 +1,6 @@
 //! Carrying laws, starts and targets between profiles and count vectors.
 
+use super::States;
 use crate::chain::{Chain, Law, Options, Start};
 use crate::error::{Error, Result};
 use crate::game::{Counts, Shape, SymmetricGame};
@@ -15,6 +16,32 @@ pub(super) struct Orbits {
 /// The uniform law on profiles, as a start on count vectors.
 pub(super) fn uniform_start(counts: &Counts) -> Start {
     Start::Weights(counts.multiplicities().into_iter().map(Exact::from).collect())
+}
+
+/// The start that gives `profiles` their weights, on profiles or on count vectors.
+pub(super) fn start_on(states: &States, profiles: &[(Vec<usize>, Exact)]) -> Result<Start> {
+    let (names, mut weights) = (states.action_names().unwrap_or_default(), vec![Exact::ZERO; states.count()]);
+    for (actions, weight) in profiles {
+        let fits = actions.len() == names.len() && actions.iter().zip(&names).all(|(&a, names)| a < names.len());
+        let state = match states {
+            _ if *weight < Exact::ZERO => return Err(Error::Input(format!("the weight of {actions:?} is negative"))),
+            States::Profiles(game) if fits => game.shape().profile(actions),
+            States::Counts(game) if fits => game.counts().state_of_actions(actions.iter().copied()),
+            _ => return Err(Error::Input(format!("there is no profile {actions:?}"))),
+        };
+        weights[state] += weight;
+    }
+    Ok(Start::Weights(weights.into()))
+}
+
+/// Whether weighted `profiles` fill each of their orbits evenly.
+pub(super) fn fill_orbits(counts: &Counts, profiles: &[(Vec<usize>, Exact)]) -> bool {
+    let mut orbits = std::collections::BTreeMap::<usize, Vec<&Exact>>::new();
+    for (actions, weight) in profiles.iter().filter(|(_, weight)| !weight.is_zero()) {
+        orbits.entry(counts.state_of_actions(actions.iter().copied())).or_default().push(weight);
+    }
+    let sizes = counts.multiplicities();
+    orbits.iter().all(|(&orbit, all)| sizes[orbit] == all.len().into() && all.iter().all(|weight| *weight == all[0]))
 }
 
 /// The number of profiles with each count vector.

@@ -58,6 +58,7 @@ pub use setup::{Context, Setup};
 pub use simulate::{Estimate, SimulateOptions, Simulation, simulate};
 pub use sketch::{Sketch, sketches};
 pub use states::States;
+pub(crate) use states::symmetric_profile;
 pub use stationary::{ClassLaw, Stationary, stationary};
 pub use subject::{Subject, Summary};
 pub(crate) use sweep::digest;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::lumping::{Orbits, uniform_start};
+use super::lumping::{Orbits, fill_orbits, start_on, uniform_start};
 use super::states::symmetric_profile;
 use super::{Instance, Parameters, RuleName, Setup, StartAt, States, Subject};
 use crate::chain::{Chain, Law, Method, Objective, Start};
@@ -108,8 +108,9 @@ impl Model {
 
     /// Whether the start is even within each orbit, so that lumping keeps the whole law at every time.
     pub(super) fn has_symmetric_start(&self) -> Result<bool> {
-        Ok(match self.setup.subject() {
-            Subject::Symmetric(game) => is_whole_orbit(self.start_profile(game)),
+        Ok(match (self.setup.subject(), &self.setup.settings().start) {
+            (Subject::Symmetric(game), StartAt::Profiles(profiles)) => fill_orbits(game.counts(), profiles),
+            (Subject::Symmetric(game), _) => is_whole_orbit(self.start_profile(game)),
             _ => self.orbits()?.is_even(self.setup.start()),
         })
     }
@@ -181,9 +182,10 @@ impl Model {
                     Err(_) => targets.extend(self.orbits()?.spread_set(&self.setup.subject().find(text)?)),
                 }
             }
-            start = match self.start_profile(compact) {
-                Some(actions) => Start::State(game.shape().profile(&actions)),
-                None => self.orbits()?.spread_start(&start),
+            start = match (self.start_profile(compact), &self.setup.settings().start) {
+                (Some(actions), _) => Start::State(game.shape().profile(&actions)),
+                (None, StartAt::Profiles(profiles)) => start_on(&States::Profiles(game.clone()), profiles)?,
+                (None, _) => self.orbits()?.spread_start(&start),
             };
         }
         let chain = self.parameters.rule(&self.setup, game)?.chain(game)?;

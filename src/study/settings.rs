@@ -20,6 +20,8 @@ pub enum StartAt {
     State(String),
     /// One probability for each state.
     Law(Arc<[Exact]>),
+    /// Distinct profiles as actions from 0, each with its weight. A compact game has no states for them.
+    Profiles(Arc<[(Vec<usize>, Exact)]>),
 }
 
 /// The parameters of the rules, and how the work is done.

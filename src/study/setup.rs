@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+use super::lumping::start_on;
 use super::{Model, Notes, RuleName, Settings, StartAt, Subject, Summary};
 use crate::chain::{Method, Start};
 use crate::claims::eq_6;
@@ -63,6 +64,7 @@ impl Setup {
             StartAt::Uniform => Ok(Start::Uniform),
             StartAt::State(text) => subject.find(text).map(|found| Start::among(&found, states.count())),
             StartAt::Law(law) => Ok(Start::Weights(law.clone())),
+            StartAt::Profiles(profiles) => start_on(&states, profiles),
         };
         let start = start.and_then(|start| start.law::<f64>(states.count(), 0).map(|_| start));
         let targets = settings
@@ -136,7 +138,7 @@ impl Setup {
             start: match start {
                 StartAt::Uniform => "uniform".into(),
                 StartAt::State(text) => text.clone(),
-                StartAt::Law(_) => "law".into(),
+                StartAt::Law(_) | StartAt::Profiles(_) => "law".into(),
             },
             digits: match options.precision {
                 Precision::Double => None,
@@ -155,6 +157,9 @@ impl Setup {
         if let Some(defect) = self.subject.potential().ok().map(|p| p.defect()).filter(|defect| !defect.is_zero()) {
             let defect = Precision::Double.real(defect);
             notes.add(format!("the payoffs miss their potential by at most {defect:.2}, which is taken for rounding"));
+        }
+        if matches!(&self.subject, Subject::Game(game) if looks_stochastic(game)) {
+            notes.add("each row of the potential sums to 1; if it is a transition matrix, pass it with --matrix");
         }
         notes
     }
@@ -210,4 +215,17 @@ impl Setup {
     pub(super) fn targets(&self) -> &[usize] {
         &self.targets
     }
+}
+
+/// Whether `game` is one square table whose rows are laws, and not just of zeros and ones.
+fn looks_stochastic(game: &Game) -> bool {
+    let (&[rows, columns], table) = (game.shape().counts(), game.utilities(0)) else { return false };
+    let is_law = |row: &[Exact]| {
+        let total: f64 = row.iter().map(|value| Precision::Double.real(value).to_f64()).sum();
+        (total - 1.0).abs() < 1e-9 && row.iter().all(|value| *value >= Exact::ZERO)
+    };
+    rows == columns
+        && game.has_common_utility()
+        && table.chunks(columns).all(is_law)
+        && !table.iter().all(Exact::is_int)
 }

@@ -57,6 +57,20 @@ impl States {
         }
     }
 
+    /// The names of each player's actions, for the states of a game.
+    pub(crate) fn action_names(&self) -> Option<Vec<Vec<String>>> {
+        match self {
+            Self::Profiles(game) => {
+                let of = |(player, &count): (usize, &usize)| (0..count).map(|a| game.action_name(player, a)).collect();
+                Some(game.shape().counts().iter().enumerate().map(of).collect())
+            }
+            Self::Counts(game) => {
+                Some(vec![(0..game.counts().actions()).map(|a| game.action_name(a)).collect(); game.counts().players()])
+            }
+            _ => None,
+        }
+    }
+
     /// The label of `state` in parts: each player's action, each action's count, or one name.
     pub fn parts(&self, state: usize) -> Vec<String> {
         match self {
@@ -97,7 +111,7 @@ impl States {
 }
 
 /// The actions of the profile `text` in a symmetric game.
-pub(super) fn symmetric_profile(game: &SymmetricGame, text: &str) -> Result<Vec<usize>> {
+pub(crate) fn symmetric_profile(game: &SymmetricGame, text: &str) -> Result<Vec<usize>> {
     read_profile(text, &vec![game.counts().actions(); game.counts().players()], |_, action| game.action_name(action))
 }
 

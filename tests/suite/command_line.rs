@@ -237,3 +237,25 @@ fn a_parameter_has_at_most_2000_decimal_places() {
     }
     assert_near(&run(&format!("stationary {PLANTED} --beta 1e-2000 --json")).json()["stationary"][0], 1.0 / 16.0);
 }
+
+#[test]
+fn a_potential_past_the_range_of_a_double_is_shown() {
+    let page = run_on("curve - --beta 0 --times 0", r#"{"potential": [[4e400, 0], [0, 1e400]]}"#).stdout;
+    assert!(page.contains("1.25e400"), "{page}");
+}
+
+#[test]
+fn a_chain_does_not_pass_for_a_game_in_silence() {
+    run("stationary fixtures/files/weather-list.csv").fails(2, &["--matrix"]);
+    assert!(
+        run_on("stationary - --beta 1 --json", "0.9,0.1\n0.3,0.7").json()["notes"].to_string().contains("--matrix")
+    );
+}
+
+#[test]
+fn a_count_or_a_list_that_does_not_fit_is_explained() {
+    let game = "fixtures/wells-4x4.json";
+    run(&format!("curve {game} --points 1")).fails(2, &["at least 2"]);
+    run(&format!("curve {game} --threads 0")).fails(2, &["1 or more"]);
+    run(&format!("stationary {game} --rule binary,noisy")).fails(2, &["only one rule"]);
+}

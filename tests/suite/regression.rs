@@ -191,3 +191,56 @@ fn a_curve_is_compared_with_columns_from_other_code() {
         assert_eq!(result.code, code, "{file}: {}{}", result.stdout, result.stderr);
     }
 }
+
+#[test]
+fn a_column_that_is_not_compared_is_named() {
+    let result = run_on("curve fixtures/files/stag-hunt.csv --beta 0 --expect -", "t,tv,mean_phi,log10_tv\n0,0,7,0");
+    assert!(result.code == 0 && result.stdout.trim_end().ends_with(": mean_phi"), "{}", result.stdout);
+}
+
+#[test]
+fn a_law_is_read_as_a_data_frame_saves_it() {
+    for law in [
+        ",hare,stag\nstag,0.125,0.25\nhare,0.5,0.125",
+        "my law\n,0,1\n0,0.25,0.125\n1,0.125,0.5",
+        "hare,stag\n0.125,0.25\n0.5,0.125",
+        "0,1,2,3\n0.25,0.125,0.125,0.5",
+        ",0,1,2,3\n0,0.25,0.125,0.125,0.5",
+        "count_hare,count_stag,p\n0,2,0.25\n1,1,0.25\n2,0,0.5",
+        r#"{"states": [[2, 0], [1, 1], [0, 2]], "stationary": [0.25, 0.25, 0.5]}"#,
+    ] {
+        let result = run_on(&format!("{STAG_HUNT} --expect -"), law);
+        assert_eq!(result.code, 0, "{law}: {}{}", result.stdout, result.stderr);
+    }
+}
+
+#[test]
+fn a_saved_law_is_read_for_several_classes_and_for_the_games_matrix() {
+    let (scratch, ruin) = (Scratch::new(), "stationary --matrix fixtures/files/ruin.tra");
+    let array = scratch.path("ruin.npy").display().to_string();
+    for scale in ["", "--log10"] {
+        assert_eq!(run(&format!("{ruin} -o {array} {scale}")).code, 0);
+        assert_eq!(run(&format!("{ruin} --expect {array}")).code, 0);
+    }
+    let saved = "fixtures/format-1";
+    assert_eq!(run(&format!("stationary --matrix {saved}/matrix.json --expect {saved}/stationary.csv")).code, 0);
+}
+
+#[test]
+fn a_file_of_profiles_starts_a_compact_game_at_those_profiles() {
+    let scratch = Scratch::new();
+    let values = r#"[{"counts":[2,0],"value":1},{"counts":[1,1],"value":0},{"counts":[0,2],"value":0.5}]"#;
+    let game =
+        scratch.file("game.json", format!(r#"{{"symmetric":{{"players":2,"actions":2,"potential":{values}}}}}"#));
+    // At β = 0 the stationary law is ¼ on each profile.
+    for (start, potential, tv) in [
+        ("player_1,player_2,p\n1,1,1", 1.0, 0.75),
+        ("player_1,player_2,p\n1,2,1", 0.0, 0.75),
+        ("player_1,player_2,p\n1,2,1\n2,1,1", 0.0, 0.5),
+        ("count_1,count_2,p\n1,1,1", 0.0, 0.5),
+    ] {
+        let result = run_on(&format!("curve {game} --beta 0 --times 0 --start - --json"), start).json();
+        assert_abs_diff_eq!(real(&result["curve"][0]["expected_potential"]), potential.into(), epsilon = 1e-12);
+        assert_abs_diff_eq!(real(&result["curve"][0]["tv"]), tv.into(), epsilon = 1e-12);
+    }
+}

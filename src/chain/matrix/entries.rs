@@ -130,6 +130,29 @@ impl Entries {
         Self { store, sums, facts }
     }
 
+    /// The same entries, with each state under the number `places[state]`.
+    pub fn renumbered(&self, places: &[usize]) -> Self {
+        let states = self.facts.states;
+        let store = match &self.store {
+            Store::Dense(values) => {
+                let mut moved = vec![0.0; values.len()];
+                for (row, from) in values.chunks(states).zip(places) {
+                    row.iter().zip(places).for_each(|(&value, to)| moved[from * states + to] = value);
+                }
+                Store::Dense(Arc::new(moved))
+            }
+            Store::Listed(listing, _) => {
+                let mut listing = listing.clone();
+                listing.renumber(places);
+                let starts = listing.sort(states);
+                Store::Listed(listing, starts)
+            }
+        };
+        let mut sums = vec![0.0; states];
+        self.sums.iter().zip(places).for_each(|(&sum, &place)| sums[place] = sum);
+        Self { store, sums, facts: self.facts.clone() }
+    }
+
     fn texts(&self) -> &str {
         match &self.store {
             Store::Listed(listing, _) => &listing.texts,

@@ -43,7 +43,7 @@ impl Entry {
 }
 
 /// The entries of a matrix that is being read, in any order. Repeated ones add up.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Listing {
     pub(super) entries: Vec<Entry>,
     pub(super) texts: String,

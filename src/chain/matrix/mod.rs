@@ -165,6 +165,11 @@ impl Matrix {
         Ok(Self { names, ..self })
     }
 
+    /// The same chain on the states of `other`, with each of its own at `places[state]`.
+    pub(crate) fn onto(&self, other: &Self, places: &[usize]) -> Self {
+        Self { entries: Arc::new(self.entries.renumbered(places)), notes: self.notes.clone(), ..other.clone() }
+    }
+
     /// The chain that moves by this matrix.
     pub fn chain(&self) -> Chain {
         Chain::new(self.entries.clone())

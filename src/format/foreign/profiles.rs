@@ -11,6 +11,11 @@ use crate::number::{Exact, parse_exact};
 
 const ACTIONS: [&str; 9] = ["player", "action", "strategy", "a", "p", "s", "row", "col", "column"];
 const REMARKS: [&str; 6] = ["", "remarks", "remark", "note", "notes", "comment"];
+/// The headings of a chain's moves that no game has.
+const MOVES: [&[&str]; 2] = [
+    &["from", "source", "src", "statefrom", "fromstate", "origin"],
+    &["to", "target", "dst", "dest", "stateto", "tostate", "destination"],
+];
 
 /// What each column holds.
 #[derive(Default)]
@@ -29,6 +34,9 @@ impl Columns {
         let skipped = head.len();
         if let Some(named) = head.iter().rev().find_map(Self::from_header) {
             return Ok(Some(Self { skipped, ..named }));
+        }
+        if head.iter().any(|header| MOVES.iter().all(|names| header.find(names).is_some())) {
+            return Err(Error::Input("this is a list of moves, not a game\nhelp: pass it with --matrix".into()));
         }
         let sample: Vec<Row> = sheet.rows().skip(skipped).take(4).collect();
         let width = sample.first().map_or(0, Row::len);

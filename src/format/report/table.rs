@@ -18,7 +18,7 @@ pub enum Cell {
     Exact(Exact),
     /// A number with a small relative error.
     Real(Real),
-    /// A number, and the absolute error that it has in double precision.
+    /// A number, and log10 of the absolute error that it has in double precision.
     Within(Real, f64),
 }
 
@@ -87,10 +87,10 @@ impl fmt::Display for Cell {
             Self::Real(value) | Self::Within(value, _) if value.precision() != Precision::Double => {
                 write!(f, "{value}")
             }
-            Self::Within(value, error) if *error > 0.0 => match (value.abs().log10().floor() - error.log10()).floor() {
+            Self::Within(value, error) if error.is_finite() => match (value.abs().log10().floor() - error).floor() {
                 digits if digits >= 1.0 => write!(f, "{value:.*}", DIGITS.min(digits as usize)),
                 _ if value.is_zero() => f.write_str("0"),
-                _ => write!(f, "<1e{}", (error.log10() - 1e-9).ceil() + 1.0),
+                _ => write!(f, "<1e{}", (error - 1e-9).ceil() + 1.0),
             },
             Self::Real(value) | Self::Within(value, _) => write!(f, "{value:.DIGITS$}"),
         }

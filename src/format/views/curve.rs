@@ -26,7 +26,9 @@ impl Report for Curve {
         }
         Table::new(columns, self.curve.len(), move |index| {
             let point = &self.curve[index];
-            let within = |value: Option<&Real>, error| value.map_or(Cell::Missing, |v| Cell::Within(v.clone(), error));
+            let within = |value: Option<&Real>, error: f64| {
+                value.map_or(Cell::Missing, |v| Cell::Within(v.clone(), error.log10()))
+            };
             let mut row = vec![
                 point.rule.name().into(),
                 Cell::from(&point.t),

@@ -18,7 +18,7 @@ pub struct Compared<'a, R> {
 
 impl<R: Report> Report for Compared<'_, R> {
     fn page(&self) -> Vec<Block<'_>> {
-        let Comparison { test, worst, .. } = self.expect;
+        let Comparison { test, worst, skipped, .. } = self.expect;
         let names = match test {
             Test::Entries { .. } => ["worst entries", "computed", "expected", "difference", "ratio"],
             Test::Fit(_) => ["worst entries", "mean count", "count", "difference", "ratio"],
@@ -34,9 +34,11 @@ impl<R: Report> Report for Compared<'_, R> {
                 ratio.into(),
             ]
         });
-        std::iter::once(Block::Text(verdict(self.expect)))
-            .chain((!worst.is_empty()).then_some(Block::Table(table)))
-            .collect()
+        let mut verdict = verdict(self.expect);
+        if !skipped.is_empty() {
+            verdict += &format!("\nnot compared, since no column of a curve is named so: {}", skipped.join(", "));
+        }
+        std::iter::once(Block::Text(verdict)).chain((!worst.is_empty()).then_some(Block::Table(table))).collect()
     }
 
     fn sheet(&self) -> Table<'_> {

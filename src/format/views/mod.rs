@@ -21,7 +21,7 @@ pub use hunt::HuntReport;
 pub(super) use sweep::sheet as sweep_sheet;
 
 use super::{Block, Cell, Column, Table};
-use crate::number::{Exact, Precision, Real};
+use crate::number::{Exact, Precision, Real, Scalar};
 use crate::study::{Context, Parameters, States, Summary};
 
 /// The absolute error that is promised for a law at any time, in ℓ1.
@@ -30,8 +30,10 @@ const LAW_ERROR: f64 = 1e-11;
 /// A mean of Φ, which is promised to [`LAW_ERROR`] of its range.
 pub(super) fn potential_cell(context: &Context, mean: Option<&Real>) -> Cell {
     let range = context.game.max_potential.as_ref().zip(context.game.min_potential.as_ref());
-    let range = range.map_or(0.0, |(max, min)| Precision::Double.real(&(max - min)).to_f64());
-    mean.map_or(Cell::Missing, |mean| Cell::Within(mean.clone(), LAW_ERROR * range))
+    let range = range.map_or(Real::zero(), |(max, min)| Precision::Double.real(&(max - min)));
+    let error =
+        range.as_double().map_or_else(|| LAW_ERROR.log10() + range.log10(), |range| (LAW_ERROR * range).log10());
+    mean.map_or(Cell::Missing, |mean| Cell::Within(mean.clone(), error))
 }
 
 /// A column for each part of a state's label.

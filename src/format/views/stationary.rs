@@ -12,7 +12,7 @@ impl Report for Stationary {
         if self.classes.len() > 1 || self.transient.is_some() || self.classes.iter().any(|class| class.period > 1) {
             page.push(Block::Table(classes(&self.classes)));
         }
-        if let Some(transient) = self.transient.as_ref().filter(|_| self.classes.len() > 1) {
+        if let Some(transient) = &self.transient {
             page.push(Block::Table(absorption(transient, &self.classes)));
         }
         page

@@ -33,7 +33,12 @@ pub struct ExpectedPoint {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExpectedCurve {
     /// Values at each time. Times that the curve lacks are passed over.
-    Points(Vec<ExpectedPoint>),
+    Points {
+        /// What is expected at each time.
+        points: Vec<ExpectedPoint>,
+        /// The file's columns that are none of a curve's.
+        skipped: Vec<String>,
+    },
     /// The law at the curve's only time.
     Law(ExpectedLaw),
 }
@@ -41,7 +46,7 @@ pub enum ExpectedCurve {
 impl ExpectedCurve {
     /// Makes `options` ask for what is expected: these times, unless it has its own, and the laws.
     pub fn complete(&self, options: &mut CurveOptions) {
-        let Self::Points(points) = self else { return options.laws = true };
+        let Self::Points { points, .. } = self else { return options.laws = true };
         options.laws |= points.iter().flat_map(|point| &point.values).any(|value| matches!(value.0, Quantity::Mass(_)));
         if options.times.is_empty() {
             let of_first_rule = points.iter().filter(|point| point.rule == points[0].rule);
@@ -64,7 +69,9 @@ impl Curve {
     /// Compares every point of the curve with `expected`.
     pub fn compare(&self, expected: &ExpectedCurve, tolerance: &Tolerance) -> Result<Comparison> {
         match (expected, &self.curve[..], &self.states) {
-            (ExpectedCurve::Points(points), ..) => self.compare_points(points, tolerance),
+            (ExpectedCurve::Points { points, skipped }, ..) => {
+                Ok(Comparison { skipped: skipped.clone(), ..self.compare_points(points, tolerance)? })
+            }
             (ExpectedCurve::Law(expected), [CurvePoint { law: Some(law), .. }], Some(states)) => {
                 compare_law(law, states, expected, tolerance, USUAL_TOLERANCE)
             }

@@ -55,6 +55,9 @@ pub struct Comparison {
     pub test: Test,
     /// If it does not pass, the worst entries, worst first.
     pub worst: Vec<Difference>,
+    /// The file's columns that were not compared.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<String>,
 }
 
 /// The test behind a [`Comparison`].
@@ -151,7 +154,7 @@ fn compare_entries(
         computed: pairs[index].0.clone(),
         expected: pairs[index].1.clone(),
     });
-    Ok(Comparison { matches: worst.is_empty(), compared: pairs.len(), test, worst })
+    Ok(Comparison { matches: worst.is_empty(), compared: pairs.len(), test, worst, skipped: Vec::new() })
 }
 
 fn compare_counts(law: &[Real], states: &States, counts: &[u64], significance: f64) -> Result<Comparison> {
@@ -163,7 +166,7 @@ fn compare_counts(law: &[Real], states: &States, counts: &[u64], significance: f
     let worst = worst(suspects.map(|state| (state, (surprise(state), -mean(state).log10()))).collect(), |state| {
         Difference { entry: states.label(state), computed: mean(state), expected: (counts[state] as f64).into() }
     });
-    Ok(Comparison { matches: !fit.rejects(), compared: law.len(), test: Test::Fit(fit), worst })
+    Ok(Comparison { matches: !fit.rejects(), compared: law.len(), test: Test::Fit(fit), worst, skipped: Vec::new() })
 }
 
 /// The entries with the highest scores; the second part of a score breaks ties.

@@ -142,6 +142,7 @@ fn first_profile(game: &AnyGame, options: &BestResponseOptions) -> Result<(Vec<u
     Ok(match &options.start {
         StartAt::Uniform => (counts.iter().map(|&count| random.random_range(0..count)).collect(), "uniform".into()),
         StartAt::State(text) => (read_profile(text, &counts, |i, action| playable.name(i, action))?, text.clone()),
+        StartAt::Profiles(_) => return Err(Error::Input("give the start as one weight for each profile".into())),
         StartAt::Law(law) => {
             let shape = crate::game::Shape::new(counts)?;
             Start::Weights(law.clone()).law::<f64>(shape.profiles(), 0)?;
@@ -163,7 +164,7 @@ fn build(game: &AnyGame) -> Result<(Game, Graph)> {
 fn facts(game: &Game, graph: &Graph, first: &[usize], start: &StartAt, notes: &mut Notes) -> Result<GraphFacts> {
     let start = match start {
         StartAt::Uniform => Start::Uniform,
-        StartAt::State(_) => Start::State(game.shape().profile(first)),
+        StartAt::State(_) | StartAt::Profiles(_) => Start::State(game.shape().profile(first)),
         StartAt::Law(law) => Start::Weights(law.clone()),
     };
     let names = |profiles: Vec<usize>| profiles.into_iter().map(|at| game.profile_names(at)).collect::<Vec<_>>();

@@ -248,3 +248,21 @@ fn the_relaxation_time_bounds_a_reversible_matrix_only() {
         assert!(check(cycle)["reason"].as_str().unwrap().contains("needs a reversible chain"));
     }
 }
+
+#[test]
+fn compare_matches_states_and_actions_by_name() {
+    let scratch = Scratch::new();
+    let cycle = ",a,b,c\na,.9,.1,0\nb,0,.7,.3\nc,.5,0,.5";
+    for (flag, one, other) in [
+        ("--matrix", cycle, ",b,c,a\nb,.7,.3,0\nc,0,.5,.5\na,.1,0,.9"),
+        ("--matrix", cycle, "from,to,p\nc,a,.5\nc,c,.5\na,a,.9\na,b,.1\nb,b,.7\nb,c,.3"),
+        ("--beta 1", ",x,y,z\nx,1,0,5\ny,3,2,7", ",y,z,x\ny,2,7,3\nx,0,5,1"),
+    ] {
+        let (one, other) = (scratch.file("a.csv", one), scratch.file("b.csv", other));
+        let again = if flag == "--matrix" { flag } else { "" };
+        let result = run(&format!("compare {flag} {one} {again} {other} --json")).json();
+        for distance in ["stationary_distance_l2", "matrix_distance_l2"] {
+            assert!(real(&result[distance]) < 1e-15.into(), "{result}");
+        }
+    }
+}
