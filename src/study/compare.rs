@@ -39,7 +39,7 @@ pub fn compare(first: &Setup, second: impl Into<Subject>, rule: Option<RuleName>
     let (second, mut notes) = (second.into(), first.notes());
     require_same_states(&first.subject().summary(), &second.summary())?;
     let second = Setup::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
-    let rule = first.rules(rule.as_slice(), &[RuleName::LogLinear])[0];
+    let rule = first.rules_or_log_linear(rule.as_slice())?[0];
     let second = if rule == RuleName::Matrix { second } else { second.with_beta(first.beta()?) };
     let bench = Bench::with_effort(first, Effort::Full)?.against(Bench::with_effort(&second, Effort::Full)?);
     let (parameters, case) = (bench.model(rule)?.parameters().clone(), bench.case(rule)?);

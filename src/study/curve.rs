@@ -82,7 +82,7 @@ pub struct CurvePoint {
 
 /// Expected potential, total variation, relative entropy and mass on the maximisers against t.
 pub fn curve(setup: &Setup, options: &CurveOptions) -> Result<Curve> {
-    let rules = setup.rules(&options.rules, &[RuleName::LogLinear]);
+    let rules = setup.rules_or_log_linear(&options.rules)?;
     let models: Vec<Model> = rules.into_iter().map(|rule| setup.model(rule)).collect::<Result<_>>()?;
     let states = options.laws.then(|| models[0].states());
     require_room(options, &models)?;

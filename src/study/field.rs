@@ -10,7 +10,7 @@ use super::{Bench, Instance, Model, RuleName};
 use crate::chain::{Bracket, Chain, Law};
 use crate::dynamics::by_name;
 use crate::error::{Error, Result};
-use crate::number::Real;
+use crate::number::{Precision, Real, Scalar, parse_scalar};
 
 macro_rules! fields {
     ($($(#[$doc:meta])* $field:ident = $name:literal,)*) => {
@@ -131,7 +131,16 @@ fn mu_min(model: &Model) -> Result<Real> {
 }
 
 fn log_sobolev(model: &Model, bench: &Bench) -> Result<Bracket> {
-    bench.case(model.parameters().rule)?.log_sobolev()
+    let Bracket { lower, upper } = bench.case(model.parameters().rule)?.log_sobolev()?;
+    // Half a unit of the last digit makes each end round outward when it is printed.
+    let half_unit = |end: &Real| match end.precision() {
+        precision @ Precision::Digits(digits) if end.log10().is_finite() => {
+            let place = (end.log10() + 1e-9).floor() as i64 - digits as i64;
+            parse_scalar(&format!("5e{place}"), precision.bits())
+        }
+        _ => Ok(Real::zero()),
+    };
+    Ok(Bracket { lower: &lower - half_unit(&lower)?, upper: &upper + half_unit(&upper)? })
 }
 
 fn hitting_time(model: &Model) -> Result<Real> {

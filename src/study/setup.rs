@@ -171,7 +171,22 @@ impl Setup {
 
     /// The model of `rule`; by default of log-linear learning, or of the matrix.
     pub fn model_or_usual(&self, rule: Option<RuleName>) -> Result<Model> {
-        self.model(self.rules(rule.as_slice(), &[RuleName::LogLinear])[0])
+        self.model(self.rules_or_log_linear(rule.as_slice())?[0])
+    }
+
+    /// The rules `asked` for, or else log-linear learning, unless that would ignore another rule's parameter.
+    pub(super) fn rules_or_log_linear(&self, asked: &[RuleName]) -> Result<Vec<RuleName>> {
+        let (given, usual) = (&self.settings, Settings::default());
+        let parameters = [
+            (given.xi != usual.xi, "--xi", RuleName::FixedShare),
+            (given.noise_bound.is_some(), "--noise-bound", RuleName::Noisy),
+            (given.noise.is_some(), "--noise", RuleName::Noisy),
+            (given.alpha != usual.alpha, "--alpha", RuleName::Modified),
+        ];
+        match parameters.into_iter().find(|(is_given, ..)| *is_given && asked.is_empty()) {
+            Some((_, option, rule)) => Err(Error::Input(format!("{option} needs --rule {rule}"))),
+            None => Ok(self.rules(asked, &[RuleName::LogLinear])),
+        }
     }
 
     /// The same set-up for rules that nobody named.

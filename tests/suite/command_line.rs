@@ -259,3 +259,17 @@ fn a_count_or_a_list_that_does_not_fit_is_explained() {
     run(&format!("curve {game} --threads 0")).fails(2, &["1 or more"]);
     run(&format!("stationary {game} --rule binary,noisy")).fails(2, &["only one rule"]);
 }
+
+#[test]
+fn a_parameter_of_another_rule_is_not_ignored() {
+    run(&format!("stationary {PLANTED} --xi 0.5")).fails(2, &["--xi needs --rule fixed-share"]);
+    run(&format!("curve {PLANTED} --noise-bound 0.1")).fails(2, &["--noise-bound needs --rule noisy"]);
+}
+
+#[test]
+fn a_bracket_to_few_digits_still_brackets() {
+    let line = "analyze fixtures/wells-4x4.json --rule binary --beta 12.5 --only log_sobolev --json";
+    let [fine, coarse] = [line.into(), format!("{line} --digits 1")].map(|line: String| run(&line).json());
+    let end = |result: &serde_json::Value, side: &str| crate::support::real(&result["rules"][0]["log_sobolev"][side]);
+    assert!(end(&coarse, "lower") <= end(&fine, "lower") && end(&fine, "upper") <= end(&coarse, "upper"));
+}

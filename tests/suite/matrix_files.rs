@@ -248,3 +248,10 @@ fn a_diagonal_that_rounded_below_zero_is_zero() {
     assert_eq!(doubles(Matrix::from_array(rounded, MatrixOptions::default())), clean);
     assert_eq!(doubles(parse("0.5,0.5,0\n0.5,0,0.5\n0.25,0.75,-1.1e-16\n")), clean);
 }
+
+#[test]
+fn three_moves_do_not_pass_for_a_table_of_rates() {
+    let line = "stationary --matrix - --rates";
+    run_on(line, "0,1,3\n1,0,4\n1,2,3").fails(2, &["three moves", "from,to,rate"]);
+    assert_eq!(run_on(line, "0,1,3\n1,0,4\n1,2,0").code, 0);
+}

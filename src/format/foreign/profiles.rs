@@ -60,7 +60,10 @@ impl Columns {
         let stem = |column: usize| names[column].trim_end_matches(|c: char| c.is_ascii_digit());
         let mentions = |column: usize, word: &str| names[column].contains(word);
         let is_payoff = |c: usize| stem(c) == "u" || ["util", "payoff", "cost"].iter().any(|word| mentions(c, word));
-        let potential = header.find(&["potential", "phi", "φ"]);
+        let potential = header.find(&["potential", "phi", "φ"]).or_else(|| {
+            let actions = (0..names.len()).filter(|&column| ACTIONS.contains(&stem(column))).count();
+            header.find(&["value"]).filter(|_| actions > 1 && actions + 1 == names.len())
+        });
         let (mut payoffs, others): (Vec<_>, Vec<_>) =
             (0..names.len()).filter(|&column| Some(column) != potential).partition(|&column| is_payoff(column));
         let mut actions: Vec<usize> = others.into_iter().filter(|&c| !REMARKS.contains(&names[c].as_str())).collect();

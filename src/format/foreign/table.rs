@@ -69,6 +69,10 @@ fn require_unambiguous(sheet: &Sheet, grid: &Grid) -> Result<()> {
         let rows: Vec<_> = grid.rows().collect();
         counts_up(&rows.iter().map(|row| row.cell(0)).collect::<Vec<_>>())
     };
+    if sheet.head().iter().any(|title| title.len() == 1 && title.find(&["cost", "costs"]).is_some()) {
+        let help = "negate them, or write one row for each profile, under `player1,player2,cost1,cost2`";
+        return Err(Error::Input(format!("the table is titled as costs, but a table holds utilities\nhelp: {help}")));
+    }
     if doubtful_row || doubtful_column {
         return Err(Error::Input(format!(
             "the first {} may hold names or payoffs\nhelp: for names on both edges, leave the corner cell empty; \

@@ -13,7 +13,7 @@ use crate::number::Exact;
 
 /// `{"resources": {"e1": [1, 2, 3], "e2": {"polynomial": [0, 1]}}, "players": [{"weight": 2, "strategies": [["e1"], …]}, …]}`
 pub(super) fn read(part: Part<'_>) -> Result<AnyGame> {
-    let object = part.object()?;
+    let object = part.object()?.only(&["resources", "players"])?;
     let (mut resources, mut numbers) = (Vec::new(), HashMap::new());
     for (name, costs) in object.require("resources")?.object()?.members {
         if numbers.insert(name.clone(), resources.len()).is_some() {
@@ -31,11 +31,11 @@ fn delay(part: Part<'_>) -> Result<Delay> {
         return numbers(part).map(Delay::Table);
     }
     let help = |_| part.error("a resource's cost is a list such as [1, 2, 3], or {\"polynomial\": [a0, a1, …]}");
-    numbers(part.object().map_err(help)?.require("polynomial")?).map(Delay::Polynomial)
+    numbers(part.object().map_err(help)?.only(&["polynomial"])?.require("polynomial")?).map(Delay::Polynomial)
 }
 
 fn user(part: Part<'_>, numbers: &HashMap<String, usize>) -> Result<User> {
-    let object = part.object()?;
+    let object = part.object()?.only(&["strategies", "weight"])?;
     let resource = |part: Part<'_>| {
         let name = part.name()?;
         numbers.get(&name).copied().ok_or_else(|| part.error(format!("there is no resource `{name}`")))

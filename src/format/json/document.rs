@@ -145,6 +145,16 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// Refuses a member that is none of `keys` and no remark, since it may be one of them misspelt.
+    pub fn only(self, keys: &[&str]) -> Result<Self> {
+        const REMARKS: [&str; 4] = ["name", "title", "comment", "description"];
+        let is_known = |name: &str| keys.iter().chain(&REMARKS).any(|key| name.trim().eq_ignore_ascii_case(key));
+        if let Some((name, part)) = self.members.iter().find(|(name, _)| !is_known(name)) {
+            return Err(part.error(format!("`{name}` means nothing here\nhelp: the keys are {}", keys.join(", "))));
+        }
+        Ok(self)
+    }
+
     pub fn require(&self, key: &str) -> Result<Part<'a>> {
         self.get(key)?.ok_or_else(|| self.part.error(format!("`{key}` is missing")))
     }

@@ -10,7 +10,7 @@ use crate::number::Exact;
 
 /// `{"vertices": 3, "edges": [[1, 2, 1.5], [2, 3], …]}`; without `vertices`, the highest that an edge names.
 pub(super) fn read(part: Part<'_>) -> Result<AnyGame> {
-    let object = part.object()?;
+    let object = part.object()?.only(&["vertices", "edges"])?;
     let edges: Vec<Edge> = object.require("edges")?.list()?.into_iter().map(edge).collect::<Result<_>>()?;
     let named = edges.iter().flat_map(|edge| edge.ends).max().map_or(0, |last| last + 1);
     Ok(AnyGame::MaxCut(MaxCut::new(object.get("vertices")?.map_or(Ok(named), Part::count)?, edges)?))

@@ -7,7 +7,7 @@ use crate::game::{AnyGame, Counts, SymmetricGame};
 
 /// `{"players": 3, "actions": 2, "potential": [{"counts": [3, 0], "value": 1}, …]}`
 pub(super) fn read(part: Part<'_>) -> Result<AnyGame> {
-    let object = part.object()?;
+    let object = part.object()?.only(&["players", "actions", "potential"])?;
     let actions = Actions::read(object.require("actions")?)?;
     let counts = Counts::new(object.require("players")?.count()?, actions.count)?;
     let list = object.require("potential")?;

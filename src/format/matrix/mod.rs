@@ -20,6 +20,7 @@ use super::text::{decode_lines, is_json};
 use super::{extension, npy, read_with};
 use crate::chain::{Matrix, MatrixOptions};
 use crate::error::{Error, Result};
+use crate::number::{Exact, parse_exact};
 
 impl Matrix {
     /// Reads CSV, Matrix Market, `.npy`, JSON, or a PRISM or Storm `.tra` file; `-` is standard input.
@@ -83,8 +84,20 @@ fn parse_sheet(sheet: &Sheet, options: MatrixOptions) -> Result<Matrix> {
         return columns.parse(sheet, options);
     }
     let Some(columns) = list::Columns::by_position(sheet) else { return table::parse(sheet, options) };
+    // In a table of rates that cell is on the diagonal, which is rarely positive.
+    let is_positive =
+        |cell: &str| sheet.number(cell).and_then(|text| parse_exact(&text)).is_ok_and(|rate| rate > Exact::ZERO);
+    let ends_in_a_rate = || sheet.rows().last().is_some_and(|row| is_positive(row.cell(2)));
     match sheet.rows().skip(columns.skipped).take(5).count() {
         5 => columns.parse(sheet, options),
+        3 if options.rates
+            && ends_in_a_rate()
+            && table::parse(sheet, options).is_ok()
+            && columns.parse(sheet, options).is_ok() =>
+        {
+            let help = "head a list with `from,to,rate`; in a table, write 0 on the diagonal";
+            Err(Error::Input(format!("this may be three moves, or a table of three states\nhelp: {help}")))
+        }
         rows => table::parse(sheet, options).or_else(|as_table| {
             columns
                 .parse(sheet, options)
