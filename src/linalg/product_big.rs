@@ -102,7 +102,7 @@ mod tests {
                 let terms = (0..6).map(|middle| &exact[(row, middle)] * &exact[(middle, column)]);
                 let (truth, size) =
                     terms.fold((Exact::ZERO, Exact::ZERO), |(total, size), term| (total + &term, size + &term * &term));
-                let error = (found.clone().into_real().to_exact() - truth) * Exact::from(2).pow(bits - 3);
+                let error = (found.clone().into_real().to_exact() - truth) * Exact::from(2).pow(bits as isize - 3);
                 assert!(&error * &error <= size, "entry ({row}, {column}) in {bits} bits");
             }
         }
