@@ -2,7 +2,7 @@
 
 use logitchain::format::figures;
 use logitchain::number::parse_exact;
-use logitchain::study::{self, CurveOptions, RuleName};
+use logitchain::study::{self, CurveOptions, RuleName, parse_values};
 use logitchain::{Exact, Result};
 
 use super::Exit;
@@ -10,6 +10,9 @@ use super::expect::CheckedOutputArgs;
 use super::options::SetupArgs;
 use super::plot::PlotArgs;
 use super::simulate::whole;
+
+/// The value of one `--times`.
+type Times = Vec<Exact>;
 
 /// Expected potential, distance from the stationary law and mass on the maximisers, against time
 #[derive(clap::Args)]
@@ -20,9 +23,9 @@ pub struct Args {
     /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: log-linear]
     #[arg(long, value_name = "R,…", value_delimiter = ',')]
     rule: Vec<RuleName>,
-    /// The times, such as 0,10,1e400 [default: a log grid up to the time that the chain has mixed]
-    #[arg(long, value_name = "T,…", value_delimiter = ',', value_parser = parse_exact, allow_hyphen_values = true)]
-    times: Vec<Exact>,
+    /// The times, such as 0,10,1e400 or 0..100:5 [default: a log grid up to the time that the chain has mixed]
+    #[arg(long, value_name = "T,…", value_parser = parse_values, allow_hyphen_values = true)]
+    times: Vec<Times>,
     /// The most times on the default grid
     #[arg(long, value_name = "N", default_value_t = CurveOptions::default().points, conflicts_with = "times")]
     points: usize,
@@ -47,7 +50,7 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let Self { rule: rules, times, points, laws, simulate, simulate_until, .. } = self;
-        let mut options = CurveOptions { rules, times, points, laws, simulate, simulate_until };
+        let mut options = CurveOptions { rules, times: times.concat(), points, laws, simulate, simulate_until };
         let setup = self.setup.read()?;
         let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &setup)).transpose()?;
         let result = study::curve(&setup, &options)?;

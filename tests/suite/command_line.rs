@@ -273,3 +273,9 @@ fn a_bracket_to_few_digits_still_brackets() {
     let end = |result: &serde_json::Value, side: &str| crate::support::real(&result["rules"][0]["log_sobolev"][side]);
     assert!(end(&coarse, "lower") <= end(&fine, "lower") && end(&fine, "upper") <= end(&coarse, "upper"));
 }
+
+#[test]
+fn times_may_be_ranges() {
+    let curve = |times| run(&format!("curve {PLANTED} --beta 1 --times {times} --json")).json();
+    assert_eq!(curve("0..4:2,9"), curve("0,2 --times 4,9"));
+}
