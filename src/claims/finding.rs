@@ -12,7 +12,7 @@ use super::{Case, Claim, Status};
 use crate::chain::Bracket;
 use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
-use crate::number::{Exact, Precision, Real, serialize_exact};
+use crate::number::{Exact, Precision, Real, serialize_optional};
 
 /// What the reason of a vacuous finding says.
 pub(crate) const VACUOUS: &str = "vacuous: no game could break this bound";
@@ -68,7 +68,7 @@ pub struct Finding {
     /// Whether the bound is so weak that no game could break it.
     pub vacuous: bool,
     /// The β at which the claim was checked, on the payoffs as given.
-    #[serde(serialize_with = "serialize_beta")]
+    #[serde(serialize_with = "serialize_optional")]
     pub beta: Option<Exact>,
     /// What was measured.
     pub quantity: Option<&'static str>,
@@ -85,13 +85,6 @@ pub struct Finding {
     /// Whether the claim speaks of this rule at all.
     #[serde(skip)]
     pub concerns_rule: bool,
-}
-
-fn serialize_beta<S: serde::Serializer>(beta: &Option<Exact>, to: S) -> std::result::Result<S::Ok, S::Error> {
-    match beta {
-        Some(beta) => serialize_exact(beta, to),
-        None => to.serialize_none(),
-    }
 }
 
 impl Claim {

@@ -2,8 +2,8 @@
 //!
 //! Exponents are aligned to whole words, so that a term is added with no shift and no allocation.
 
-use dashu_base::{BitTest, Sign};
-use dashu_int::IBig;
+use dashu_base::Sign;
+use dashu_int::{DoubleWord, IBig, Word};
 use ndarray::{ArrayView2, ArrayViewMut2};
 
 use super::product::{Kernel, add_plain_product};
@@ -11,26 +11,37 @@ use crate::number::{Big, Scalar};
 
 /// Bits kept below the precision, for the sum of what is dropped.
 const GUARD: usize = 32;
-const WORD: usize = 64;
+const WORD: usize = Word::BITS as usize;
 
-/// ±Σ words[i] × 2^(64(place + i)), whose last word is not zero.
-struct Parts {
+/// ±Σ words[i] × 2^(WORD × (place + i)), whose last word is not zero.
+struct Parts<'a> {
     is_negative: bool,
-    words: Vec<u64>,
+    words: &'a [Word],
     place: isize,
 }
 
-fn split(matrix: ArrayView2<Big>, bits: usize, length: usize) -> Vec<Option<Parts>> {
-    let parts = |entry: &Big| {
-        let (significand, exponent) = entry.parts(bits);
-        let (sign, size) = significand.into_parts();
-        let place = (exponent + size.bit_len() as isize - 1).div_euclid(WORD as isize) + 1 - length as isize;
-        let shift = exponent - place * WORD as isize;
-        let aligned = if shift >= 0 { size << shift as usize } else { size >> shift.unsigned_abs() };
-        let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        Parts { is_negative: sign == Sign::Negative, words: aligned.to_le_bytes().chunks(8).map(word).collect(), place }
+/// Each entry that is not zero, as `length` of the `words`.
+fn split<'a>(matrix: ArrayView2<Big>, bits: usize, length: usize, words: &'a mut [Word]) -> Vec<Option<Parts<'a>>> {
+    let parts = |entry: &Big, words: &'a mut [Word]| {
+        let float = entry.float(bits);
+        let (significand, exponent) = (float.repr().significand(), float.repr().exponent());
+        let (sign, source) = significand.as_sign_words();
+        let size = WORD * source.len() - source[source.len() - 1].leading_zeros() as usize;
+        let place = (exponent + size as isize - 1).div_euclid(WORD as isize) + 1 - length as isize;
+        let (first, shift) = (exponent.div_euclid(WORD as isize), exponent.rem_euclid(WORD as isize));
+        let at = |index: isize| {
+            DoubleWord::from(*usize::try_from(index).ok().and_then(|index| source.get(index)).unwrap_or(&0))
+        };
+        for (word, index) in words.iter_mut().zip(place - first..) {
+            *word = ((at(index) << WORD | at(index - 1)) << shift >> WORD) as Word;
+        }
+        Parts { is_negative: sign == Sign::Negative, words, place }
     };
-    matrix.iter().map(|entry| (!entry.is_zero()).then(|| parts(entry))).collect()
+    matrix
+        .iter()
+        .zip(words.chunks_mut(length))
+        .map(|(entry, words)| (!entry.is_zero()).then(|| parts(entry, words)))
+        .collect()
 }
 
 /// `columns` is scratch for the sum's words before their carries: two more than a factor has.
@@ -45,8 +56,8 @@ fn dot(left: &[Option<Parts>], right: &[Option<Parts>], columns: &mut [i128], bi
             let span = degree.saturating_sub(length - 1)..length.min(degree + 1);
             let (mut low, mut high) = (0, 0);
             for (&a, &b) in a.words[span.clone()].iter().zip(b.words[span].iter().rev()) {
-                let product = u128::from(a) * u128::from(b);
-                (low, high) = (low + i128::from(product as u64), high + (product >> WORD) as i128);
+                let product = DoubleWord::from(a) * DoubleWord::from(b);
+                (low, high) = (low + i128::from(product as Word), high + (product >> WORD) as i128);
             }
             columns[column] += if is_negative { -low } else { low };
             columns[column + 1] += if is_negative { -high } else { high };
@@ -66,7 +77,9 @@ impl Kernel for Big {
         };
         // The last word of a factor may hold a single bit.
         let length = (bits + GUARD).div_ceil(WORD) + 1;
-        let (depth, left, right) = (left.ncols(), split(left, bits, length), split(right.t(), bits, length));
+        let [mut left_words, mut right_words] = [left.len(), right.len()].map(|entries| vec![0; entries * length]);
+        let (depth, left) = (left.ncols(), split(left, bits, length, &mut left_words));
+        let right = split(right.t(), bits, length, &mut right_words);
         let mut columns = vec![0; length + 2];
         for (target, left) in target.rows_mut().into_iter().zip(left.chunks(depth)) {
             for (entry, right) in target.into_iter().zip(right.chunks(depth)) {

@@ -38,7 +38,7 @@ impl Big {
     }
 
     /// The significand and exponent of this number at `bits` of precision or more.
-    pub(crate) fn parts(&self, bits: usize) -> (IBig, isize) {
+    fn parts(&self, bits: usize) -> (IBig, isize) {
         self.float(bits).into_owned().into_repr().into_parts()
     }
 
@@ -99,7 +99,7 @@ impl Big {
         }
     }
 
-    fn float(&self, bits: usize) -> Cow<'_, Float> {
+    pub(crate) fn float(&self, bits: usize) -> Cow<'_, Float> {
         match &self.0 {
             Form::Rounded(value) => Cow::Borrowed(value),
             Form::Constant(value) => {

@@ -80,6 +80,17 @@ pub fn serialize_exact<S: serde::Serializer>(value: &Exact, to: S) -> std::resul
     }
 }
 
+/// For `#[serde(serialize_with)]`: an exact number, or `null`.
+pub(crate) fn serialize_optional<S: serde::Serializer>(
+    value: &Option<Exact>,
+    to: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => serialize_exact(value, to),
+        None => to.serialize_none(),
+    }
+}
+
 /// What can stand for an exact parameter. A double stands for the decimal that it prints as,
 /// so `0.1` is one tenth.
 pub trait IntoExact {

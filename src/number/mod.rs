@@ -49,6 +49,7 @@ mod text;
 mod wide;
 
 pub use big::Big;
+pub(crate) use exact::serialize_optional;
 pub use exact::{Exact, IntoExact, exact_text, parse_exact, serialize_exact};
 pub use real::{Precision, Real};
 pub use scalar::Scalar;

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::analyze::PARALLEL_STATES;
-use super::{Bench, Context, Notes, RuleName, Setup, serialize_optional};
+use super::{Bench, Context, Notes, RuleName, Setup};
 use crate::claims::{Claim, Effort, Finding, Status, Threshold, Verdict};
 use crate::error::Result;
-use crate::number::{Exact, serialize_exact};
+use crate::number::{Exact, serialize_exact, serialize_optional};
 
 /// The result of [`check`].
 #[derive(Clone, Debug, Serialize)]

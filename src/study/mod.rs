@@ -65,13 +65,3 @@ pub(crate) use sweep::digest;
 pub use sweep::{Entry, GameSource, Heading, Parameter, Row, Shard, Sweep, SweepOptions, SweepResult, parse_values};
 pub(crate) use transitions::full_row;
 pub use transitions::{Transitions, matrix};
-
-use crate::number::{Exact, serialize_exact};
-
-/// For `#[serde(serialize_with)]`: an exact number, or `null`.
-pub(crate) fn serialize_optional<S: serde::Serializer>(value: &Option<Exact>, to: S) -> Result<S::Ok, S::Error> {
-    match value {
-        Some(value) => serialize_exact(value, to),
-        None => to.serialize_none(),
-    }
-}

@@ -3,12 +3,12 @@
 use dashu_base::Abs;
 use serde::Serialize;
 
-use super::{RuleName, Setup, Subject, serialize_optional};
+use super::{RuleName, Setup, Subject};
 use crate::chain::Chain;
 use crate::dynamics::{Anonymous, AnyRule, Beta, Binary, FixedShare, LogLinear, Metropolis, Modified, Noisy};
 use crate::error::{Error, Result};
 use crate::game::{Game, SymmetricGame};
-use crate::number::{Exact, IntoExact, Precision, exact_text};
+use crate::number::{Exact, IntoExact, Precision, exact_text, serialize_optional};
 
 /// A rule and the parameters that it uses, with every default filled in.
 #[derive(Clone, Debug, Serialize)]

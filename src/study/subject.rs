@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::{States, serialize_optional};
+use super::States;
 use crate::chain::{Matrix, StateNames};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game, Potential, SymmetricGame};
-use crate::number::{Exact, Precision, Real};
+use crate::number::{Exact, Precision, Real, serialize_optional};
 
 /// What a study is about.
 #[derive(Clone)]

@@ -12,11 +12,11 @@ use serde::Serialize;
 pub use passages::Passages;
 pub use tuning::Tuning;
 
-use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States, serialize_optional};
+use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States};
 use crate::dynamics::Resistance;
 use crate::error::{Error, Result};
 use crate::game::{Merge, Wells};
-use crate::number::{Exact, serialize_exact};
+use crate::number::{Exact, serialize_exact, serialize_optional};
 
 /// The work past which a part is left out unless it is asked for: some seconds on two cores.
 const DEFAULT_WORK: f64 = 2e11;

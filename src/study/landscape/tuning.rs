@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::family::Family;
 use super::{LandscapeOptions, efficiency, fastest};
 use crate::error::Result;
-use crate::number::{Exact, Real, Scalar};
-use crate::study::{Notes, Settings, serialize_optional};
+use crate::number::{Exact, Real, Scalar, serialize_optional};
+use crate::study::{Notes, Settings};
 
 /// About how many chains a search builds.
 const SEARCHED_CHAINS: usize = 40;
