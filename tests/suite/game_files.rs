@@ -179,6 +179,7 @@ fn short_files_that_ask_for_much_memory_are_past_a_limit() {
 #[test]
 fn words_that_change_a_game_are_not_passed_over() {
     assert_reads("a1,a2,value\n1,1,4\n1,2,0\n2,1,3\n2,2,2", "4 0 3 2 | 4 0 3 2");
+    assert_refused("a,1,2\n1,1,2\n2,3,5", "leave the corner cell empty");
     assert_refused("Costs\n1,2\n3,5", "titled as costs");
     assert_refused(
         r#"{"congestion": {"resources": {"e": [1, 2]}, "players": [{"weights": 2, "strategies": [["e"]]}]}}"#,

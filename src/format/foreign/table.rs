@@ -73,6 +73,14 @@ fn require_unambiguous(sheet: &Sheet, grid: &Grid) -> Result<()> {
         let help = "negate them, or write one row for each profile, under `player1,player2,cost1,cost2`";
         return Err(Error::Input(format!("the table is titled as costs, but a table holds utilities\nhelp: {help}")));
     }
+    // A data frame's pivot has the name of its index in the corner.
+    let doubtful_corner = grid.column_names.is_none()
+        && grid.row_names.is_none()
+        && height > 2
+        && width > 2
+        && !sheet.is_value(rows[0].cell(0))
+        && counts_up(&numbers(0)[1..]);
+    let doubtful_row = doubtful_row || doubtful_corner;
     if doubtful_row || doubtful_column {
         return Err(Error::Input(format!(
             "the first {} may hold names or payoffs\nhelp: for names on both edges, leave the corner cell empty; \
