@@ -157,12 +157,7 @@ impl<S: Arithmetic> Transition<S> {
     /// least `least_mass` times its least move, to the power of the `steps` in one move, and
     /// whatever underflows must be far below that.
     pub fn require_range(&self, least_mass: f64, steps: i32) -> Result<()> {
-        let least = |matrix: &Sparse<S>| {
-            (0..matrix.rows())
-                .flat_map(|state| matrix.row(state))
-                .fold(1.0, |least: f64, (_, value)| least.min(value.cast()))
-        };
-        if !S::UNDERFLOWS || least_mass * self.factors.iter().map(least).product::<f64>().powi(steps) > 1e-275 {
+        if !S::UNDERFLOWS || least_mass * self.factors.iter().map(Sparse::least).product::<f64>().powi(steps) > 1e-275 {
             return Ok(());
         }
         Err(Error::Accuracy("the chain leaves the range of a double".into()))

@@ -112,23 +112,21 @@ fn assemble<S: Kernel>(plan: &Plan, rates: &Sparse<S>, leak: &[S], inside: &[boo
         plan.fronts.iter().map(blank).collect()
     };
     for (from, &state) in plan.order.iter().enumerate() {
+        let (own, (earlier, later)) = (&plan.fronts[plan.owner[from]], fronts.split_at_mut(plan.owner[from]));
+        let row = later[0].top.row_mut(own.place(from)).into_slice().expect("a row is contiguous");
         let mut lost = if inside[state] { leak[state].clone() } else { S::one() };
         for (next, rate) in rates.row(state).filter(|_| inside[state]) {
+            let to = plan.position[next];
             if !inside[next] {
                 lost += rate;
-                continue;
-            }
-            let to = plan.position[next];
-            let owner = plan.owner[from.min(to)];
-            let (front, values) = (&plan.fronts[owner], &mut fronts[owner]);
-            let (row, column) = (front.place(from), front.place(to));
-            match row.checked_sub(front.pivots.len()) {
-                None => values.top[(row, column)] = rate.clone(),
-                Some(row) => values.left[(row, column)] = rate.clone(),
+            } else if to >= own.pivots.start {
+                row[own.place(to)] = rate.clone();
+            } else {
+                let front = &plan.fronts[plan.owner[to]];
+                earlier[plan.owner[to]].left[(front.place(from) - front.pivots.len(), front.place(to))] = rate.clone();
             }
         }
-        let front = &plan.fronts[plan.owner[from]];
-        fronts[plan.owner[from]].top[(front.place(from), front.width())] = lost;
+        row[own.width()] = lost;
     }
     fronts
 }

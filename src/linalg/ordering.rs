@@ -162,6 +162,7 @@ impl Front {
     }
 
     /// Where `position` stands among the pivots and then the rest.
+    #[inline]
     pub fn place(&self, position: usize) -> usize {
         if position < self.pivots.end {
             return position - self.pivots.start;

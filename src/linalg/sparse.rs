@@ -18,10 +18,11 @@ pub struct Sparse<S> {
     pub(crate) dissection: Option<Arc<[Vec<usize>]>>,
 }
 
-/// Other layouts of the same entries, built on first use.
+/// What is derived from the entries, on first use.
 #[derive(Debug)]
 struct Forms<S> {
     transpose: OnceLock<Sparse<S>>,
+    least: OnceLock<f64>,
     /// By [`Side`].
     bands: [OnceLock<Option<Bands<S>>>; 2],
 }
@@ -40,7 +41,7 @@ impl<S: Scalar> Sparse<S> {
         Self {
             pattern: pattern.into(),
             values: values.into(),
-            forms: Arc::new(Forms { transpose: OnceLock::new(), bands: Default::default() }),
+            forms: Arc::new(Forms { transpose: OnceLock::new(), least: OnceLock::new(), bands: Default::default() }),
             dissection: None,
         }
     }
@@ -139,6 +140,13 @@ impl<S: Scalar> Sparse<S> {
     /// The entries as an array, if every one is stored.
     pub(super) fn as_dense(&self) -> Option<ArrayView2<'_, S>> {
         ArrayView2::from_shape((self.rows(), self.width()), &self.values).ok().filter(|_| self.pattern.full)
+    }
+
+    /// The least entry as a double, or 1 if that is less.
+    pub(crate) fn least(&self) -> f64 {
+        let lesser = |least: f64, value: f64| if value < least { value } else { least };
+        let of_row = |row: usize| self.row(row).map(|(_, value)| value.cast()).fold(1.0, lesser);
+        *self.forms.least.get_or_init(|| (0..self.rows()).map(of_row).fold(1.0, lesser))
     }
 
     /// Whether the matrix is used as it stands, to spare the memory of a second layout.
