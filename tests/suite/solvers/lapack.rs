@@ -10,7 +10,7 @@ use ndarray_linalg::{EigVals, Norm, SVD, Solve};
 const LAPACK_ERROR: f64 = 1e-9;
 
 fn law(matrix: &Array2<f64>) -> Array1<f64> {
-    let (mut system, mut right) = (Array2::eye(matrix.nrows()) - matrix.t(), Array1::zeros(matrix.nrows()));
+    let (mut system, mut right) = (Array2::<f64>::eye(matrix.nrows()) - matrix.t(), Array1::zeros(matrix.nrows()));
     system.row_mut(0).fill(1.0);
     right[0] = 1.0;
     system.solve(&right).unwrap()
@@ -41,7 +41,8 @@ fn mild_chains_agree_with_lapack() {
         agree(shared.gap_pp_star(), 1.0 - singular_values(&scaled)[1].powi(2));
         agree(shared.matrix_distance(&plain), singular_values(&(&matrix - &reversible))[0]);
         agree(shared.stationary_distance(&plain), (&mu - law(&reversible)).norm_l2());
-        let times = (Array2::eye(states - 1) - matrix.slice(s![1.., 1..])).solve(&Array1::ones(states - 1)).unwrap();
+        let times =
+            (Array2::<f64>::eye(states - 1) - matrix.slice(s![1.., 1..])).solve(&Array1::ones(states - 1)).unwrap();
         agree(shared.hitting_time(&Start::Uniform, &[0]), times.sum() / states as f64);
     }
 }
