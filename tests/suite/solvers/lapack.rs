@@ -22,6 +22,11 @@ fn singular_values(matrix: &Array2<f64>) -> Array1<f64> {
 
 #[test]
 fn mild_chains_agree_with_lapack() {
+    // OpenBLAS's threaded LU overflows the 2 MiB stack of a test's thread.
+    std::thread::Builder::new().stack_size(64 << 20).spawn(compare).unwrap().join().unwrap();
+}
+
+fn compare() {
     for (seed, actions) in (0..).zip([vec![4, 4], vec![10, 10], vec![3; 5], vec![2; 9]]) {
         let game = family::planted(Shape::new(actions).unwrap(), 0.1, seed).unwrap();
         let [plain, shared]: [Chain; 2] =
