@@ -4,7 +4,7 @@
     python benches/peers.py [SECTION ...]
 
 It builds the command, draws games from a fresh seed, and prints Markdown tables. All of it takes about
-a quarter of an hour and 8 GiB.
+half an hour and 8 GiB.
 """
 
 import argparse

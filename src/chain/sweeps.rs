@@ -66,7 +66,8 @@ pub(super) fn balance<S: Arithmetic>(
     let (mut last_gap, mut previous) = (f64::INFINITY, vec![S::zero(); states]);
     for sweeps in (SWEEPS_PER_CHECK..).step_by(SWEEPS_PER_CHECK) {
         checkpoint()?;
-        let [first, second] = estimates.each_mut().map(|estimate| sweeper.improve(estimate));
+        let [even, uneven] = &mut estimates;
+        let (first, second) = rayon::join(|| sweeper.improve(even), || sweeper.improve(uneven));
         let gap = disagreement(&first, &second);
         if gap <= TOLERANCE && disagreement(&first, &previous) <= 10.0 * TOLERANCE {
             log::info!("balanced {states} states by {sweeps} sweeps");

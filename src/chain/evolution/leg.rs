@@ -18,8 +18,8 @@ const MARKS_BEHIND: usize = 4;
 const STEPS_PER_CHECK: usize = 32;
 /// Within this of its limit a vector has stopped changing.
 const SETTLED: f64 = 2e-13;
-/// How closely a window must meet the time before it.
-const SEAM: f64 = 1.5e-12;
+/// How closely a window must meet the time before it. Rounding alone can leave 2e-12 on 16,384 states.
+const SEAM: f64 = 4e-12;
 
 /// Times are the stage's own, in ticks.
 pub(super) struct Leg<S: Arithmetic> {
@@ -99,7 +99,7 @@ impl<S: Arithmetic> Leg<S> {
             && self.expand(index)?
             && let Some(Some(expansion)) = self.expansions.get(&index)
         {
-            let vector = block_of(self.stage.windows.sum(index, expansion, self.stage.steps(ticks)));
+            let vector = self.normalised(block_of(self.stage.windows.sum(index, expansion, self.stage.steps(ticks))));
             self.note_distance(ticks, &vector);
             return Ok(vector);
         }
@@ -118,8 +118,10 @@ impl<S: Arithmetic> Leg<S> {
             None => stage.advance(Engine::Steps, self.side, self.origin.clone(), &stage.head_start())?,
         };
         let meets_before = |expansion: &Expansion<S>| {
-            let after = block_of(stage.windows.sum(index, expansion, stage.steps(&start)));
-            before.as_ref().is_none_or(|before| magnitude(self.side, &(after - before)) <= SEAM)
+            let after = self.normalised(block_of(stage.windows.sum(index, expansion, stage.steps(&start))));
+            let seam = before.as_ref().map(|before| magnitude(self.side, &(after - before)));
+            seam.inspect(|seam| log::info!("the series meets the time before it within {seam:.1e}"))
+                .is_none_or(|seam| seam <= SEAM)
         };
         let expansion = stage.windows.expand(index, self.side, &head)?.filter(meets_before);
         self.head = Some(head);
@@ -135,17 +137,21 @@ impl<S: Arithmetic> Leg<S> {
         Ok(())
     }
 
+    /// A law with its sum put back to 1. Rounding in the rows' sums adds up over thousands of steps, or a long series.
+    fn normalised(&self, vector: Array2<S>) -> Array2<S> {
+        if self.side == Side::Column {
+            return vector;
+        }
+        let scale = S::one() / sum(vector.iter().cloned());
+        vector.mapv_into(|mass| mass * &scale)
+    }
+
     fn by_engine(&mut self, engine: Engine, ticks: &UBig) -> Result<Array2<S>> {
         let (elapsed, before) = match self.marks.range(..=ticks).next_back() {
             Some((mark, vector)) => (ticks - mark, vector.clone()),
             None => (ticks.clone(), self.origin.clone()),
         };
-        let mut vector = self.stage.advance(engine, self.side, before, &elapsed)?;
-        if self.side == Side::Row {
-            // Rounding in the rows' sums would otherwise add up over thousands of steps.
-            let scale = S::one() / sum(vector.iter().cloned());
-            vector.map_inplace(|mass| *mass = mass.clone() * &scale);
-        }
+        let vector = self.normalised(self.stage.advance(engine, self.side, before, &elapsed)?);
         while self.marks.range(..ticks).nth(MARKS_BEHIND).is_some() {
             self.marks.pop_first();
         }
