@@ -8,7 +8,7 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::report::as_text;
+use super::text::unguarded;
 use super::views::sweep_sheet;
 use super::{ReportFormat, decode, read_with, write_file};
 use crate::error::{Error, Result};
@@ -151,11 +151,7 @@ impl Sweep {
         if record.len() != is_own.len() {
             return Err(Error::Input(format!("it has {} fields, not {}", record.len(), is_own.len())));
         }
-        let fields = record
-            .iter()
-            .zip(is_own)
-            .filter(|(_, is_own)| **is_own)
-            .map(|(field, _)| field.strip_prefix('\'').filter(|name| as_text(name) == field).unwrap_or(field));
+        let fields = record.iter().zip(is_own).filter(|(_, is_own)| **is_own).map(|(field, _)| unguarded(field));
         let entries =
             self.headings().iter().zip(fields).map(|(heading, field)| {
                 heading.parse(field, self.precision()).map_err(|error| error.at(heading.name()))

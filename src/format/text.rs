@@ -1,4 +1,4 @@
-//! What the readers of text share.
+//! What the formats of text share.
 
 use serde_json::Value;
 
@@ -60,9 +60,20 @@ pub(super) fn json_leaves(value: &Value) -> Vec<String> {
     }
 }
 
-/// A name without the apostrophe that our CSV puts before what a spreadsheet would take for a formula.
+/// A leading apostrophe keeps a spreadsheet from running a name as a formula. A plain number needs none.
+pub(super) fn guarded(name: &str) -> String {
+    let is_number = name.ends_with(|last: char| last.is_ascii_digit()) && name.parse::<f64>().is_ok();
+    if is_formula(name) && !is_number { format!("'{name}") } else { name.into() }
+}
+
+/// Undoes [`guarded`].
 pub(super) fn unguarded(name: &str) -> &str {
-    name.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(name)
+    name.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(name)
+}
+
+/// A formula that has an apostrophe of its own needs a second, since reading takes one away.
+fn is_formula(name: &str) -> bool {
+    name.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
 /// "line 7", for the byte at `offset`. It takes a pass over the text, so it is for errors only.

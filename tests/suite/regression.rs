@@ -244,3 +244,13 @@ fn a_file_of_profiles_starts_a_compact_game_at_those_profiles() {
         assert_abs_diff_eq!(real(&result["curve"][0]["tv"]), tv.into(), epsilon = 1e-12);
     }
 }
+
+#[test]
+fn a_saved_law_keeps_names_that_look_like_comments_or_formulas() {
+    let scratch = Scratch::new();
+    let game = r##"{"actions": [["#1", "=a", "'=a", "-inf"]], "potential": [0, 1, 2, 3]}"##;
+    let command = format!("stationary {} --beta 1", scratch.file("game.json", game));
+    let saved = run(&format!("{command} --csv")).stdout;
+    assert!(saved.contains("\n'-inf,"), "{saved}");
+    assert_eq!(run_on(&format!("{command} --expect -"), &saved).code, 0, "{saved}");
+}

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::format::report::{as_text, write_json};
+use crate::format::report::{csv_writer, write_json};
+use crate::format::text::guarded;
 use crate::format::{Scale, extension, npy};
 use crate::number::{Real, Scalar};
 use crate::study::{Transitions, full_row};
@@ -94,14 +95,9 @@ fn entries(result: &Transitions, with_exit_rates: bool) -> impl Iterator<Item = 
     })
 }
 
-/// It quotes a name with `#`, whose row could otherwise be read as a comment.
-fn csv_writer(out: &mut dyn Write) -> csv::Writer<&mut dyn Write> {
-    csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out)
-}
-
 fn table(result: &Transitions, named: bool, out: &mut dyn Write) -> Result<()> {
     let mut writer = csv_writer(out);
-    let (states, name) = (result.matrix.rows(), |state| as_text(&result.states.label(state)));
+    let (states, name) = (result.matrix.rows(), |state| guarded(&result.states.label(state)));
     if named {
         writer
             .write_record(std::iter::once(String::new()).chain((0..states).map(name)))
@@ -118,7 +114,7 @@ fn table(result: &Transitions, named: bool, out: &mut dyn Write) -> Result<()> {
 
 fn list(result: &Transitions, out: &mut dyn Write) -> Result<()> {
     let mut writer = csv_writer(out);
-    let name = |state| as_text(&result.states.label(state));
+    let name = |state| guarded(&result.states.label(state));
     let header = ["from", "to", if result.continuous { "rate" } else { "probability" }].map(String::from);
     let rows = entries(result, true).map(|(from, to, value)| [name(from), name(to), value.to_string()]);
     std::iter::once(header).chain(rows).try_for_each(|row| writer.write_record(row)).map_err(std::io::Error::from)?;

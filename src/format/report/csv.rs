@@ -3,12 +3,18 @@
 use std::io::{self, Write};
 
 use super::{Cell, Table};
+use crate::format::text::guarded;
 use crate::number::{Precision, exact_text};
 
+/// It quotes a name with `#`, whose row could otherwise be read as a comment.
+pub fn writer(out: &mut dyn Write) -> csv::Writer<&mut dyn Write> {
+    csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out)
+}
+
 pub(super) fn write(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
+    let mut writer = writer(out);
     for column in &table.columns {
-        writer.write_field(as_text(&column.name))?;
+        writer.write_field(guarded(&column.name))?;
         if column.wide {
             writer.write_field(format!("log10_{}", column.name))?;
         }
@@ -30,17 +36,11 @@ pub(super) fn write(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
 fn field(cell: &Cell) -> String {
     match cell {
         Cell::Missing => String::new(),
-        Cell::Text(text) => as_text(text),
+        Cell::Text(text) => guarded(text),
         Cell::Exact(value) => match exact_text(value) {
             fraction if fraction.contains('/') => Precision::Double.real(value).to_string(),
             decimal => decimal,
         },
         Cell::Real(value) | Cell::Within(value, _) => value.to_string(),
     }
-}
-
-/// A leading apostrophe keeps a spreadsheet from running a name as a formula. A plain number needs none.
-pub fn as_text(text: &str) -> String {
-    let formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
-    if formula { format!("'{text}") } else { text.into() }
 }

@@ -9,7 +9,7 @@ mod text;
 use std::io::Write;
 use std::path::Path;
 
-pub(super) use self::csv::as_text;
+pub(super) use self::csv::writer as csv_writer;
 pub(super) use json::write as write_json;
 pub use table::{Cell, Column, Table};
 
