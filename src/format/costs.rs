@@ -9,7 +9,7 @@ use super::sheet::{Row, Sheet};
 use super::text::{decode_lines, is_json, parse_json, quoted};
 use super::{npy, read_with};
 use crate::error::{Error, Result};
-use crate::number::{Precision, parse_exact};
+use crate::number::Real;
 
 /// Reads costs from a table of text, JSON lists or a `.npy` array. A column named `round`, `t`, `time` or `step` is left out.
 pub fn read_costs(path: &Path) -> Result<Array2<f64>> {
@@ -29,7 +29,7 @@ pub fn read_costs(path: &Path) -> Result<Array2<f64>> {
 }
 
 fn table(text: &str) -> Result<Vec<Vec<f64>>> {
-    let sheet = Sheet::new(text, false);
+    let sheet = Sheet::new(text, false, usize::MAX)?;
     let grid = Grid::find(&sheet, false)?;
     // The names need not be the last row above the numbers: units may follow them.
     let width = grid.rows().next().map_or(0, |row| row.len());
@@ -38,7 +38,7 @@ fn table(text: &str) -> Result<Vec<Vec<f64>>> {
     let mut rows = vec![Vec::new(); grid.height];
     grid.read(|round, column, cell| {
         if Some(grid.columns[column]) != clock {
-            let cost = Precision::Double.real(&parse_exact(&sheet.number(cell)?)?).as_double();
+            let cost = sheet.number(cell)?.parse::<Real>()?.as_double();
             rows[round]
                 .push(cost.ok_or_else(|| Error::Input(format!("{} is past the range of a double", quoted(cell))))?);
         }

@@ -82,7 +82,7 @@ impl Columns {
         if is_json(&text) {
             Self::from_json(&parse_saved(&text)?, states)
         } else {
-            Self::from_sheet(&Sheet::new(&text, false).within(limits::PROFILES)?, states)
+            Self::from_sheet(&Sheet::new(&text, false, limits::PROFILES)?, states)
         }
     }
 

@@ -22,7 +22,8 @@ pub fn read_with<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Resu
 /// The text of a file in UTF-8, or in the encoding that its byte-order mark names.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let mut text = String::with_capacity(bytes.len());
-    match DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes).read_to_string(&mut text) {
+    // Without `utf8_passthru`, a UTF-8 mark turns damaged bytes into U+FFFD and not into an error.
+    match DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes).read_to_string(&mut text) {
         Ok(_) => Ok(text),
         Err(_) => Err(Error::Input("the file is not text in UTF-8\nhelp: save it as UTF-8".into())),
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use csv::StringRecord;
 
-use super::text::{line_at, quoted, unguarded};
+use super::text::{line_at, line_of, quoted, unguarded};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -61,8 +61,16 @@ pub(super) fn keyword(name: &str) -> String {
 }
 
 impl<'a> Sheet<'a> {
+    /// The sheet of `text`, unless it is damaged or has more than `most_rows` rows of numbers.
+    pub fn new(text: &'a str, pairs: bool, most_rows: usize) -> Result<Self> {
+        let sheet = Self::separated(text, pairs);
+        sheet.require_size(most_rows)?;
+        sheet.require_closed_quotes()?;
+        Ok(sheet)
+    }
+
     /// Takes the separator that finds the most numbers.
-    pub fn new(text: &'a str, pairs: bool) -> Self {
+    fn separated(text: &'a str, pairs: bool) -> Self {
         let sheet = |text, separator| Self { text, separator, pairs, mark: Cell::new(None) };
         let numbers = |&separator: &u8| {
             // Past the head of the text, which may hold nothing but names.
@@ -75,10 +83,10 @@ impl<'a> Sheet<'a> {
     }
 
     /// Refuses a row of too many cells, or more than `most_rows` with a digit, without splitting any.
-    pub fn within(self, most_rows: usize) -> Result<Self> {
+    fn require_size(&self, most_rows: usize) -> Result<()> {
         let limit = limits::CSV_COLUMNS;
         if self.text.len() <= limit {
-            return Ok(self);
+            return Ok(());
         }
         let (mut rows, mut cells, mut has_digit) = (0, 1, false);
         for (offset, byte) in self.text.bytes().enumerate() {
@@ -96,7 +104,19 @@ impl<'a> Sheet<'a> {
         if rows.saturating_sub(1) > most_rows {
             return Err(Error::Limit(format!("the table has {rows} rows; the limit is {most_rows}")));
         }
-        Ok(self)
+        Ok(())
+    }
+
+    /// The parser never fails: it takes all that follows an open quote for one cell, and those rows would be lost.
+    fn require_closed_quotes(&self) -> Result<()> {
+        let marks = [',', ';', '\t', char::from(self.separator)];
+        let opens_cell =
+            |line: &str| line.rsplit_once('"').is_some_and(|(before, _)| before.is_empty() || before.ends_with(marks));
+        let uneven = self.text.lines().filter(|line| line.matches('"').count() % 2 == 1);
+        match uneven.fold(None, |open, line| if open.is_none() && opens_cell(line) { Some(line) } else { None }) {
+            Some(line) => Err(Error::Input("a quote is never closed".into()).at(line_of(self.text, line))),
+            None => Ok(()),
+        }
     }
 
     /// How many numbers a separator finds in `row`. Those beside a bare pair are the ends of pairs that it cut.

@@ -187,3 +187,12 @@ fn words_that_change_a_game_are_not_passed_over() {
     );
     assert_refused(r#"{"max_cut": {"edges": [[1, 2]], "weights": [3]}}"#, "`weights` means nothing");
 }
+
+#[test]
+fn a_damaged_text_loses_no_row_and_no_letter() {
+    assert_refused("a,b,Remarks\n1,2,ok\n3,4,\"5 inch\n5,6,ok", "line 3: a quote is never closed");
+    assert_refused("0.5,1\n# a,\"note\n3,4\n5,6", "line 2: a quote is never closed");
+    assert_reads(",5\" disk,b\n\"two\nlines\",1,2", "1 2 | 1 2");
+    let latin = AnyGame::from_bytes(b"\xef\xbb\xbf,caf\xe9,b\nx,1,2", None);
+    assert!(latin.unwrap_err().to_string().contains("UTF-8"));
+}

@@ -49,7 +49,7 @@ pub(super) const NPY: GameFormat = GameFormat {
 pub(super) const CSV: GameFormat = GameFormat {
     extensions: &["csv", "tsv"],
     recognises: |bytes| bytes.iter().any(u8::is_ascii_digit),
-    read: |bytes| from_text(bytes, |text| parse_sheet(&Sheet::new(text, true).within(limits::PROFILES)?)),
+    read: |bytes| from_text(bytes, |text| parse_sheet(&Sheet::new(text, true, limits::PROFILES)?)),
     write: None,
 };
 

@@ -42,7 +42,7 @@ impl Written {
         if text::is_json(&text) {
             return Self::from_json(&text::parse_saved(&text)?);
         }
-        let sheet = Sheet::new(&text, false).within(limits::PROFILES)?;
+        let sheet = Sheet::new(&text, false, limits::PROFILES)?;
         Self::from_named_table(&sheet, states).unwrap_or_else(|| Self::from_sheet(&sheet, states))
     }
 

@@ -74,7 +74,7 @@ fn parse(bytes: &[u8], extension: &str, options: MatrixOptions) -> Result<Matrix
     } else if is_json(&text) {
         json::parse(&text, options)
     } else {
-        parse_sheet(&Sheet::new(&text, false).within(usize::MAX)?, options)
+        parse_sheet(&Sheet::new(&text, false, usize::MAX)?, options)
     }
 }
 
