@@ -196,3 +196,21 @@ fn a_damaged_text_loses_no_row_and_no_letter() {
     let latin = AnyGame::from_bytes(b"\xef\xbb\xbf,caf\xe9,b\nx,1,2", None);
     assert!(latin.unwrap_err().to_string().contains("UTF-8"));
 }
+
+#[test]
+fn a_word_for_payoffs_does_not_turn_a_table_into_profiles() {
+    for header in ["payoff,a,b", "Potential,a,b", ",invest,cut costs"] {
+        assert_reads(&format!("{header}\nx,1,2\ny,3,5"), "1 2 3 5 | 1 2 3 5");
+    }
+    assert_reads("x,cost\n1,2\n3,5", "-2 -5");
+    assert_refused("cost,a,b\nx,1,2\ny,3,5", "titled as costs");
+    assert_refused("invest,cut costs\n1,2\n3,5", "line 1: `cut costs` may be an action");
+    assert_refused("a1,a2,utility,cost\n1,1,1,2\n1,2,3,4", "only some columns");
+}
+
+#[test]
+fn names_pair_the_payoffs_with_the_players() {
+    for header in ["a,b,payoff_b,payoff_a", "al action,alice action,alice utility,al utility"] {
+        assert_reads(&format!("{header}\ns,s,4,4\ns,h,3,0\nh,s,0,3\nh,h,2,2"), STAG_HUNT);
+    }
+}

@@ -7,9 +7,12 @@ use crate::format::names::Names;
 use crate::format::sheet::{Row, Sheet, keyword, label};
 use crate::format::text::{is_whole, quoted};
 use crate::game::{Game, Sense, Shape};
+use crate::limits;
 use crate::number::{Exact, parse_exact};
 
 const ACTIONS: [&str; 9] = ["player", "action", "strategy", "a", "p", "s", "row", "col", "column"];
+/// Each comes before those that are parts of it.
+const PAYOFFS: [&str; 7] = ["utilities", "utility", "util", "payoffs", "payoff", "costs", "cost"];
 const REMARKS: [&str; 6] = ["", "remarks", "remark", "note", "notes", "comment"];
 /// The headings of a chain's moves that no game has.
 const MOVES: [&[&str]; 2] = [
@@ -32,14 +35,17 @@ impl Columns {
     pub fn find(sheet: &Sheet) -> Result<Option<Self>> {
         let head = sheet.head();
         let skipped = head.len();
-        if let Some(named) = head.iter().rev().find_map(Self::from_header) {
-            return Ok(Some(Self { skipped, ..named }));
+        let sample: Vec<Row> = sheet.rows().skip(skipped).take(4).collect();
+        let Some(first) = sample.first() else { return Ok(None) };
+        for header in head.iter().rev() {
+            if let Some(named) = Self::from_header(sheet, header, first).map_err(|e| e.at(sheet.line(header)))? {
+                return Ok(Some(Self { skipped, ..named }));
+            }
         }
         if head.iter().any(|header| MOVES.iter().all(|names| header.find(names).is_some())) {
             return Err(Error::Input("this is a list of moves, not a game\nhelp: pass it with --matrix".into()));
         }
-        let sample: Vec<Row> = sheet.rows().skip(skipped).take(4).collect();
-        let width = sample.first().map_or(0, Row::len);
+        let width = first.len();
         let is_text = |&column: &usize| sample.iter().all(|row| !sheet.is_value(row.cell(column)));
         let players = (0..width).take_while(is_text).count();
         if players > 1 {
@@ -55,40 +61,72 @@ impl Columns {
         Ok(None)
     }
 
-    fn from_header(header: &Row) -> Option<Self> {
+    /// The columns that `header` names, or `None` if it heads a table. `first` is the first row of numbers.
+    fn from_header(sheet: &Sheet, header: &Row, first: &Row) -> Result<Option<Self>> {
         let names: Vec<String> = header.cells().map(keyword).collect();
         let stem = |column: usize| names[column].trim_end_matches(|c: char| c.is_ascii_digit());
-        let mentions = |column: usize, word: &str| names[column].contains(word);
-        let is_payoff = |c: usize| stem(c) == "u" || ["util", "payoff", "cost"].iter().any(|word| mentions(c, word));
+        let is_payoff = |c: usize| stem(c) == "u" || PAYOFFS.iter().any(|word| names[c].contains(word));
         let potential = header.find(&["potential", "phi", "φ"]).or_else(|| {
             let actions = (0..names.len()).filter(|&column| ACTIONS.contains(&stem(column))).count();
             header.find(&["value"]).filter(|_| actions > 1 && actions + 1 == names.len())
         });
-        let (mut payoffs, others): (Vec<_>, Vec<_>) =
+        let (payoffs, others): (Vec<_>, Vec<_>) =
             (0..names.len()).filter(|&column| Some(column) != potential).partition(|&column| is_payoff(column));
         let mut actions: Vec<usize> = others.into_iter().filter(|&c| !REMARKS.contains(&names[c].as_str())).collect();
         // `u1,u2` above a table's columns are only the names of actions.
         if actions.is_empty() || (payoffs.is_empty() && potential.is_none()) {
-            return None;
+            return Ok(None);
         }
         let known: Vec<usize> = actions.iter().copied().filter(|&column| ACTIONS.contains(&stem(column))).collect();
+        // A table may have `payoff` in its corner, or an action called `cut costs`.
+        let holds_numbers = |&column: &usize| sheet.is_value(first.cell(column));
+        let may_be_action = matches!(payoffs[..], [only] if stem(only) != "u" && !PAYOFFS.contains(&stem(only)))
+            && potential.is_none()
+            && known.is_empty()
+            && actions.iter().all(holds_numbers);
+        if !holds_numbers(&0) && (is_payoff(0) || potential == Some(0) || (names[0].is_empty() && may_be_action)) {
+            return Ok(None);
+        }
+        if may_be_action && actions.len() == 1 {
+            let help = "for one player, head her column `action`; for a table, name its rows under an empty corner";
+            let name = quoted(header.cell(payoffs[0]));
+            return Err(Error::Input(format!("{name} may be an action, or head the payoffs\nhelp: {help}")));
+        }
         if known.len() > 1 && (payoffs.len() < 2 || known.len() == payoffs.len()) {
             actions = known;
         }
+        let costs = payoffs.iter().filter(|&&column| names[column].contains("cost")).count();
+        if (1..payoffs.len()).contains(&costs) {
+            let help = "give every player costs, or every player utilities";
+            return Err(Error::Input(format!("only some columns of payoffs are headed as costs\nhelp: {help}")));
+        }
+        Ok(Some(Self { skipped: 0, actions, payoffs, potential, costs: costs > 0 }.in_players_order(&names)))
+    }
+
+    fn in_players_order(mut self, names: &[String]) -> Self {
         // The player's number is in the name, as in `u2` or `player 2 payoff`; `row` plays before `column`.
         let player = |&column: &usize| {
             let digits: String = names[column].chars().filter(char::is_ascii_digit).collect();
-            (digits.parse::<usize>().ok(), !mentions(column, "row"))
+            (digits.parse::<usize>().ok(), !names[column].contains("row"))
         };
-        actions.sort_by_key(player);
-        payoffs.sort_by_key(player);
-        // In `bob,alice,payoff_alice,payoff_bob`, the names pair the columns.
-        let owner = |&column: &usize| actions.iter().position(|&action| mentions(column, &names[action]));
-        if payoffs.iter().filter_map(owner).collect::<HashSet<_>>().len() == payoffs.len() {
-            payoffs.sort_by_key(owner);
+        self.actions.sort_by_cached_key(player);
+        self.payoffs.sort_by_cached_key(player);
+        if self.payoffs.len() != self.actions.len() || self.actions.len() > limits::TABLE_PLAYERS {
+            return self;
         }
-        let costs = payoffs.iter().any(|&column| mentions(column, "cost"));
-        Some(Self { skipped: 0, actions, payoffs, potential, costs })
+        // In `bob,alice,payoff_alice,payoff_bob`, the names pair the columns.
+        let words = || PAYOFFS.iter().chain(&["action", "strategy", "player"]);
+        let person = |&column: &usize| words().fold(names[column].clone(), |name, word| name.replace(word, ""));
+        let people: Vec<String> = self.actions.iter().map(person).collect();
+        let owner = |column: &usize| {
+            let heading = person(column);
+            let named = (0..people.len()).filter(|&at| !people[at].is_empty() && heading.contains(&people[at]));
+            named.max_by_key(|&at| people[at].len())
+        };
+        if self.payoffs.iter().filter_map(owner).collect::<HashSet<_>>().len() == people.len() {
+            self.payoffs.sort_by_cached_key(owner);
+        }
+        self
     }
 
     pub fn parse(&self, sheet: &Sheet) -> Result<Game> {

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::format::grid::Grid;
 use crate::format::names::count_up_from;
-use crate::format::sheet::{Sheet, split_pair};
+use crate::format::sheet::{Row, Sheet, split_pair};
 use crate::format::text::{is_whole, quoted};
 use crate::game::{Game, Sense, Shape};
 use crate::number::parse_exact;
@@ -69,7 +69,8 @@ fn require_unambiguous(sheet: &Sheet, grid: &Grid) -> Result<()> {
         let rows: Vec<_> = grid.rows().collect();
         counts_up(&rows.iter().map(|row| row.cell(0)).collect::<Vec<_>>())
     };
-    if sheet.head().iter().any(|title| title.len() == 1 && title.find(&["cost", "costs"]).is_some()) {
+    let is_title_or_corner = |row: &Row| row.len() == 1 || row.len() > width;
+    if sheet.head().iter().any(|row| is_title_or_corner(row) && row.find(&["cost", "costs"]) == Some(0)) {
         let help = "negate them, or write one row for each profile, under `player1,player2,cost1,cost2`";
         return Err(Error::Input(format!("the table is titled as costs, but a table holds utilities\nhelp: {help}")));
     }
@@ -80,12 +81,11 @@ fn require_unambiguous(sheet: &Sheet, grid: &Grid) -> Result<()> {
         && width > 2
         && !sheet.is_value(rows[0].cell(0))
         && counts_up(&numbers(0)[1..]);
-    let doubtful_row = doubtful_row || doubtful_corner;
-    if doubtful_row || doubtful_column {
+    if doubtful_row || doubtful_corner || doubtful_column {
         return Err(Error::Input(format!(
             "the first {} may hold names or payoffs\nhelp: for names on both edges, leave the corner cell empty; \
              for payoffs, write one of them with a point, as in 1.0",
-            if doubtful_row { "row" } else { "column" }
+            if doubtful_column { "column" } else { "row" }
         )));
     }
     if width > 1 && height == 2 * width && grid.rows().nth(width).is_some_and(|row| sheet.follows_gap(&row)) {
