@@ -153,17 +153,19 @@ impl Columns {
             let times: Vec<&str> = self.rows.iter().filter_map(|row| Some(row.get(time)?.as_str())).collect();
             require_modest_exponents(&times.join(" "))?;
         }
+        let read: Vec<_> =
+            self.columns.iter().copied().enumerate().filter(|(_, column)| *column != Column::Other).collect();
         let point = |(index, row): (usize, &Vec<String>)| {
-            self.point(row, precision).map_err(|e| e.at(format!("point {}", index + 1)))
+            Self::point(&read, row, precision).map_err(|e| e.at(format!("point {}", index + 1)))
         };
         self.rows.iter().enumerate().map(point).collect()
     }
 
-    fn point(&self, row: &[String], precision: Precision) -> Result<ExpectedPoint> {
+    fn point(columns: &[(usize, Column)], row: &[String], precision: Precision) -> Result<ExpectedPoint> {
         let mut point = ExpectedPoint::default();
-        for (index, column) in self.columns.iter().enumerate() {
+        for &(index, column) in columns {
             let text = row.get(index).map_or("", String::as_str);
-            match *column {
+            match column {
                 Column::Rule => point.rule = Some(text.parse::<RuleName>()?),
                 Column::Time => point.t = Some(parse_exact(text)?),
                 Column::Values(quantity) if text.is_empty() => point.values.push((quantity, None)),

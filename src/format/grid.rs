@@ -47,7 +47,7 @@ impl<'s> Grid<'s> {
         let are_remarks =
             |column: usize| column > 0 && numbers.windows(2).any(|two| two[0].cell(column) == two[1].cell(column));
         let labels = if has_corner { Some(0) } else { text.first().copied().filter(|&column| !are_remarks(column)) };
-        let columns: Vec<usize> = (0..width).filter(|c| !text.contains(c) && Some(*c) != labels).collect();
+        let columns: Vec<usize> = (0..width).filter(|c| text.binary_search(c).is_err() && Some(*c) != labels).collect();
         let name = |header: &Row, column: usize| header.cell(column - shift).to_owned();
         let column_names = header.map(|header| columns.iter().map(|&column| name(&header, column)).collect());
         let mut grid = Self { sheet, skipped, width, height, columns, column_names, row_names: None };
@@ -89,7 +89,7 @@ impl<'s> Grid<'s> {
     }
 }
 
-/// The columns in which every one of `rows` has text.
+/// The columns in which every one of `rows` has text, ascending.
 fn text_columns(sheet: &Sheet, rows: &[Row]) -> Vec<usize> {
     let is_text = |cell: &str| !cell.is_empty() && !sheet.is_value(cell);
     let width = rows.iter().map(Row::len).min().unwrap_or(0);

@@ -254,3 +254,15 @@ fn a_saved_law_keeps_names_that_look_like_comments_or_formulas() {
     assert!(saved.contains("\n'-inf,"), "{saved}");
     assert_eq!(run_on(&format!("{command} --expect -"), &saved).code, 0, "{saved}");
 }
+
+#[test]
+fn the_labels_of_a_long_law_are_not_searched_for_one_by_one() {
+    let (scratch, actions) = (Scratch::new(), 30_000);
+    let names: Vec<String> = (0..actions).map(|action| format!("a{action}")).collect();
+    let game = serde_json::json!({"actions": [names], "potential": vec![0; actions]}).to_string();
+    let game = logitchain::Game::read(scratch.file("game.json", game)).unwrap();
+    let rows: String = (1..=actions).rev().map(|number| format!("({number}),{number}\n")).collect();
+    let states = logitchain::study::States::Profiles(game);
+    let law = logitchain::format::read_law(scratch.file("law.csv", rows).as_ref(), &states).unwrap();
+    assert!(law.iter().zip(1usize..).all(|(weight, number)| *weight == number.into()));
+}

@@ -111,12 +111,11 @@ impl<'a> Part<'a> {
     }
 
     fn require(self, opening: char, what: &str) -> Result<()> {
-        let found: String = self.text.lines().next().unwrap_or("nothing").chars().take(20).collect();
         if self.text.starts_with(opening) {
-            Ok(())
-        } else {
-            Err(self.error(format!("expected {what}, found `{found}`")))
+            return Ok(());
         }
+        let found: String = self.text.lines().next().unwrap_or("nothing").chars().take(20).collect();
+        Err(self.error(format!("expected {what}, found `{found}`")))
     }
 
     fn inner(self, raw: &'a RawValue) -> Self {

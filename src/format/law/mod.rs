@@ -1,5 +1,6 @@
 //! A law in a file: a saved result, or numbers from other code, with or without the states' names.
 
+mod index;
 mod placing;
 mod written;
 

@@ -1,8 +1,9 @@
 //! From the labels in a file to the states of a chain.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::{AddAssign, Div};
 
+use super::index::Index;
 use super::written::{Headed, Written};
 use crate::error::{Error, Result};
 use crate::format::names::count_up_from;
@@ -120,11 +121,9 @@ fn from_one(part: &str) -> String {
 
 /// Puts each of `texts` at the state that its label names. Numbers that count from 0 are understood.
 fn by_label<'t>(labels: &[Vec<String>], texts: Vec<&'t str>, states: &States) -> Result<Vec<&'t str>> {
-    let known: HashMap<String, usize> = (0..states.count()).map(|state| (states.label(state), state)).collect();
+    let index = Index::new(states);
     let locate = |rewrite: fn(&str) -> String| -> Result<Vec<usize>> {
-        joined(labels, rewrite)
-            .map(|label| known.get(&label).copied().map_or_else(|| states.find(&label), Ok))
-            .collect()
+        joined(labels, rewrite).map(|label| index.get(&label).map_or_else(|| states.find(&label), Ok)).collect()
     };
     let places = locate(as_written).or_else(|unknown| {
         let single: Vec<String> = joined(labels, as_written).collect();

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use super::index::Index;
 use crate::error::{Error, Result};
 use crate::format::names::count_up_from;
 use crate::format::npy;
@@ -157,7 +158,10 @@ impl Written {
             // One row under the states' names follows those names.
             let labels: Vec<Vec<String>> =
                 header.iter().flat_map(|row| row.cells()).map(|name| vec![name.into()]).collect();
-            let is_named = labels.len() == texts.len() && labels.iter().any(|name| states.find(&name[0]).is_ok());
+            let is_named = labels.len() == texts.len() && {
+                let index = Index::new(states);
+                labels.iter().any(|name| index.get(&name[0]).is_some()) || states.find(&labels[0][0]).is_ok()
+            };
             return Ok(Self { texts, labels: if is_named { labels } else { Vec::new() }, ..Self::default() });
         }
         let column = named.unwrap_or(width.saturating_sub(1));
