@@ -255,3 +255,14 @@ fn three_moves_do_not_pass_for_a_table_of_rates() {
     run_on(line, "0,1,3\n1,0,4\n1,2,3").fails(2, &["three moves", "from,to,rate"]);
     assert_eq!(run_on(line, "0,1,3\n1,0,4\n1,2,0").code, 0);
 }
+
+#[test]
+fn a_size_far_beyond_the_entries_is_refused() {
+    for text in [
+        "16000000 1\n0 1 1",
+        "ctmc\n0 15999999 1",
+        "%%MatrixMarket matrix coordinate real general\n16000000 16000000 1\n1 2 1",
+    ] {
+        assert_refused(text, "16000000 states, but its entries mention at most 2");
+    }
+}

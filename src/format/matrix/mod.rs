@@ -22,6 +22,9 @@ use crate::chain::{Matrix, MatrixOptions};
 use crate::error::{Error, Result};
 use crate::number::{Exact, parse_exact};
 
+/// How many more states a file may claim than its entries could mention.
+const SPARE_STATES: usize = 1 << 16;
+
 impl Matrix {
     /// Reads CSV, Matrix Market, `.npy`, JSON, or a PRISM or Storm `.tra` file; `-` is standard input.
     ///
@@ -52,6 +55,15 @@ impl Matrix {
         self.labels = read_with(path.as_ref(), |bytes| labels::parse(&decode_lines(bytes)?, self.states()))?;
         Ok(self)
     }
+}
+
+/// Refuses a size that is far beyond what a file lists. Each state would cost memory, as a class of its own.
+fn require_mentioned(states: usize, entries: usize) -> Result<()> {
+    if states <= 2 * entries + SPARE_STATES {
+        return Ok(());
+    }
+    let help = "check the size and the states' numbers; list a state that stands alone as a move to itself";
+    Err(Error::Input(format!("it has {states} states, but its entries mention at most {}\nhelp: {help}", 2 * entries)))
 }
 
 fn from_array(array: ArrayD<f64>, options: MatrixOptions) -> Result<Matrix> {

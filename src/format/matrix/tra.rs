@@ -151,6 +151,7 @@ impl Reader {
             return Err(Error::Input(format!("{expected} transitions expected, {} found", self.count)));
         }
         let states = self.has_moves.len();
+        super::require_mentioned(states, self.count)?;
         let deadlocks = (0..states).filter(|&state| !self.has_moves[state]);
         if !options.rates {
             deadlocks.clone().try_for_each(|state| self.listing.push_double(state, state, 1.0))?;
