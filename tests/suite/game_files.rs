@@ -214,3 +214,13 @@ fn names_pair_the_payoffs_with_the_players() {
         assert_reads(&format!("{header}\ns,s,4,4\ns,h,3,0\nh,s,0,3\nh,h,2,2"), STAG_HUNT);
     }
 }
+
+#[test]
+fn what_is_written_can_be_read() {
+    let many = parse(&format!(r#"{{"actions": [2{}], "potential": [0, 7]}}"#, ", 1".repeat(120))).unwrap();
+    assert_eq!(tables(&parse(&AnyGame::from(many.clone()).to_json()).unwrap()), tables(&many));
+
+    let (scratch, game) = (Scratch::new(), parse(r#"{"actions": [[" a \n b", "c\\"]], "potential": [0, 1]}"#).unwrap());
+    AnyGame::from(game).write(scratch.path("game.nfg")).unwrap();
+    assert!(std::fs::read_to_string(scratch.path("game.nfg")).unwrap().contains(r#"{ "a b" "c\_" }"#));
+}

@@ -213,7 +213,8 @@ pub(super) fn write(game: &Game, to: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-/// A backslash would escape the closing quote, so a space follows one that ends a name.
+/// Gambit takes only single spaces between a label's words. A backslash at its end would escape the quote.
 fn string(name: &str) -> String {
-    format!("\"{}{}\"", name.replace('"', "\\\""), if name.ends_with('\\') { " " } else { "" })
+    let label = name.replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("\"{}{}\"", label.replace('"', "\\\""), if label.ends_with('\\') { "_" } else { "" })
 }

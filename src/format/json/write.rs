@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::game::{AnyGame, Game, Sense, SymmetricGame};
+use crate::limits;
 use crate::number::{Exact, exact_text};
 
 pub(in crate::format) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
@@ -25,7 +26,7 @@ fn tables(game: &Game, out: &mut dyn Write) -> io::Result<()> {
     let potential = game.potential().ok().map(|potential| potential.values());
     if let Some(values) = potential {
         write!(out, ",\n \"potential\": ")?;
-        nested(counts, values, out)?;
+        table(game, values, out)?;
     }
     let potential_is_all = game.has_common_utility() && potential == Some(game.utilities(0));
     if !potential_is_all || game.sense() == Sense::Costs {
@@ -39,10 +40,16 @@ fn payoffs(game: &Game, out: &mut dyn Write) -> io::Result<()> {
     write!(out, ",\n \"{}\": [", if costs { "costs" } else { "utilities" })?;
     for player in 0..game.shape().players() {
         write!(out, "{}\n  ", if player == 0 { "" } else { "," })?;
-        let table: Vec<Exact> = game.utilities(player).iter().map(|u| if costs { -u } else { u.clone() }).collect();
-        nested(game.shape().counts(), &table, out)?;
+        let values: Vec<Exact> = game.utilities(player).iter().map(|u| if costs { -u } else { u.clone() }).collect();
+        table(game, &values, out)?;
     }
     write!(out, "]")
+}
+
+/// With more players than lists may be nested, it is one flat list.
+fn table(game: &Game, values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
+    let flat = [values.len()];
+    nested(if game.shape().players() > limits::NESTING { &flat } else { game.shape().counts() }, values, out)
 }
 
 pub(super) fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
