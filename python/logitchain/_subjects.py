@@ -41,15 +41,13 @@ class Game:
         names = None if actions is None else [list(map(str, own)) for own in actions]
         match list(tables.items()):
             case [(kind, np.ndarray() as table)] if table.ndim and (array := doubles(table)) is not None:
-                self._native = _core.Game.from_array(array, kind, names)
+                self._native = _core.Game.from_array(array, kind, names, table.dtype.char == "f")
             case _:
                 self._native = self.from_json({**tables, "actions": names} if names else tables)._native
 
     @classmethod
     def read(cls, path: File, *, payoffs: Literal["potential", "utilities", "costs"] | None = None) -> Self:
         """Reads `.json`, `.nfg`, `.gam`, `.csv` or `.npy`. `payoffs` says what a `.npy` file holds."""
-        if payoffs not in (None, "potential", "utilities", "costs"):
-            raise InputError(f"payoffs is {payoffs!r}, but it must be potential, utilities or costs")
         return cls._of(_core.Game.read(existing(path), payoffs))
 
     @classmethod

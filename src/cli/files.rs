@@ -2,27 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use logitchain::format::Payoffs;
-use logitchain::game::Sense;
 use logitchain::study::Subject;
 use logitchain::{AnyGame, Game, Matrix, MatrixOptions, Result};
 
 #[derive(clap::Args)]
 pub struct PayoffsArgs {
     /// What a .npy game holds, where its shape does not show it
-    #[arg(long, value_parser = ["potential", "utilities", "costs"], help_heading = "Input")]
-    payoffs: Option<String>,
+    #[arg(long, help_heading = "Input")]
+    #[arg(value_parser = PossibleValuesParser::new(["potential", "utilities", "costs"]).try_map(|name| name.parse::<Payoffs>()))]
+    payoffs: Option<Payoffs>,
 }
 
 impl PayoffsArgs {
     pub fn read(&self, path: &Path) -> Result<AnyGame> {
-        let payoffs = match self.payoffs.as_deref() {
-            None => return AnyGame::read(path),
-            Some("potential") => Payoffs::Potential,
-            Some("costs") => Payoffs::PerPlayer(Sense::Costs),
-            Some(_) => Payoffs::PerPlayer(Sense::Utilities),
-        };
-        Game::read_npy(path, payoffs).map(AnyGame::from)
+        self.payoffs.map_or_else(|| AnyGame::read(path), |payoffs| Game::read_npy(path, payoffs).map(AnyGame::from))
     }
 
     pub fn subject(&self, path: &Path) -> Result<Subject> {

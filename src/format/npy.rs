@@ -26,8 +26,7 @@ pub(super) fn parse(mut bytes: &[u8]) -> Result<ArrayD<f64>> {
 /// Reads an array of floats, integers or booleans, in either byte order and either layout, from `length` bytes.
 pub(super) fn read(input: &mut dyn Read, length: u64) -> Result<ArrayD<f64>> {
     let (header, header_bytes) = read_header(input)?;
-    let descriptor = header.type_descriptor.as_string().map_or("", String::as_str);
-    let element = descriptor.trim_start_matches(['<', '>', '|', '=']);
+    let element = element(&header);
     let (size, read_values) = reader_for(element)?;
     let count: f64 = header.shape.iter().map(|&length| length as f64).product();
     if count == 0.0 {
@@ -46,6 +45,16 @@ pub(super) fn read(input: &mut dyn Read, length: u64) -> Result<ArrayD<f64>> {
     }
     let shape = IxDyn(&header.shape).set_f(header.layout.is_fortran());
     ArrayD::from_shape_vec(shape, values).map_err(|error| Error::Input(error.to_string()))
+}
+
+/// Whether the array holds floats of 32 bits.
+pub(super) fn holds_singles(mut bytes: &[u8]) -> bool {
+    read_header(&mut bytes).is_ok_and(|(header, _)| element(&header) == "f4")
+}
+
+/// The type of the elements without their byte order, such as `f8`.
+fn element(header: &Header) -> &str {
+    header.type_descriptor.as_string().map_or("", |descriptor| descriptor.trim_start_matches(['<', '>', '|', '=']))
 }
 
 /// The header and its length. The library's parser trusts a claimed length and backtracks over

@@ -63,11 +63,7 @@ impl Potential {
         if game.has_common_utility() {
             return Ok(Self::new(game.utilities(0).clone(), Exact::ZERO));
         }
-        let mut values = vec![Exact::ZERO];
-        for profile in 1..game.shape().profiles() {
-            let (player, before) = last_move(game, profile);
-            values.push(&values[before] + gain(game, player, before, profile));
-        }
+        let values = summed_gains(game);
         let miss = worst_miss(game, &values);
         if !is_rounding(game, &miss) {
             return Err(find_cycle(game, &miss));
@@ -141,6 +137,34 @@ fn last_move(game: &Game, profile: usize) -> (usize, usize) {
     let shape = game.shape();
     let player = (0..shape.players()).rfind(|&player| shape.action(profile, player) > 0).unwrap_or(0);
     (player, shape.line(profile, player).profile(0))
+}
+
+/// Φ if there is one: the movers' gains along a path from the first profile.
+fn summed_gains(game: &Game) -> Vec<Exact> {
+    let mut values = vec![Exact::ZERO];
+    for profile in 1..game.shape().profiles() {
+        let (player, before) = last_move(game, profile);
+        values.push(&values[before] + gain(game, player, before, profile));
+    }
+    values
+}
+
+/// Utilities with an exact potential, if those of `game` miss one by no more than single precision explains.
+///
+/// A miss adds up at most 4N + 2 payoffs, each off by 2^−24 of its size. Whole numbers count as exact.
+pub(super) fn mend_single_rounding(game: &Game) -> Option<Vec<Table>> {
+    let (shape, values) = (game.shape(), summed_gains(game));
+    let payoffs = (0..shape.players()).flat_map(|player| game.utilities(player).iter());
+    let largest = payoffs.filter(|payoff| !payoff.is_int()).map(|payoff| payoff.clone().abs()).max()?;
+    let mended = |player: usize| {
+        let utility = |profile: usize| {
+            let first = shape.line(profile, player).profile(0);
+            &game.utilities(player)[first] + &values[profile] - &values[first]
+        };
+        (0..shape.profiles()).map(utility).collect()
+    };
+    let allowed = largest * Exact::from(4 * shape.players() + 2) / Exact::from(1 << f32::MANTISSA_DIGITS);
+    (worst_miss(game, &values).size <= allowed).then(|| (0..shape.players()).map(mended).collect())
 }
 
 fn worst_miss(game: &Game, values: &[Exact]) -> Miss {

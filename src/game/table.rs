@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::potential::mend_single_rounding;
 use super::{ImprovementCycle, Potential, Shape};
 use crate::error::{Error, Result};
 use crate::number::Exact;
@@ -70,6 +71,14 @@ impl Game {
         let verified = Potential::verify(&self, potential.into())?;
         self.potential = Arc::new(OnceLock::from(Ok(verified)));
         Ok(self)
+    }
+
+    /// For payoffs that were held in single precision: the potential game that they were rounded from, if any.
+    pub(crate) fn without_single_rounding(self) -> Self {
+        match self.potential().err().and_then(|_| mend_single_rounding(&self)) {
+            Some(utilities) => Self { utilities, potential: Arc::default(), ..self },
+            None => self,
+        }
     }
 
     /// The same game with a list of action names for each player.

@@ -6,13 +6,13 @@ use ndarray::{Ix1, Ix2};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 
-use super::arguments::Doubles;
+use super::arguments::{Doubles, Named, Plain};
 use super::job;
 use super::tree::{Tree, Wanted};
 use crate::chain::{MatrixOptions, StateNames};
 use crate::error::Result;
 use crate::format::{Cell, GameFormat, Payoffs, write_dot};
-use crate::game::{AnyGame, Sense, Table};
+use crate::game::{AnyGame, Table};
 use crate::study::Subject;
 
 #[pyclass(frozen, module = "logitchain._core")]
@@ -47,14 +47,6 @@ impl Given {
     }
 }
 
-fn payoffs(kind: &str) -> Payoffs {
-    match kind {
-        "potential" => Payoffs::Potential,
-        "costs" => Payoffs::PerPlayer(Sense::Costs),
-        _ => Payoffs::PerPlayer(Sense::Utilities),
-    }
-}
-
 fn numbers(table: &Table) -> Result<Tree> {
     Tree::of(&table.iter().map(Cell::from).collect::<Vec<_>>(), Wanted::All)
 }
@@ -73,9 +65,8 @@ impl Game {
 #[pymethods]
 impl Game {
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf, kind: Option<&str>) -> PyResult<Self> {
-        let payoffs = kind.map(payoffs);
-        let read = move || match payoffs {
+    fn read(py: Python<'_>, path: PathBuf, payoffs: Option<Named<Payoffs>>) -> PyResult<Self> {
+        let read = move || match payoffs.plain() {
             Some(payoffs) => crate::Game::read_npy(path, payoffs).map(AnyGame::from),
             None => AnyGame::read(path),
         };
@@ -88,10 +79,16 @@ impl Game {
     }
 
     #[staticmethod]
-    fn from_array(py: Python<'_>, array: Doubles, kind: &str, names: Option<Vec<Vec<String>>>) -> PyResult<Self> {
-        let payoffs = payoffs(kind);
+    fn from_array(
+        py: Python<'_>,
+        array: Doubles,
+        payoffs: Named<Payoffs>,
+        names: Option<Vec<Vec<String>>>,
+        was_single: bool,
+    ) -> PyResult<Self> {
         job::run(py, None, move || {
-            let game = crate::Game::from_array(array.0.view(), Some(payoffs))?;
+            let game = crate::Game::from_array(array.0.view(), Some(payoffs.plain()))?;
+            let game = if was_single { game.without_single_rounding() } else { game };
             Ok(Self(names.into_iter().try_fold(game, crate::Game::with_names)?.into()))
         })
     }

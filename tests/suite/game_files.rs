@@ -224,3 +224,21 @@ fn what_is_written_can_be_read() {
     AnyGame::from(game).write(scratch.path("game.nfg")).unwrap();
     assert!(std::fs::read_to_string(scratch.path("game.nfg")).unwrap().contains(r#"{ "a b" "c\_" }"#));
 }
+
+#[test]
+fn payoffs_in_single_precision_are_allowed_their_rounding() {
+    let (scratch, phi) = (Scratch::new(), [[0.0, 0.7, 0.1], [0.3, 0.2, 0.9], [0.6, 0.4, 0.8]]);
+    let read = |payoff: &dyn Fn(usize, usize, usize) -> f64| {
+        let array = Array::from_shape_fn((2, 3, 3), |(player, a, b)| payoff(player, a, b) as f32);
+        ndarray_npy::write_npy(scratch.path("game.npy"), &array).unwrap();
+        Game::read_npy(scratch.path("game.npy"), Payoffs::PerPlayer(Sense::Utilities)).unwrap()
+    };
+    let utility = |player, a: usize, b: usize| phi[a][b] + 0.37 * [b, a][player] as f64;
+    let game = parse(&AnyGame::from(read(&utility)).to_json()).unwrap();
+    for (found, truth) in game.potential().unwrap().values().iter().zip(phi.as_flattened()) {
+        approx::assert_abs_diff_eq!(found.to_f64().value(), truth, epsilon = 1e-6);
+    }
+    let nudged = |player, a, b| utility(player, a, b) + if (player, a, b) == (0, 1, 1) { 1e-5 } else { 0.0 };
+    assert!(read(&nudged).potential().is_err());
+    assert!(read(&|player, a, b| 1e7 + f64::from((player, a, b) == (0, 1, 1))).potential().is_err());
+}

@@ -1,9 +1,11 @@
 //! A game as one array: a potential, or a stack of the players' tables.
 
 use std::path::Path;
+use std::str::FromStr;
 
 use ndarray::{ArrayViewD, Axis};
 
+use crate::dynamics::by_name;
 use crate::error::{Error, Result};
 use crate::format::{npy, read_with};
 use crate::game::{Game, Sense, Shape};
@@ -18,17 +20,28 @@ pub enum Payoffs {
     PerPlayer(Sense),
 }
 
+impl FromStr for Payoffs {
+    type Err = Error;
+
+    /// Reads `potential`, `utilities` or `costs`.
+    fn from_str(text: &str) -> Result<Self> {
+        let name = |payoffs| match payoffs {
+            Self::Potential => "potential",
+            Self::PerPlayer(Sense::Utilities) => "utilities",
+            Self::PerPlayer(Sense::Costs) => "costs",
+        };
+        let all = [Self::Potential, Self::PerPlayer(Sense::Utilities), Self::PerPlayer(Sense::Costs)];
+        by_name("kind of payoffs", &all, name, text)
+    }
+}
+
 impl Game {
     /// Reads a `.npy` file that holds `payoffs`, as [`Game::from_array`] lays them out.
     pub fn read_npy(path: impl AsRef<Path>, payoffs: Payoffs) -> Result<Self> {
-        read_with(path.as_ref(), |bytes| {
-            match npy::recognises(bytes) {
-            true => Self::from_array(npy::parse(bytes)?.view(), Some(payoffs)),
-            false => Err(Error::Input(
-                "--payoffs is for .npy files, and this is none\nhelp: in CSV, write costs as one row for each profile, \
-                 under `player1,player2,cost1,cost2`".into(),
-            )),
-        }
+        let help = "in CSV, write costs as one row for each profile, under `player1,player2,cost1,cost2`";
+        read_with(path.as_ref(), |bytes| match npy::recognises(bytes) {
+            true => parse(bytes, Some(payoffs)),
+            false => Err(Error::Input(format!("--payoffs is for .npy files, and this is none\nhelp: {help}"))),
         })
     }
 
@@ -57,6 +70,11 @@ impl Game {
             ))),
         }
     }
+}
+
+pub(super) fn parse(bytes: &[u8], payoffs: Option<Payoffs>) -> Result<Game> {
+    let game = Game::from_array(npy::parse(bytes)?.view(), payoffs)?;
+    Ok(if npy::holds_singles(bytes) { game.without_single_rounding() } else { game })
 }
 
 fn table(array: &ArrayViewD<f64>) -> Result<Vec<Exact>> {

@@ -41,7 +41,7 @@ pub(super) const EDGES: GameFormat = GameFormat {
 pub(super) const NPY: GameFormat = GameFormat {
     extensions: &["npy"],
     recognises: npy::recognises,
-    read: |bytes| Game::from_array(npy::parse(bytes)?.view(), None).map(AnyGame::from),
+    read: |bytes| array::parse(bytes, None).map(AnyGame::from),
     write: None,
 };
 
