@@ -7,9 +7,8 @@ use logitchain::{Exact, Result};
 
 use super::Exit;
 use super::expect::CheckedOutputArgs;
-use super::options::SetupArgs;
+use super::options::{SetupArgs, whole};
 use super::plot::PlotArgs;
-use super::simulate::whole;
 
 /// The value of one `--times`.
 type Times = Vec<Exact>;

@@ -7,7 +7,7 @@ use logitchain::study::{Comparison, Tolerance};
 use logitchain::{Error, Real, Result};
 
 use super::output::OutputArgs;
-use super::{Exit, tell};
+use super::{Exit, tell_notes};
 
 #[derive(clap::Args)]
 pub struct CheckedOutputArgs {
@@ -64,7 +64,7 @@ impl CheckedOutputArgs {
             if self.array_path().is_none() || *json || *csv {
                 return rest.emit(report);
             }
-            report.notes().lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+            tell_notes(report.notes());
             return Ok(if report.notes().is_incomplete() { Exit::Refused } else { Exit::Done });
         };
         let compared = Compared { report, expect };

@@ -8,6 +8,7 @@ use logitchain::format::HuntReport;
 use logitchain::study::{self, HuntOptions, RuleName};
 
 use super::Exit;
+use super::options::whole;
 use super::output::OutputArgs;
 
 /// Searches small games for the one that strains a claim most, and shrinks it
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "A")]
     actions: Option<usize>,
     /// The number of games to try; the default takes seconds at the default sizes
-    #[arg(long, value_name = "GAMES", default_value_t = HuntOptions::default().budget)]
+    #[arg(long, value_name = "GAMES", value_parser = whole::<usize>, default_value_t = HuntOptions::default().budget)]
     budget: usize,
     /// Seed of the search
     #[arg(long, value_name = "S", default_value_t = 0)]

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::RangedU64ValueParser;
 use logitchain::dynamics::regret::{Adversary, Algorithm};
 use logitchain::format::{extension, figures, read_costs, read_law, write_dot, write_file};
-use logitchain::number::parse_exact;
 use logitchain::study::{self, BestResponseOptions, NoRegretOptions, Opponent, StartAt, States};
 use logitchain::{AnyGame, Error, Result};
 
 use super::files::PayoffsArgs;
-use super::options::names_a_file;
+use super::options::{names_a_file, whole};
 use super::output::OutputArgs;
 use super::plot::PlotArgs;
 use super::{Exit, progress};
@@ -72,11 +71,10 @@ enum Method {
 }
 
 fn parse_rounds(text: &str) -> Result<u64> {
-    let rounds = parse_exact(text)?;
-    if !rounds.denominator().is_one() || rounds < 1.into() {
-        return Err(Error::Input("the rounds must be a whole number from 1 up".into()));
+    match whole(text)? {
+        0 => Err(Error::Input("the rounds must be a whole number from 1 up".into())),
+        rounds => Ok(rounds),
     }
-    u64::try_from(rounds.numerator()).map_err(|_| Error::Limit("so many rounds are past every limit".into()))
 }
 
 /// Refuses the first of the `options` that was given, since only `methods` use it.

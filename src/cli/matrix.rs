@@ -7,7 +7,7 @@ use logitchain::study::{self, RuleName};
 use logitchain::{Error, Result};
 
 use super::options::SetupArgs;
-use super::{Exit, progress, tell};
+use super::{Exit, progress, tell_notes};
 
 pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds numbers of any size";
 
@@ -47,7 +47,7 @@ impl Args {
         if self.json && named.is_some() {
             write_file(Path::new("-"), |out| MatrixFormat::Json.write(&result, out))?;
         } else if format != MatrixFormat::Json {
-            result.notes.lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+            tell_notes(&result.notes);
         }
         Ok(Exit::Done)
     }

@@ -34,6 +34,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use logitchain::study::Notes;
 use logitchain::{Error, Result};
 
 /// Exact analysis of learning in potential games, right at any β.
@@ -158,4 +159,9 @@ fn run(cli: Cli, words: &ArgMatches) -> Result<Exit> {
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// For the notes of a result whose form has no place for them.
+fn tell_notes(notes: &Notes) {
+    notes.lines().iter().for_each(|line| tell(format_args!("note: {line}")));
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use logitchain::format::{extension, read_noise, read_start};
 use logitchain::number::parse_exact;
 use logitchain::study::{Settings, Setup, StartAt, Subject};
-use logitchain::{Exact, Method, Options, Precision, Result};
+use logitchain::{Error, Exact, Method, Options, Precision, Result};
 
 use super::files::{MatrixArgs, PayoffsArgs};
 
@@ -140,4 +140,13 @@ impl ComputationArgs {
         let method = if self.method == "dense" { Method::Dense } else { Method::Auto };
         Ok(Options { precision: precision.map_err(|error| error.at("--digits"))?, method })
     }
+}
+
+/// A count, which may be written as `1e6`.
+pub fn whole<T: TryFrom<dashu_int::IBig>>(text: &str) -> Result<T> {
+    let value = parse_exact(text)?;
+    if !value.is_int() || value < 0.into() {
+        return Err(Error::Input(format!("`{text}` is not a whole number, 0 or more")));
+    }
+    T::try_from(value.trunc()).map_err(|_| Error::Limit(format!("`{text}` is past every limit")))
 }

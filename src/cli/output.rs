@@ -1,11 +1,11 @@
 //! Where a report goes, and in which form.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use logitchain::Result;
-use logitchain::format::{Report, ReportFormat, write_file, write_stream};
+use logitchain::format::{Report, ReportFormat, write_file};
 
-use super::{Exit, progress, tell};
+use super::{Exit, progress, tell_notes};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -42,7 +42,7 @@ impl OutputArgs {
         }
         let incomplete = report.notes().is_incomplete();
         if format == ReportFormat::Csv || incomplete && (format == ReportFormat::Json || self.output.is_some()) {
-            report.notes().lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+            tell_notes(report.notes());
         }
         Ok(if incomplete { Exit::Refused } else { Exit::Done })
     }
@@ -52,6 +52,6 @@ impl OutputArgs {
     }
 }
 
-fn print(format: ReportFormat, report: &impl Report) -> Result<()> {
-    write_stream(std::io::stdout().lock(), |out| format.write(report, out)).map_err(|error| error.at("standard output"))
+pub fn print(format: ReportFormat, report: &impl Report) -> Result<()> {
+    write_file(Path::new("-"), |out| format.write(report, out))
 }

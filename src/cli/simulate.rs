@@ -1,12 +1,11 @@
 //! `logitchain simulate`
 
+use logitchain::Result;
 use logitchain::format::figures;
-use logitchain::number::parse_exact;
 use logitchain::study::{self, RuleName, SimulateOptions};
-use logitchain::{Error, Result};
 
 use super::Exit;
-use super::options::SetupArgs;
+use super::options::{SetupArgs, whole};
 use super::output::OutputArgs;
 use super::plot::PlotArgs;
 
@@ -46,13 +45,4 @@ impl Args {
         self.plot.draw(|| Ok(figures::simulation(&simulation)))?;
         Ok(exit)
     }
-}
-
-/// A count, which may be written as `1e6`.
-pub(super) fn whole<T: TryFrom<dashu_int::IBig>>(text: &str) -> Result<T> {
-    let value = parse_exact(text)?;
-    if !value.is_int() || value < 0.into() {
-        return Err(Error::Input(format!("`{text}` is not a whole number, 0 or more")));
-    }
-    T::try_from(value.trunc()).map_err(|_| Error::Limit(format!("`{text}` is past the limit of a simulation")))
 }

@@ -4,16 +4,17 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use logitchain::claims::Claim;
+use logitchain::format::ReportFormat;
 use logitchain::format::figures::SweepPlot;
-use logitchain::format::{ReportFormat, write_stream};
 use logitchain::study::{
     Family, Field, GameSource, Parameter, RuleName, Shard, Sweep, SweepOptions, SweepResult, parse_values,
 };
 use logitchain::{Error, Exact, Result};
 
 use super::options::ComputationArgs;
+use super::output::print;
 use super::plot::PlotArgs;
-use super::{Exit, progress, tell};
+use super::{Exit, progress, tell_notes};
 
 /// Under this name clap takes a list for one value.
 type List = Vec<Exact>;
@@ -143,9 +144,9 @@ impl Args {
         let Some(result) = self.compute(&sweep)? else { return Ok(Exit::Done) };
         progress::stop();
         if self.json {
-            write_stream(std::io::stdout().lock(), |out| ReportFormat::Json.write(&result, out))?;
+            print(ReportFormat::Json, &result)?;
         }
-        result.notes.lines().iter().for_each(|line| tell(format_args!("note: {line}")));
+        tell_notes(&result.notes);
         if result.has_failed() {
             return Ok(Exit::Refused);
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{extension, foreign, json, read_with, write_file};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game};
+use crate::study::{GameSource, Subject, digest};
 
 /// The formats. A file whose extension names none goes to the first that recognises its bytes.
 const FORMATS: &[GameFormat] = &[
@@ -99,5 +100,18 @@ impl Game {
     /// ```
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         AnyGame::read(&path)?.tabulate().map_err(|error| error.at(path.as_ref().display()))
+    }
+}
+
+impl GameSource {
+    /// The game at `path`, under the name of that path. If it cannot be read, its points fail with the reason.
+    pub fn read(path: impl AsRef<Path>) -> Self {
+        Self::given(path.as_ref().display().to_string(), AnyGame::read(path))
+    }
+
+    /// A `game` under a `name`, or why there is none.
+    pub fn given(name: String, game: Result<AnyGame>) -> Self {
+        let digest = game.as_ref().map_or(0, |game| digest(game.to_json().as_bytes()));
+        Self::Given { name, digest, subject: game.and_then(Subject::new).map(Box::new) }
     }
 }

@@ -12,21 +12,7 @@ use super::text::unguarded;
 use super::views::sweep_sheet;
 use super::{ReportFormat, decode, read_with, write_file};
 use crate::error::{Error, Result};
-use crate::game::AnyGame;
-use crate::study::{GameSource, Row, Subject, Sweep, SweepResult, digest};
-
-impl GameSource {
-    /// The game at `path`, under the name of that path. If it cannot be read, its points fail with the reason.
-    pub fn read(path: impl AsRef<Path>) -> Self {
-        Self::given(path.as_ref().display().to_string(), AnyGame::read(path))
-    }
-
-    /// A `game` under a `name`, or why there is none.
-    pub fn given(name: String, game: Result<AnyGame>) -> Self {
-        let digest = game.as_ref().map_or(0, |game| digest(game.to_json().as_bytes()));
-        Self::Given { name, digest, subject: game.and_then(Subject::new).map(Box::new) }
-    }
-}
+use crate::study::{Row, Sweep, SweepResult};
 
 /// Rows by their index, each with its line. A line that was read is written again as it stood.
 type Saved = BTreeMap<usize, (Row, String)>;

@@ -20,7 +20,7 @@ static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// output), devices and pipes are written to as streams.
 pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     if path == Path::new("-") {
-        return write_stream(io::stdout().lock(), fill);
+        return write_stream(io::stdout().lock(), fill).map_err(|error| error.at("standard output"));
     }
     let written = regular_target(path).and_then(|target| match target {
         Some(target) => replace(&target, fill),
