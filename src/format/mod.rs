@@ -33,7 +33,8 @@ pub use json::read_noise;
 pub use law::{read_expected_law, read_law, read_start};
 pub use matrix::MatrixFormat;
 pub use output::{make_folder, remove_drafts, write_file, write_stream};
-pub use report::{Block, Cell, Column, Report, ReportFormat, Table};
+pub use report::{Block, Report, ReportFormat, Table};
+pub(crate) use report::{Cell, Column};
 pub use views::{ClaimList, Compared, HuntReport};
 
 /// The extension of `path` in lower case, or the empty string.

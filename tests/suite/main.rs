@@ -2,7 +2,6 @@
 
 mod claims;
 mod command_line;
-mod figures;
 mod fuzz;
 mod game_files;
 mod gibbs;

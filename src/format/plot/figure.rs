@@ -1,4 +1,6 @@
 //! What a figure shows, apart from how it is drawn.
+//!
+//! A log axis takes logarithms to base 10, so that 1e400 is the coordinate 400.
 
 use std::path::Path;
 
@@ -12,7 +14,7 @@ use crate::number::Real;
 
 /// Panels side by side.
 #[derive(Clone, Debug)]
-pub struct Figure(pub Vec<Panel>);
+pub struct Figure(pub(in crate::format) Vec<Panel>);
 
 impl From<Panel> for Figure {
     fn from(panel: Panel) -> Self {
@@ -39,7 +41,7 @@ impl Figure {
 
 /// One pair of axes and what is drawn on them. The axes fit themselves to the series.
 #[derive(Clone, Debug)]
-pub struct Panel {
+pub(in crate::format) struct Panel {
     pub(super) title: String,
     pub(super) x: Axis,
     pub(super) y: Axis,
@@ -74,7 +76,7 @@ impl Extend<Series> for Panel {
 
 /// An axis: its caption, and what its coordinates mean.
 #[derive(Clone, Debug)]
-pub struct Axis {
+pub(in crate::format) struct Axis {
     pub(super) caption: String,
     pub(super) kind: Kind,
     pub(super) notes: Vec<String>,
@@ -128,7 +130,7 @@ impl Axis {
 /// A shape, in the coordinates of the axes. Points are `[x, y]`. One that is not finite, such as
 /// zero on a log axis, is left out, and a line breaks there.
 #[derive(Clone, Debug)]
-pub enum Mark {
+pub(in crate::format) enum Mark {
     /// A line through the points.
     Line(Vec<Point>),
     /// A translucent band through `[x, low, high]`.
@@ -159,7 +161,7 @@ pub enum Mark {
 
 /// A mark with its style. Those with a label are listed under the panel.
 #[derive(Clone, Debug)]
-pub struct Series {
+pub(in crate::format) struct Series {
     pub(super) mark: Mark,
     pub(super) label: Option<String>,
     pub(super) heading: bool,

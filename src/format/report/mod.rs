@@ -11,7 +11,8 @@ use std::path::Path;
 
 pub(super) use self::csv::writer as csv_writer;
 pub(super) use json::write as write_json;
-pub use table::{Cell, Column, Table};
+pub use table::Table;
+pub(crate) use table::{Cell, Column};
 
 use super::extension;
 use crate::error::{Error, Result};

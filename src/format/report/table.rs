@@ -9,7 +9,7 @@ const DIGITS: usize = 6;
 
 /// One value of a table.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cell {
+pub(crate) enum Cell {
     /// What does not exist, or was not computed.
     Missing,
     /// Words, or a user's name for something. A spreadsheet will not take it for a formula.
@@ -24,12 +24,12 @@ pub enum Cell {
 
 /// The head of a column.
 #[derive(Clone, Debug)]
-pub struct Column {
+pub(crate) struct Column {
     pub(in crate::format) name: String,
     pub(super) wide: bool,
 }
 
-/// Columns, and a way to make each row.
+/// Columns, and a way to make each row. It serialises as a map from each column's name to its values.
 pub struct Table<'a> {
     pub(super) columns: Vec<Column>,
     length: usize,
@@ -50,12 +50,12 @@ impl Column {
 
 impl<'a> Table<'a> {
     /// A table of `length` rows, each of which `row` makes from its index.
-    pub fn new(columns: Vec<Column>, length: usize, row: impl Fn(usize) -> Vec<Cell> + 'a) -> Self {
+    pub(crate) fn new(columns: Vec<Column>, length: usize, row: impl Fn(usize) -> Vec<Cell> + 'a) -> Self {
         Self { columns, length, row: Box::new(row) }
     }
 
     /// A table of rows that are already made.
-    pub fn from_rows(columns: Vec<Column>, rows: Vec<Vec<Cell>>) -> Self {
+    pub(crate) fn from_rows(columns: Vec<Column>, rows: Vec<Vec<Cell>>) -> Self {
         Self::new(columns, rows.len(), move |index| rows[index].clone())
     }
 

@@ -1,6 +1,6 @@
 //! Figures put things where their coordinates say, whatever the numbers and the text.
 
-use logitchain::format::plot::{Axis, Figure, Image, Mark, Panel, Series};
+use super::{Axis, Figure, Image, Mark, Panel, Series};
 
 fn svg(panel: Panel) -> String {
     String::from_utf8(Figure::from(panel).render(Image::Svg).unwrap()).unwrap()
