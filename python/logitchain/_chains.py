@@ -56,11 +56,11 @@ def native_settings(subject: Game | Matrix, settings: Settings) -> _core.Setting
     if unknown := settings.keys() - Settings.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     plain: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
-    start = plain.pop("start", "uniform")
-    if isinstance(start, os.PathLike | list) or np.ndim(start) and not isinstance(start, tuple):
-        plain["law"] = file_or_numbers(start)
-    elif not isinstance(start, str) or start.lower() != "uniform":
-        plain["start"] = subject._name(start)
+    if (start := plain.pop("start", None)) is not None:
+        if isinstance(start, os.PathLike | list) or not isinstance(start, str | tuple) and np.ndim(start):
+            plain["law"] = file_or_numbers(start)
+        elif not isinstance(start, str) or start.lower() != "uniform":
+            plain["start"] = subject._name(start)
     if (target := plain.get("target")) is not None:
         plain["target"] = list(map(subject._name, [target] if isinstance(target, str | tuple) else listed(target)))
     if (noise := plain.get("noise")) is not None:

@@ -209,11 +209,11 @@ def as_game(game: Any) -> Game:
 
 
 def as_subject(subject: Any) -> Game | Matrix:
+    if isinstance(subject, (Game, Matrix)):
+        return subject
     if isinstance(subject, np.ndarray | list):
         raise TypeError("an array may hold payoffs or transition probabilities: pass Game(array) or Matrix(array)")
-    if hasattr(subject, "tocoo"):
-        return Matrix(subject)
-    return subject if isinstance(subject, Matrix) else as_game(subject)
+    return Matrix(subject) if hasattr(subject, "tocoo") else as_game(subject)
 
 
 def _index(index: Any, count: int) -> int:

@@ -88,7 +88,8 @@ pub(super) fn array<'py, T: Copy>(
         buffer.as_chunks_mut().0.iter_mut().zip(values).for_each(|(slot, &value)| *slot = bytes(value));
         Ok(())
     })?;
-    py.import("numpy")?.call_method1("frombuffer", (buffer, dtype))
+    static FROM_BUFFER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    FROM_BUFFER.import(py, "numpy", "frombuffer")?.call1((buffer, dtype))
 }
 
 macro_rules! leaves {
