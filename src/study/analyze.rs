@@ -69,13 +69,13 @@ pub fn analyze(setup: &Setup, rules: &[RuleName], only: &[Field]) -> Result<Anal
     let setup = &if rules.is_empty() { setup.unasked() } else { setup.clone() };
     let (rules, bench) = (setup.rules(rules, &RuleName::MAIN), Bench::new(setup)?);
     rules.iter().try_for_each(|&rule| bench.model(rule).map(drop))?;
+    let mut notes = setup.notes_on(&rules);
     let results: Result<Vec<_>> = if setup.subject().states().count() <= PARALLEL_STATES {
         rules.into_par_iter().map(|rule| analyze_rule(&bench, rule, only)).collect()
     } else {
         rules.into_iter().map(|rule| analyze_rule(&Bench::new(setup)?, rule, only)).collect()
     };
     let (rules, omissions): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
-    let mut notes = setup.notes();
     explain(&omissions.concat(), !only.is_empty(), &mut notes)?;
     Ok(Analysis { context: setup.context(), rules, notes })
 }

@@ -85,7 +85,7 @@ pub fn check(setup: &Setup, claims: &[&'static Claim], rules: &[RuleName]) -> Re
         seed: settings.seed,
         alpha: settings.alpha.clone(),
         claims: findings.into_iter().flatten().collect(),
-        notes: setup.notes(),
+        notes: setup.notes_on(&jobs.iter().map(|&(_, rule)| rule).collect::<Vec<_>>()),
     })
 }
 

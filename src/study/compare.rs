@@ -36,10 +36,10 @@ pub struct Distances {
 /// Both are played with the settings of `first`, at its β. States and actions are matched by name
 /// if both have the same names, and else by their order.
 pub fn compare(first: &Setup, second: impl Into<Subject>, rule: Option<RuleName>) -> Result<Distances> {
-    let (second, mut notes) = (second.into(), first.notes());
+    let rule = first.rules_or_log_linear(rule.as_slice())?[0];
+    let (second, mut notes) = (second.into(), first.notes_on(&[rule]));
     require_same_states(&first.subject().summary(), &second.summary())?;
     let second = Setup::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
-    let rule = first.rules_or_log_linear(rule.as_slice())?[0];
     let second = if rule == RuleName::Matrix { second } else { second.with_beta(first.beta()?) };
     let bench = Bench::with_effort(first, Effort::Full)?.against(Bench::with_effort(&second, Effort::Full)?);
     let (parameters, case) = (bench.model(rule)?.parameters().clone(), bench.case(rule)?);

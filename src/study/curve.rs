@@ -83,12 +83,12 @@ pub struct CurvePoint {
 /// Expected potential, total variation, relative entropy and mass on the maximisers against t.
 pub fn curve(setup: &Setup, options: &CurveOptions) -> Result<Curve> {
     let rules = setup.rules_or_log_linear(&options.rules)?;
+    let (mut notes, mut curve) = (setup.notes_on(&rules), Vec::new());
     let models: Vec<Model> = rules.into_iter().map(|rule| setup.model(rule)).collect::<Result<_>>()?;
     let states = options.laws.then(|| models[0].states());
     require_room(options, &models)?;
     let times = if options.times.is_empty() { default_times(&models, options.points)? } else { options.times.clone() };
     let rules: Vec<Parameters> = models.iter().map(|model| model.parameters().clone()).collect();
-    let (mut notes, mut curve) = (setup.notes(), Vec::new());
     notes.keep("expected_potential, optimal_mass", setup.subject().potential())?;
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dashu_base::BitTest;
 
 use crate::chain::Options;
+use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::limits;
@@ -87,21 +88,27 @@ impl Settings {
         require("--alpha: α", Some(&self.alpha), "must be positive", &|alpha| alpha > zero)
     }
 
-    /// Refuses the parameters of the rules, none of which could change a matrix.
-    pub(super) fn require_no_rule(&self) -> Result<()> {
+    /// Each option that is set and belongs to one rule, with that rule.
+    pub(super) fn rule_options(&self) -> impl Iterator<Item = (&'static str, RuleName)> + use<> {
         let usual = Self::default();
         let options = [
-            ("--beta", self.beta.is_some()),
-            ("--xi", self.xi != usual.xi),
-            ("--noise-bound", self.noise_bound.is_some()),
-            ("--noise", self.noise.is_some()),
-            ("--alpha", self.alpha != usual.alpha),
+            (self.xi != usual.xi, "--xi", RuleName::FixedShare),
+            (self.noise_bound.is_some(), "--noise-bound", RuleName::Noisy),
+            (self.noise.is_some(), "--noise", RuleName::Noisy),
+            (self.alpha != usual.alpha, "--alpha", RuleName::Modified),
         ];
-        options.into_iter().find(|(_, is_set)| *is_set).map_or(Ok(()), |(name, _)| {
-            Err(Error::Input(format!(
-                "{name} is a parameter of a learning rule, and a matrix has none\nhelp: leave it out, or give a game"
-            )))
-        })
+        options.into_iter().filter_map(|(is_set, option, rule)| is_set.then_some((option, rule)))
+    }
+
+    /// Refuses the parameters of the rules, none of which could change a matrix.
+    pub(super) fn require_no_rule(&self) -> Result<()> {
+        let of_one_rule = self.rule_options().next().map(|(option, _)| option);
+        match self.beta.as_ref().map(|_| "--beta").or(of_one_rule) {
+            Some(option) => Err(Error::Input(format!(
+                "{option} is a parameter of a learning rule, and a matrix has none\nhelp: leave it out, or give a game"
+            ))),
+            None => Ok(()),
+        }
     }
 }
 

@@ -104,7 +104,7 @@ impl Setup {
     }
 
     /// The rules to run: those `asked` for, each once, or else the `usual` ones. A matrix has only itself.
-    pub fn rules(&self, asked: &[RuleName], usual: &[RuleName]) -> Vec<RuleName> {
+    pub(super) fn rules(&self, asked: &[RuleName], usual: &[RuleName]) -> Vec<RuleName> {
         let usual = if matches!(self.subject, Subject::Matrix(_)) { &[RuleName::Matrix] } else { usual };
         let rules = if asked.is_empty() { usual } else { asked };
         (0..rules.len()).filter(|&index| !rules[..index].contains(&rules[index])).map(|index| rules[index]).collect()
@@ -164,6 +164,16 @@ impl Setup {
         notes
     }
 
+    /// Those [notes](Self::notes), and one for each parameter that none of `rules` uses. It is not refused,
+    /// so that a script may run one line of options under each rule in turn.
+    pub(super) fn notes_on(&self, rules: &[RuleName]) -> Notes {
+        let mut notes = self.notes();
+        for (option, rule) in self.settings.rule_options().filter(|(_, rule)| !rules.contains(rule)) {
+            notes.add(format!("{option} has no effect, as only the rule {rule} uses it"));
+        }
+        notes
+    }
+
     /// What `rule` makes of the subject. Nothing is computed yet.
     pub fn model(&self, rule: RuleName) -> Result<Model> {
         Model::new(self, rule).map(|model| if self.is_unasked { model.unasked() } else { model })
@@ -176,15 +186,8 @@ impl Setup {
 
     /// The rules `asked` for, or else log-linear learning, unless that would ignore another rule's parameter.
     pub(super) fn rules_or_log_linear(&self, asked: &[RuleName]) -> Result<Vec<RuleName>> {
-        let (given, usual) = (&self.settings, Settings::default());
-        let parameters = [
-            (given.xi != usual.xi, "--xi", RuleName::FixedShare),
-            (given.noise_bound.is_some(), "--noise-bound", RuleName::Noisy),
-            (given.noise.is_some(), "--noise", RuleName::Noisy),
-            (given.alpha != usual.alpha, "--alpha", RuleName::Modified),
-        ];
-        match parameters.into_iter().find(|(is_given, ..)| *is_given && asked.is_empty()) {
-            Some((_, option, rule)) => Err(Error::Input(format!("{option} needs --rule {rule}"))),
+        match self.settings.rule_options().next().filter(|_| asked.is_empty()) {
+            Some((option, rule)) => Err(Error::Input(format!("{option} needs --rule {rule}"))),
             None => Ok(self.rules(asked, &[RuleName::LogLinear])),
         }
     }

@@ -85,7 +85,7 @@ pub struct Estimate {
 
 /// Independent seeded runs of a rule.
 pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> {
-    let model = setup.model(setup.rules(options.rule.as_slice(), &[RuleName::LogLinear])[0])?;
+    let model = setup.model_or_usual(options.rule)?;
     let (instance, sampler) = sampler(&model)?;
     let times = observation_times(options)?;
     let seed = setup.settings().seed;
@@ -95,7 +95,7 @@ pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> 
     let mut counts = vec![0; instance.states.count()];
     sample.paths().for_each(|path| counts[path[times.len() - 1] as usize] += 1);
     let shown = sample.paths().take(options.paths).map(|path| path.iter().map(|&state| state as usize));
-    let mut notes = setup.notes();
+    let mut notes = setup.notes_on(&[model.parameters().rule]);
     let objective = notes.keep("curve", instance.objective())?;
     let along =
         |phi: &Objective| shown.clone().map(|path| path.map(|state| phi.values()[state].clone()).collect()).collect();

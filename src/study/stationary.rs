@@ -64,7 +64,7 @@ pub fn stationary(setup: &Setup, rule: Option<RuleName>) -> Result<Stationary> {
         potential: model.potential().ok().map(|potential| potential.values().clone()),
         classes: Vec::new(),
         transient: None,
-        notes: setup.notes(),
+        notes: setup.notes_on(&[model.parameters().rule]),
     };
     if instance.chain.facts().ergodic {
         result.stationary = Some(model.stationary()?);

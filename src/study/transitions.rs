@@ -37,7 +37,7 @@ pub fn matrix(setup: &Setup, rule: Option<RuleName>) -> Result<Transitions> {
         states: instance.states.clone(),
         continuous: instance.chain.facts().continuous,
         matrix: instance.chain.moves()?,
-        notes: setup.notes(),
+        notes: setup.notes_on(&[model.parameters().rule]),
     })
 }
 

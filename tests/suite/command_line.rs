@@ -264,6 +264,16 @@ fn a_count_or_a_list_that_does_not_fit_is_explained() {
 fn a_parameter_of_another_rule_is_not_ignored() {
     run(&format!("stationary {PLANTED} --xi 0.5")).fails(2, &["--xi needs --rule fixed-share"]);
     run(&format!("curve {PLANTED} --noise-bound 0.1")).fails(2, &["--noise-bound needs --rule noisy"]);
+    for command in ["simulate", "landscape"] {
+        run(&format!("{command} {PLANTED} --alpha 2")).fails(2, &["--alpha needs --rule modified"]);
+    }
+    let is_noted =
+        |line: String| run(&format!("{line} --json")).json()["notes"].to_string().contains("--xi has no effect");
+    for command in ["analyze --only gap", "check --claim lemma-2", "stationary", "curve --times 1", "simulate --runs 1"]
+    {
+        assert!(is_noted(format!("{command} {PLANTED} --beta 1 --xi 0.5 --rule binary")), "{command}");
+    }
+    assert!(!is_noted(format!("analyze {PLANTED} --only gap --xi 0.5 --rule binary,fixed-share")));
 }
 
 #[test]

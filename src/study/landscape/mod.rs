@@ -109,7 +109,7 @@ fn serialize_first<S: serde::Serializer>(states: &States, to: S) -> std::result:
 
 /// The wells and barriers of a game, its stochastically stable profiles, and the best β for ε.
 pub fn landscape(setup: &Setup, options: &LandscapeOptions) -> Result<Landscape> {
-    let rule = options.rule.unwrap_or(RuleName::LogLinear);
+    let rule = setup.rules_or_log_linear(options.rule.as_slice())?[0];
     // Without a potential only the stable profiles are left, and β enters those only through noise.
     let needs_beta = setup.subject().potential().is_ok() || rule == RuleName::Noisy || setup.settings().beta.is_some();
     let setup = &if needs_beta { setup.clone() } else { setup.with_beta(Exact::ZERO) };
@@ -126,7 +126,7 @@ pub fn landscape(setup: &Setup, options: &LandscapeOptions) -> Result<Landscape>
         stability_margin: None,
         passages: None,
         tuning: Tuning::default(),
-        notes: setup.notes(),
+        notes: setup.notes_on(&[rule]),
     };
     let instance = if is_large_and_compact(&model.states()) { model.smallest()? } else { model.full()? };
     if matches!(instance.states, States::Counts(_)) {
