@@ -1,8 +1,9 @@
 //! `logitchain simulate`
 
-use logitchain::Result;
 use logitchain::format::figures;
+use logitchain::number::parse_exact;
 use logitchain::study::{self, RuleName, SimulateOptions};
+use logitchain::{Exact, Result};
 
 use super::Exit;
 use super::options::{SetupArgs, whole};
@@ -19,15 +20,15 @@ pub struct Args {
     /// Independent runs
     #[arg(long, value_name = "N", value_parser = whole::<usize>, default_value_t = SimulateOptions::default().runs)]
     runs: usize,
-    /// Steps of each run; in continuous time, its length
-    #[arg(long, value_name = "T", value_parser = whole::<u64>, default_value_t = SimulateOptions::default().steps)]
-    steps: u64,
+    /// Steps of each run; in continuous time, its length, which need not be whole
+    #[arg(long, value_name = "T", value_parser = parse_exact, default_value_t = SimulateOptions::default().steps)]
+    steps: Exact,
     /// List the first K runs as sample paths, in place of the counts
     #[arg(long, value_name = "K", value_parser = whole::<usize>, default_value_t = SimulateOptions::default().paths)]
     paths: usize,
     /// Steps between two observations of a run [default: a hundredth of --steps]
-    #[arg(long, value_name = "T", value_parser = whole::<u64>)]
-    every: Option<u64>,
+    #[arg(long, value_name = "T", value_parser = parse_exact)]
+    every: Option<Exact>,
     #[command(flatten)]
     setup: SetupArgs,
     #[command(flatten)]

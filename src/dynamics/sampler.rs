@@ -96,7 +96,8 @@ impl Sampler {
         let Choices { states, movers, .. } = *self.0;
         let threads = rayon::current_num_threads().min(runs);
         let steps = runs as f64 * (1.0 + self.pace() * times.last().unwrap_or(&0.0));
-        if steps > limits::SIMULATED_STEPS {
+        // An endless run of a chain that never moves makes 0·∞ steps.
+        if steps.is_nan() || steps > limits::SIMULATED_STEPS {
             let limit = limits::SIMULATED_STEPS;
             return Err(Error::Limit(format!(
                 "the simulation needs more than the limit of {limit:e} steps\nhelp: `curve` gives the exact law at any time"

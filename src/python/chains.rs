@@ -198,8 +198,8 @@ pub(super) fn simulate(
     let options = SimulateOptions {
         rule: keywords.plain::<Rule>("rule")?,
         runs: keywords.count("runs")?.unwrap_or(usual.runs),
-        steps: keywords.count("steps")?.unwrap_or(usual.steps),
-        every: keywords.count("every")?,
+        steps: keywords.plain::<Option<Number>>("steps")?.unwrap_or(usual.steps),
+        every: keywords.plain::<Option<Number>>("every")?,
         paths: keywords.plain::<Count>("paths")?,
     };
     settings.run(py, subject, move |setup| {

@@ -115,3 +115,8 @@ impl Settings {
 fn is_too_fine(value: &Exact) -> bool {
     value.denominator().bit_len() as f64 > (limits::PARAMETER_PLACES as f64 * std::f64::consts::LOG2_10).ceil()
 }
+
+/// The memory that the digits of `value` take.
+pub(super) fn exact_bytes(value: &Exact) -> f64 {
+    (value.numerator().bit_len() + value.denominator().bit_len()) as f64 / 8.0
+}

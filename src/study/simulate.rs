@@ -1,13 +1,15 @@
 //! Seeded sample paths, and what many of them do on average.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use super::settings::exact_bytes;
 use super::{Context, CurveOptions, CurvePoint, Instance, Model, Notes, Parameters, RuleName, Setup, States};
 use crate::chain::Objective;
 use crate::dynamics::{Sample, Sampler};
 use crate::error::{Error, Result};
 use crate::game::Table;
-use crate::number::{Exact, Precision, Real, serialize_exact, sum};
+use crate::limits;
+use crate::number::{Exact, Precision, Real, exact_text, serialize_exact, sum};
 
 /// Unless told otherwise, the runs are observed at about this many times.
 const OBSERVATIONS: u64 = 100;
@@ -23,17 +25,17 @@ pub struct SimulateOptions {
     pub rule: Option<RuleName>,
     /// The number of independent runs.
     pub runs: usize,
-    /// The length of each, in steps; in continuous time, in units of time.
-    pub steps: u64,
+    /// The length of each, in steps; in continuous time, in units of time, which need not be whole.
+    pub steps: Exact,
     /// The time between two observations; by default a hundredth of a run.
-    pub every: Option<u64>,
+    pub every: Option<Exact>,
     /// How many of the runs are given in full.
     pub paths: usize,
 }
 
 impl Default for SimulateOptions {
     fn default() -> Self {
-        Self { rule: None, runs: 1000, steps: 1000, every: None, paths: 0 }
+        Self { rule: None, runs: 1000, steps: 1000.into(), every: None, paths: 0 }
     }
 }
 
@@ -49,7 +51,8 @@ pub struct Simulation {
     /// The number of runs.
     pub runs: usize,
     /// The length of each.
-    pub steps: u64,
+    #[serde(serialize_with = "serialize_exact")]
+    pub steps: Exact,
     /// The states, in the order of the counts.
     pub states: States,
     /// How many runs ended in each state: independent draws from the law at the last time.
@@ -57,7 +60,8 @@ pub struct Simulation {
     /// How many steps ended in each state, over all runs. These are not independent.
     pub visits: Vec<u64>,
     /// The times at which the runs were observed.
-    pub times: Vec<u64>,
+    #[serde(serialize_with = "serialize_times")]
+    pub times: Vec<Exact>,
     /// Φ over the runs at each of those times, if there is a potential.
     pub curve: Option<Vec<Estimate>>,
     /// The state of each of the first runs at those times.
@@ -67,6 +71,13 @@ pub struct Simulation {
     pub path_potentials: Vec<Table>,
     /// Why anything is missing.
     pub notes: Notes,
+}
+
+fn serialize_times<S: Serializer>(times: &[Exact], to: S) -> std::result::Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    #[serde(transparent)]
+    struct Time<'a>(#[serde(serialize_with = "serialize_exact")] &'a Exact);
+    to.collect_seq(times.iter().map(Time))
 }
 
 /// Φ over independent runs at one time.
@@ -87,10 +98,9 @@ pub struct Estimate {
 pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> {
     let model = setup.model_or_usual(options.rule)?;
     let (instance, sampler) = sampler(&model)?;
-    let times = observation_times(options)?;
+    let times = observation_times(options, instance.chain.facts().continuous)?;
     let seed = setup.settings().seed;
-    let sample =
-        sampler.run(&instance.start, &times.iter().map(|&t| t as f64).collect::<Vec<_>>(), options.runs, seed)?;
+    let sample = sampler.run(&instance.start, &times.iter().map(double).collect::<Vec<_>>(), options.runs, seed)?;
 
     let mut counts = vec![0; instance.states.count()];
     sample.paths().for_each(|path| counts[path[times.len() - 1] as usize] += 1);
@@ -103,11 +113,11 @@ pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> 
         parameters: Parameters { seed: Some(seed), ..model.parameters().clone() },
         context: setup.context(),
         runs: options.runs,
-        steps: options.steps,
+        steps: options.steps.clone(),
         states: instance.states.clone(),
         counts,
         visits: sample.visits().to_vec(),
-        curve: objective.map(|objective| estimates(&sample, objective, times.iter().map(|&t| t.into()))),
+        curve: objective.map(|objective| estimates(&sample, objective, times.iter().cloned())),
         times,
         path_potentials: objective.map(along).unwrap_or_default(),
         paths: shown.map(|path| instance.states.subset(path.collect::<Vec<_>>())).collect(),
@@ -125,7 +135,6 @@ pub(super) fn simulate_curve(
     let Some(runs) = options.simulate else { return Ok(()) };
     let (instance, sampler) = sampler(model)?;
     let Some(objective) = notes.keep("simulated", instance.objective())? else { return Ok(()) };
-    let double = |t: &Exact| Precision::Double.real(t).to_f64();
     let last = options.simulate_until.as_ref().map_or(CURVE_STEPS / (runs as f64 * sampler.pace()), double);
     let (mut reached, later): (Vec<_>, Vec<_>) = points.iter_mut().partition(|point| double(&point.t) <= last);
     if !later.is_empty() {
@@ -149,15 +158,29 @@ fn sampler(model: &Model) -> Result<(&Instance, Sampler)> {
     Ok((instance, sampler?))
 }
 
-fn observation_times(&SimulateOptions { steps, every, .. }: &SimulateOptions) -> Result<Vec<u64>> {
-    let every = every.unwrap_or(steps.div_ceil(OBSERVATIONS).max(1));
-    if every == 0 {
-        return Err(Error::Input("--every is 0, but it must be at least 1".into()));
-    }
-    match steps.div_ceil(every) {
-        count @ ..=MOST_OBSERVATIONS => Ok((0..count).map(|index| index * every).chain([steps]).collect()),
-        count => Err(Error::Limit(format!("a run would be observed {count} times; the limit is {MOST_OBSERVATIONS}"))),
-    }
+fn double(time: &Exact) -> f64 {
+    Precision::Double.real(time).to_f64()
+}
+
+fn observation_times(SimulateOptions { steps, every, .. }: &SimulateOptions, continuous: bool) -> Result<Vec<Exact>> {
+    let refuse = |option, time, cause| Err(Error::Input(format!("{option} is {}, but {cause}", exact_text(time))));
+    let fractional = "it must be a whole number unless time is continuous";
+    let every = match every {
+        _ if *steps < Exact::ZERO => return refuse("--steps", steps, "it cannot be negative"),
+        _ if !continuous && !steps.is_int() => return refuse("--steps", steps, fractional),
+        Some(every) if *every <= Exact::ZERO => return refuse("--every", every, "it must be above 0"),
+        Some(every) if !continuous && !every.is_int() => return refuse("--every", every, fractional),
+        Some(every) => every.clone(),
+        None if steps.is_zero() => Exact::ONE,
+        None if continuous => steps / Exact::from(OBSERVATIONS),
+        None => (steps / Exact::from(OBSERVATIONS)).ceil().into(),
+    };
+    let count = u64::try_from((steps / &every).ceil()).ok().filter(|&count| count <= MOST_OBSERVATIONS);
+    let count = count.ok_or_else(|| {
+        Error::Limit(format!("a run would be observed more than the limit of {MOST_OBSERVATIONS} times"))
+    })?;
+    limits::require_memory("the list of times", count as f64 * exact_bytes(&every))?;
+    Ok((0..count).map(|index| Exact::from(index) * &every).chain([steps.clone()]).collect())
 }
 
 /// The moments are those of max Φ − Φ, so that a large constant in Φ costs no digits.

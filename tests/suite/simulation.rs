@@ -69,6 +69,16 @@ fn a_matrix_is_simulated_in_steps_and_a_generator_in_continuous_time() {
 }
 
 #[test]
+fn a_run_in_continuous_time_may_have_any_length() {
+    let simulate = |options| run_on(&format!("simulate --matrix - --start 1 --json {options}"), "-5,5\n15,-15\n");
+    let result = simulate("--steps 0.05 --every 0.02 --runs 1e5").json();
+    assert_eq!(numbers(&result["times"]), [0.0, 0.02, 0.04, 0.05]);
+    assert!((numbers(&result["counts"])[1] / 1e5 - 0.25 * (1.0 - (-1f64).exp())).abs() < 0.006);
+    assert_eq!(numbers(&simulate("--steps 1/2 --runs 1").json()["times"])[..2], [0.0, 0.005]);
+    run_on("simulate --matrix - --rates --steps 1e400", "0,0\n0,0\n").fails(3, &["limit"]);
+}
+
+#[test]
 fn senseless_and_endless_simulations_are_refused() {
     let simulate = |options| run(&format!("simulate fixtures/wells-4x4.json {options}"));
     simulate("--runs 0").fails(2, &["at least 1"]);

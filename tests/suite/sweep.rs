@@ -164,6 +164,7 @@ fn senseless_and_vast_grids_are_refused_before_any_work() {
     for list in ["5..1", "0..1:0", "0..1:log3", "0.1..0.5", "1,,2", "0...5", "1:2:3"] {
         sweep(&format!("--beta {list}")).fails(2, &["--beta", "help:"]);
     }
+    sweep("--beta 1..1e999999:log999999").fails(3, &["memory"]);
     sweep("--xi 0.5,2").fails(2, &["--xi", "between"]);
     sweep("--seed 1.5").fails(2, &["--seed", "whole"]);
     sweep("--shard 3/2").fails(2, &["I/N"]);

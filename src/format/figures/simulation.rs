@@ -20,7 +20,7 @@ pub fn simulation(result: &Simulation) -> Figure {
     let many = result.runs > 1;
     panel.extend(many.then(|| band(curve, double, |estimate| estimate.std.clone()).label("± 1 standard deviation")));
     for (run, values) in result.path_potentials.iter().enumerate().take(PATHS) {
-        let points = result.times.iter().zip(values.iter()).map(|(&t, value)| [t as f64, double(value)]);
+        let points = result.times.iter().zip(values.iter()).map(|(t, value)| [double(t), double(value)]);
         panel = panel
             .with(Series::new(Mark::Line(points.collect())).thin().colour(run + 1).label(format!("run {}", run + 1)));
     }

@@ -7,7 +7,7 @@ use crate::study::{Notes, Simulation};
 impl Report for Simulation {
     fn page(&self) -> Vec<Block<'_>> {
         let (subject, rule) = (describe_subject(&self.context), describe_rule(&self.parameters));
-        let mut heading = format!("{subject}\n{rule}\nruns: {}, each to t = {}", self.runs, self.steps);
+        let mut heading = format!("{subject}\n{rule}\nruns: {}, each to t = {}", self.runs, Cell::from(&self.steps));
         if let Some(last) = self.curve.as_ref().and_then(|curve| curve.last()) {
             heading += &format!("\nmean Φ at the end: {}", Cell::from(&last.mean));
             heading.extend(last.standard_error.as_ref().map(|error| format!(", with a standard error of {error:.2}")));
@@ -46,7 +46,7 @@ fn paths(simulation: &Simulation) -> Table<'_> {
     columns.extend(path_potentials.first().map(|_| Column::new("potential")));
     Table::new(columns, paths.len() * times.len(), |row| {
         let (run, index) = (row / times.len(), row % times.len());
-        let mut cells = vec![(run + 1).into(), Cell::Exact(times[index].into())];
+        let mut cells = vec![(run + 1).into(), Cell::from(&times[index])];
         cells.extend(state_cells(&paths[run], index));
         cells.extend(path_potentials.get(run).map(|values| Cell::from(&values[index])));
         cells

@@ -6,6 +6,7 @@ use crate::dynamics::by_name;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Precision, Real, Scalar, exact_text, parse_exact};
+use crate::study::settings::exact_bytes;
 
 /// The significant digits of the inner values of a logarithmic range.
 const RANGE_DIGITS: usize = 6;
@@ -135,18 +136,27 @@ fn parse_item(item: &str) -> Result<Vec<Exact>> {
     if step <= Exact::ZERO {
         return Err(fault("needs a positive step"));
     }
-    require_room(&((&last - &first) / &step))?;
+    require_room_for_range(&((&last - &first) / &step), &[&first, &last, &step])?;
     Ok(std::iter::successors(Some(first), |value| Some(value + &step).filter(|next| *next <= last)).collect())
 }
 
 fn logarithmic(first: Exact, last: Exact, count: usize) -> Result<Vec<Exact>> {
-    require_room(&count.into())?;
+    require_room_for_range(&count.into(), &[&first, &last])?;
     let [low, high] = [&first, &last].map(|end| Precision::Double.real(end).ln());
     let inner = (1..count - 1).map(|index| {
         let value = (&low + (&high - &low) * Real::from(index as f64 / (count - 1) as f64)).exp();
         parse_exact(&format!("{value:.RANGE_DIGITS$}"))
     });
     [Ok(first)].into_iter().chain(inner).chain([Ok(last)]).collect()
+}
+
+/// Each of the `count` values may have as many digits as the numbers that they are `made_from`.
+fn require_room_for_range(count: &Exact, made_from: &[&Exact]) -> Result<()> {
+    require_room(count)?;
+    limits::require_memory(
+        "the range",
+        count.to_f64().value() * made_from.iter().copied().map(exact_bytes).sum::<f64>(),
+    )
 }
 
 fn require_room(count: &Exact) -> Result<()> {
