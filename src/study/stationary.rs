@@ -30,6 +30,9 @@ pub struct Stationary {
     /// The states that are left for good, if there are any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transient: Option<States>,
+    /// The mean time from each of them to a closed class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub absorption_time: Option<Vec<Real>>,
     /// Why the law is missing, and what was done to the input.
     pub notes: Notes,
 }
@@ -64,6 +67,7 @@ pub fn stationary(setup: &Setup, rule: Option<RuleName>) -> Result<Stationary> {
         potential: model.potential().ok().map(|potential| potential.values().clone()),
         classes: Vec::new(),
         transient: None,
+        absorption_time: None,
         notes: setup.notes_on(&[model.parameters().rule]),
     };
     if instance.chain.facts().ergodic {
@@ -103,7 +107,12 @@ impl Stationary {
                 absorption,
             });
         }
-        self.transient = (!classes.transient.is_empty()).then(|| self.states.subset(classes.transient));
+        if !classes.transient.is_empty() {
+            let times = self.notes.keep_if_affordable("absorption_time", chain.hitting_times(&groups.concat()))?;
+            self.absorption_time =
+                times.and_then(|all| classes.transient.iter().map(|&state| all[state].clone()).collect());
+            self.transient = Some(self.states.subset(classes.transient));
+        }
         Ok(())
     }
 }

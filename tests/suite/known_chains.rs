@@ -80,6 +80,7 @@ fn a_periodic_class_may_sit_beside_an_absorbing_state() {
     assert_list(&cycle["stationary"], "1/2 1/2");
     assert_list(&json!([cycle["probability"], end["probability"], cycle["period"], end["period"]]), "3/5 2/5 2 1");
     assert_list(&cycle["absorption"], "3/5 1/5");
+    assert_list(&result["absorption_time"], "9/5 8/5");
 }
 
 #[test]
@@ -97,7 +98,9 @@ fn a_rounded_row_is_rescaled_and_the_result_says_so() {
 #[test]
 fn a_class_with_a_leak_is_transient() {
     let matrix = "0,1,0,0\n1/2,0,1/2,0\n0,.9,0,.1\n0,0,0,1";
-    assert_eq!(stationary(matrix, "")["transient"], json!(["1", "2", "3"]));
+    let result = stationary(matrix, "");
+    assert_eq!(result["transient"], json!(["1", "2", "3"]));
+    assert_list(&result["absorption_time"], "41 40 37");
     assert_list(&json!(chain(matrix).hitting_times(&[3]).unwrap()), "41 40 37 0");
 }
 

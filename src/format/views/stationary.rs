@@ -13,7 +13,7 @@ impl Report for Stationary {
             page.push(Block::Table(classes(&self.classes)));
         }
         if let Some(transient) = &self.transient {
-            page.push(Block::Table(absorption(transient, &self.classes)));
+            page.push(Block::Table(absorption(transient, self)));
         }
         page
     }
@@ -59,10 +59,12 @@ fn classes(classes: &[ClassLaw]) -> Table<'_> {
     })
 }
 
-fn absorption<'a>(transient: &'a States, classes: &'a [ClassLaw]) -> Table<'a> {
+fn absorption<'a>(transient: &'a States, Stationary { classes, absorption_time, .. }: &'a Stationary) -> Table<'a> {
     let ends = (1..=classes.len()).map(|number| Column::new(format!("ends in class {number}")));
-    Table::new(std::iter::once(Column::new("transient state")).chain(ends).collect(), transient.count(), |state| {
+    let columns = std::iter::once(Column::new("transient state")).chain(ends).chain([Column::new("mean time")]);
+    Table::new(columns.collect(), transient.count(), move |state| {
         let chances = classes.iter().map(|class| class.absorption.as_ref().map(|chances| &chances[state]).into());
-        std::iter::once(transient.label(state).into()).chain(chances).collect()
+        let time = absorption_time.as_ref().map(|times| &times[state]).into();
+        std::iter::once(transient.label(state).into()).chain(chances).chain([time]).collect()
     })
 }
