@@ -75,8 +75,10 @@ pub const LISTED_PROBABILITIES: usize = 5_000_000;
 pub const LP_CONSTRAINTS: usize = 20_000;
 /// The most coefficients in those constraints.
 pub const LP_COEFFICIENTS: f64 = 3e8;
-/// The most of those constraints that the solvers are given at once, on as many profiles.
-pub const LP_BINDING: usize = 2_500;
+/// With at most this many of those constraints, or of profiles, the program is solved however dense it is.
+pub const LP_DENSE: usize = 2_500;
+/// The most entries in the factors of the part of a larger program that matters. It is reached in seconds.
+pub const LP_FACTOR_ENTRIES: usize = 300_000;
 
 const GIB: f64 = (1u64 << 30) as f64;
 

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::number::{Exact, IntoExact};
 use exact::ExactProgram;
-use program::Program;
+use program::{Program, is_large};
 use working_set::WorkingSet;
 
 /// Up to this many coefficients, exact pivoting is as quick as setting up a solver.
@@ -82,7 +82,13 @@ fn extremes(game: &Game, correlation: Correlation) -> Result<Extremes> {
     let (stable, gains, incentives) = (pure(game), welfare(game), Incentives::new(game)?);
     let losses: Vec<Exact> = gains.iter().map(|gain| -gain).collect();
     let solve = |objective: &[Exact]| maximise(game, &incentives, correlation, objective, &stable);
-    let (best, worst) = rayon::join(|| solve(&gains), || solve(&losses));
+    let (best, worst) = if is_large(game.shape(), correlation) {
+        // The worst law uses more profiles, so it meets the limit first, and the best must not delay the refusal.
+        let worst = solve(&losses)?;
+        (solve(&gains), Ok(worst))
+    } else {
+        rayon::join(|| solve(&gains), || solve(&losses))
+    };
     let ((best, most), (worst, least)) = (best?, worst?);
     Ok(Extremes { best: Extreme { law: best, welfare: most }, worst: Extreme { law: worst, welfare: -least } })
 }
@@ -107,7 +113,7 @@ fn maximise(
             let law = JointLaw::from_doubles(shape, masses)?;
             Ok(trusted_mean(&law, objective, doubt)?.filter(|_| exact.admits(&law)).map(|value| (law, value)))
         };
-        match set.maximise(&Program::new(game, &constraints, objective), accept) {
+        match set.maximise(&Program::new(game, &constraints, objective, is_large(shape, correlation)), accept) {
             Ok(Some(found)) => return Ok(found),
             Ok(None) => {}
             Err(Error::Accuracy(cause)) => log::info!("{cause}"),

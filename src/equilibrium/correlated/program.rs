@@ -27,10 +27,19 @@ impl Constraint {
     }
 }
 
+fn count_constraints(shape: &Shape, correlation: Correlation) -> usize {
+    let per_player = |&count: &usize| if correlation == Correlation::Fine { count * (count - 1) } else { count };
+    shape.counts().iter().map(per_player).sum()
+}
+
+/// Whether the program is solved only if the part of it that matters is sparse.
+pub(super) fn is_large(shape: &Shape, correlation: Correlation) -> bool {
+    count_constraints(shape, correlation).min(shape.profiles()) > limits::LP_DENSE
+}
+
 pub(super) fn constraints(shape: &Shape, correlation: Correlation) -> Result<Vec<Constraint>> {
     let coefficients = shape.profiles() as f64 * shape.counts().iter().sum::<usize>() as f64;
-    let per_player = |&count: &usize| if correlation == Correlation::Fine { count * (count - 1) } else { count };
-    let count: usize = shape.counts().iter().map(per_player).sum();
+    let count = count_constraints(shape, correlation);
     if count > limits::LP_CONSTRAINTS || coefficients > limits::LP_COEFFICIENTS {
         return Err(Error::Limit(format!(
             "the linear program has {count} constraints and {coefficients:.0e} coefficients; the limits are {} and {:.0e}",
@@ -63,15 +72,17 @@ pub(super) struct Program<'a> {
     /// What brings the largest coefficient of each row to 1.
     row_factors: Vec<f64>,
     pub objective: Vec<f64>,
+    pub is_large: bool,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(game: &'a Game, constraints: &'a [Constraint], objective: &[Exact]) -> Self {
+    pub fn new(game: &'a Game, constraints: &'a [Constraint], objective: &[Exact], is_large: bool) -> Self {
         let shape = game.shape();
         let least = objective.iter().min().cloned().unwrap_or_default();
         let objective = to_unit_range(objective.iter().map(|value| value - &least)).iter().map(|c| c + 1.0).collect();
         let shortfalls = (0..shape.players()).map(|player| unit_shortfalls(game, player)).collect();
-        let mut program = Self { shape, constraints, shortfalls, row_factors: vec![1.0; constraints.len()], objective };
+        let mut program =
+            Self { shape, constraints, shortfalls, row_factors: vec![1.0; constraints.len()], objective, is_large };
         let largest = |row| program.row(row).fold(f64::MIN_POSITIVE, |most, (_, gain)| gain.abs().max(most));
         program.row_factors = (0..constraints.len()).map(|row| largest(row).recip()).collect();
         program

@@ -1,10 +1,11 @@
 //! The two solvers, on a part of the program: clarabel finds the optimal face, and microlp a vertex of it.
 
 use clarabel::algebra::CscMatrix;
-use clarabel::solver::{DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT};
+use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT};
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
 
 use crate::error::{Error, Result};
+use crate::interrupt;
 
 /// Maximise `objective`·x over x ≥ 0, with Σx ≤ 1 and each of the sparse `rows` at most 0.
 pub(super) struct Part {
@@ -22,8 +23,21 @@ fn failure(cause: impl std::fmt::Display) -> Error {
     Error::Accuracy(format!("the linear program could not be solved: {cause}"))
 }
 
+/// The number of entries in the factors of each interior-point step, which is known before any is taken.
+pub(super) fn factor_entries(part: &Part) -> Result<usize> {
+    Ok(interior_point_solver(part)?.info.linsolver.nnzL)
+}
+
 /// Whatever the status, the last iterate is returned: the caller judges it by its own residuals.
 pub(super) fn interior_point(part: &Part) -> Result<Solution> {
+    let mut solver = interior_point_solver(part)?;
+    solver.set_termination_callback(|_: &DefaultInfo<f64>| interrupt::checkpoint().is_err());
+    solver.solve();
+    interrupt::checkpoint()?;
+    Ok(Solution { prices: solver.solution.z[..part.rows.len()].to_vec(), masses: solver.solution.x })
+}
+
+fn interior_point_solver(part: &Part) -> Result<DefaultSolver<f64>> {
     let (rows, columns) = (part.rows.len(), part.objective.len());
     let gains = part.rows.iter().enumerate().flat_map(|(i, row)| row.iter().map(move |&(j, gain)| (i, j, gain)));
     let simplex = (0..columns).flat_map(|j| [(rows, j, 1.0), (rows + 1 + j, j, -1.0)]);
@@ -34,13 +48,11 @@ pub(super) fn interior_point(part: &Part) -> Result<Solution> {
     let (tol_gap_abs, tol_gap_rel, tol_feas) = (1e-12, 1e-12, 1e-12);
     let settings = DefaultSettings { verbose: false, tol_gap_abs, tol_gap_rel, tol_feas, ..DefaultSettings::default() };
     let (quadratic, cones) = (CscMatrix::zeros((columns, columns)), [NonnegativeConeT(matrix.m)]);
-    let mut solver = DefaultSolver::new(&quadratic, &costs, &matrix, &bounds, &cones, settings).map_err(failure)?;
-    solver.solve();
-    Ok(Solution { prices: solver.solution.z[..rows].to_vec(), masses: solver.solution.x })
+    DefaultSolver::new(&quadratic, &costs, &matrix, &bounds, &cones, settings).map_err(failure)
 }
 
 pub(super) fn simplex(part: &Part) -> Result<Solution> {
-    // microlp's tolerances are absolute, so a larger objective and a larger total mass make them stricter.
+    // microlp's tolerances are absolute and at least 1e-10, so a larger objective and a larger total mass make them stricter.
     const MAGNIFIED: f64 = 1024.0;
     let mut problem = Problem::new(OptimizationDirection::Maximize);
     let variables: Vec<_> =

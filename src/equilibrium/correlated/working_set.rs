@@ -1,7 +1,7 @@
 //! Solving the program on a growing set of rows and profiles, since few of either matter at the optimum.
 
 use super::program::Program;
-use super::solvers::{Part, Solution, interior_point, simplex};
+use super::solvers::{Part, Solution, factor_entries, interior_point, simplex};
 use crate::equilibrium::dominance::spread;
 use crate::error::{Error, Result};
 use crate::{interrupt, limits};
@@ -64,12 +64,10 @@ impl WorkingSet {
 
     fn solve(&self, program: &Program, solver: fn(&Part) -> Result<Solution>) -> Result<Answer> {
         interrupt::checkpoint()?;
-        let (rows, profiles, limit) = (self.rows.len(), self.profiles.len(), limits::LP_BINDING);
-        log::info!("linear program: {rows} constraints on {profiles} profiles");
-        if rows.min(profiles) > limit {
-            return Err(Error::Limit(format!("the linear program needs over {limit} constraints at once")));
-        }
-        Ok(self.measure(program, &solver(&self.part(program))?))
+        log::info!("linear program: {} constraints on {} profiles", self.rows.len(), self.profiles.len());
+        let part = self.part(program);
+        require_sparse_if_large(program, &part)?;
+        Ok(self.measure(program, &solver(&part)?))
     }
 
     /// Takes in rows that `answer` breaks, and profiles that would add value, by over `tolerance`. Were there any?
@@ -101,6 +99,20 @@ impl WorkingSet {
             masses,
         }
     }
+}
+
+/// Only solving shows how much of a program matters. So one that could grow too dense is given up while
+/// its parts are still cheap, and not after minutes.
+fn require_sparse_if_large(program: &Program, part: &Part) -> Result<()> {
+    let (rows, profiles) = (program.rows(), program.objective.len());
+    let (dense, entries) = (limits::LP_DENSE, limits::LP_FACTOR_ENTRIES);
+    if !program.is_large || factor_entries(part)? <= entries {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "the linear program has {rows} constraints on {profiles} profiles; with over {dense} of both, \
+         the limit is {entries} entries in its factors"
+    )))
 }
 
 /// Adds to `chosen` the others with the highest `scores` above `threshold`. Were there any?

@@ -1,8 +1,12 @@
 //! Correlated and coarse correlated equilibria, and the hierarchy of all the concepts.
 
+use std::collections::BTreeSet;
+
 use logitchain::equilibrium::{Correlation, Extreme, JointLaw, correlated, mixed, pure, welfare};
+use logitchain::game::{Sense, Shape};
 use logitchain::study::test_law;
-use logitchain::{Exact, Game};
+use logitchain::{Error, Exact, Game};
+use nalgebra::DMatrix;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -120,4 +124,39 @@ fn one_player_with_thousands_of_actions_takes_a_best_one() {
         assert_eq!([found.best.welfare, found.worst.welfare], [1999.into(), 1999.into()]);
         assert_eq!(found.worst.law.support().collect::<Vec<_>>(), [1999]);
     }
+}
+
+/// No profile may be likelier than the matches in its row and its column, so the worst law is uniform.
+#[test]
+#[ignore = "takes ten seconds"]
+fn a_large_program_is_solved_only_if_it_is_sparse() {
+    let game = game_of(&[52, 52], |_, actions| i64::from(actions[0] == actions[1]));
+    let worst = correlated(&game, Correlation::Fine).unwrap().worst;
+    assert!((double(&worst.welfare) - 2.0 / 52.0).abs() < 1e-11);
+    let mut random = ChaCha8Rng::seed_from_u64(0);
+    let dense = game_of(&[64, 64], |_, _| random.random_range(0..10_000));
+    assert!(matches!(correlated(&dense, Correlation::Fine), Err(Error::Limit(_))));
+}
+
+/// The vertices of the correlated polytope, and its dimension. An onlooker with one action changes no
+/// constraint, and her payoffs turn the welfare in any direction.
+pub(super) fn polytope(game: &Game, directions: usize) -> (usize, usize) {
+    let (shape, welfare, mut random) = (game.shape(), welfare(game), ChaCha8Rng::seed_from_u64(0));
+    let watched = Shape::new([shape.counts(), &[1]].concat()).unwrap();
+    let mut vertices = BTreeSet::new();
+    for _ in 0..directions {
+        let mut tables: Vec<_> = (0..shape.players()).map(|player| game.utilities(player).to_vec()).collect();
+        tables.push(welfare.iter().map(|own| Exact::from(random.random_range(0..1 << 20)) - own).collect());
+        let turned = Game::from_payoffs(watched.clone(), Sense::Utilities, tables).unwrap();
+        let found = correlated(&turned, Correlation::Fine).unwrap();
+        vertices.extend([found.best, found.worst].map(|extreme| masses(game, &extreme.law)));
+    }
+    let entries = vertices.iter().flatten().map(double);
+    (vertices.len(), DMatrix::from_iterator(shape.profiles(), vertices.len(), entries).rank(1e-9) - 1)
+}
+
+#[test]
+fn the_battle_of_the_sexes_has_five_extreme_correlated_equilibria() {
+    let game = game_of(&[2, 2], |player, a| if a[0] == a[1] { 2 + i64::from(a[0] == player) } else { 0 });
+    assert_eq!(polytope(&game, 60), (5, 3));
 }

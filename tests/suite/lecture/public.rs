@@ -1,7 +1,9 @@
 //! The published equilibria of Gambit's sample games, in the folder that `LOGITCHAIN_PUBLIC` names.
 
+use logitchain::Game;
 use serde_json::{Value, json};
 
+use super::correlated::polytope;
 use crate::known_chains::assert_within;
 use crate::public_files::public;
 use crate::support::run;
@@ -56,4 +58,14 @@ fn the_published_strategies() {
     let irrational = solved("nau2004_sec4")["mixed"][0].take();
     let first = json!([irrational[0][0], irrational[1][0], irrational[2][0]]);
     assert_within(&first, "0.6192325794725537 0.4798042226776053 0.3788253360656313", 1e-14);
+}
+
+/// Nau, Gomez Canovas and Hansen (2004), as the files' comments quote them.
+#[test]
+#[ignore = "needs LOGITCHAIN_PUBLIC"]
+fn the_published_correlated_polytopes() {
+    for (section, vertices_and_dimension) in [(4, (33, 7)), (5, (8, 7)), (6, (6, 4))] {
+        let game = Game::read(public("nfg").join(format!("nau2004_sec{section}.nfg"))).unwrap();
+        assert_eq!(polytope(&game, 4000), vertices_and_dimension, "section {section}");
+    }
 }
