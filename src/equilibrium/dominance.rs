@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::vectors::spread;
 use crate::error::Result;
 use crate::game::{Game, Sense, Shape};
 use crate::interrupt;
@@ -51,13 +52,6 @@ impl<'a> Undominated<'a> {
     pub fn whole_weights<T: Clone + Default>(&self, weights: Vec<T>) -> Vec<T> {
         spread(weights, &profiles(self.whole, &self.actions), self.whole.profiles())
     }
-}
-
-/// `length` zeros, with `values` at their `places`.
-pub(super) fn spread<T: Clone + Default>(values: Vec<T>, places: &[usize], length: usize) -> Vec<T> {
-    let mut all = vec![T::default(); length];
-    places.iter().zip(values).for_each(|(&place, value)| all[place] = value);
-    all
 }
 
 /// The profiles in which each player takes one of her `actions`, ascending.

@@ -2,7 +2,8 @@
 
 use dashu_int::IBig;
 
-use super::joint_law::{JointLaw, over_common_denominator};
+use super::JointLaw;
+use super::vectors::over_common_denominator;
 use crate::error::Result;
 use crate::game::{Game, Shape};
 use crate::interrupt;
@@ -10,7 +11,7 @@ use crate::number::{Exact, position_of_largest};
 
 /// A change of action by one player.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Switch {
+pub(crate) struct Switch {
     /// The one profile at which she changes, if she sees all of it.
     pub at: Option<usize>,
     /// The action that she gives up; `None` for whichever she is told to play.
@@ -30,7 +31,7 @@ impl Switch {
 
 /// A game's utilities as integers, ready to judge many distributions.
 #[derive(Clone, Debug)]
-pub struct Incentives {
+pub(crate) struct Incentives {
     pub(super) shape: Shape,
     /// Each player's utilities, times her denominator.
     pub(super) tables: Vec<Vec<IBig>>,

@@ -1,25 +1,11 @@
 //! An exact distribution over profiles.
 
-use dashu_base::{BitTest, Gcd};
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 
+use super::vectors::over_common_denominator;
 use crate::error::{Error, Result};
 use crate::game::Shape;
-use crate::limits;
 use crate::number::Exact;
-
-/// `values` as integers over their least common denominator, and that denominator.
-pub(super) fn over_common_denominator(values: &[Exact]) -> Result<(Vec<IBig>, IBig)> {
-    let mut common = UBig::ONE;
-    for denominator in values.iter().map(Exact::denominator) {
-        if !(&common % denominator).is_zero() {
-            common = &common / (&common).gcd(denominator) * denominator;
-            let bytes = (common.bit_len() / 8) as f64 * values.len() as f64;
-            limits::require_memory("exact arithmetic on these fractions", bytes)?;
-        }
-    }
-    Ok((values.iter().map(|value| value.numerator() * (&common / value.denominator())).collect(), common.into()))
-}
 
 /// An exact distribution over the profiles of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,20 +21,14 @@ impl JointLaw {
             let (entries, profiles) = (weights.len(), shape.profiles());
             return Err(Error::Input(format!("the law has {entries} entries, but the game has {profiles} profiles")));
         }
-        if let Some(profile) = weights.iter().position(|weight| *weight < Exact::ZERO) {
-            return Err(Error::Input(format!("entry {} of the law is negative", profile + 1)));
-        }
-        if weights.iter().all(Exact::is_zero) {
-            return Err(Error::Input("the law has no mass".into()));
-        }
-        Ok(Self::from_integers(over_common_denominator(weights)?.0))
+        whole_weights(weights).map(Self::from_integers)
     }
 
     /// The law of players who draw independently from their `strategies`.
     pub fn product(strategies: &[Vec<Exact>]) -> Result<Self> {
         let mut weights = vec![IBig::ONE];
         for strategy in strategies {
-            let (factors, _) = over_common_denominator(strategy)?;
+            let factors = whole_weights(strategy)?;
             weights = weights.iter().flat_map(|weight| factors.iter().map(move |factor| weight * factor)).collect();
         }
         Ok(Self::from_integers(weights))
@@ -81,7 +61,7 @@ impl JointLaw {
     }
 
     /// The likeliest of `profiles`; the first, if they tie.
-    pub fn likeliest(&self, profiles: impl IntoIterator<Item = usize>) -> Option<usize> {
+    pub(crate) fn likeliest(&self, profiles: impl IntoIterator<Item = usize>) -> Option<usize> {
         profiles.into_iter().min_by_key(|&profile| std::cmp::Reverse(&self.weights[profile]))
     }
 
@@ -103,4 +83,15 @@ impl JointLaw {
         let excess = differences.filter(|difference| *difference > IBig::ZERO).sum();
         Exact::from_parts_signed(excess, &self.total * &other.total)
     }
+}
+
+/// Integers in proportion to `weights`, which must make a law.
+fn whole_weights(weights: &[Exact]) -> Result<Vec<IBig>> {
+    if let Some(place) = weights.iter().position(|weight| *weight < Exact::ZERO) {
+        return Err(Error::Input(format!("entry {} of the law is negative", place + 1)));
+    }
+    if weights.iter().all(Exact::is_zero) {
+        return Err(Error::Input("the law has no mass".into()));
+    }
+    Ok(over_common_denominator(weights)?.0)
 }

@@ -19,11 +19,12 @@ mod mixed;
 mod pure;
 mod strong;
 mod tableau;
+mod vectors;
 mod welfare;
 
 pub use correlated::{Correlation, Extreme, Extremes, correlated};
 pub(crate) use doubles::{Doubles, product_into, unit_costs};
-pub use incentives::{Incentives, Switch};
+pub(crate) use incentives::{Incentives, Switch};
 pub use joint_law::JointLaw;
 pub use mixed::{Mixed, MixedEquilibrium, mixed};
 pub(crate) use pure::best_on_line;

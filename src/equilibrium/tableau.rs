@@ -6,7 +6,7 @@ use std::sync::atomic::{self, AtomicU64};
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 
-use super::dominance::spread;
+use super::vectors::spread;
 use crate::error::{Error, Result};
 use crate::{interrupt, limits};
 

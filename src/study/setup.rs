@@ -125,7 +125,7 @@ impl Setup {
     }
 
     /// εs, the regret that counts as converged; undefined without a potential.
-    pub fn allowed_regret(&self) -> Result<Exact> {
+    pub(crate) fn allowed_regret(&self) -> Result<Exact> {
         Ok(&self.settings.epsilon * self.subject.potential()?.scale())
     }
 

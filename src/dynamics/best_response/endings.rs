@@ -30,7 +30,7 @@ impl Graph {
         let mut ended = vec![false; self.profiles()];
         classes.iter().flatten().for_each(|&profile| ended[profile] = true);
         let visits_from = |start: Vec<Real>| -> Result<Vec<Real>> {
-            if let Some(visits) = self.visits_in_order::<Wide>(start.iter().map(Real::cast).collect(), &ended) {
+            if let Some(visits) = self.visits_in_order(start.iter().map(Real::cast).collect(), &ended) {
                 return Ok(visits.into_iter().map(Real::from).collect());
             }
             let source = Restarting::new(self, &ended, start);
@@ -52,6 +52,24 @@ impl Graph {
             Ending { profiles, probability, mean_time }
         };
         Ok(classes.into_iter().map(ending).collect())
+    }
+
+    /// The mean visits to each profile of a run from the law `start` that stops where it has `ended`;
+    /// `None` if it can cycle before that. Eliminating the profiles in the order of play fills nothing in.
+    fn visits_in_order(&self, start: Vec<Wide>, ended: &[bool]) -> Option<Vec<Wide>> {
+        let (mut visits, count) = (start, |count: usize| Wide::from_f64(count as f64));
+        for component in self.components_in_order_of_play().filter(|component| !ended[component[0]]) {
+            let &[profile] = component.as_slice() else { return None };
+            let moves: Vec<_> = self.moves(profile).collect();
+            let movers = || moves.chunk_by(|a, b| a.0 == b.0);
+            let each_mover = visits[profile] / count(movers().count());
+            for responses in movers() {
+                let flow = each_mover / count(responses.len());
+                responses.iter().for_each(|&(_, next)| visits[next] += flow);
+            }
+            visits[profile] = each_mover * count(self.players());
+        }
+        Some(visits)
     }
 }
 

@@ -11,7 +11,7 @@ use petgraph::visit::EdgeRef;
 use crate::equilibrium::best_on_line;
 use crate::error::Result;
 use crate::game::Game;
-use crate::number::{Scalar, position_of_largest};
+use crate::number::position_of_largest;
 use crate::{interrupt, limits};
 
 /// An edge in the graph, and again in the chain that is built from it.
@@ -98,22 +98,9 @@ impl Graph {
         self.players
     }
 
-    /// The mean visits to each profile of a run from the law `start` that stops where it has `ended`;
-    /// `None` if it can cycle before that. Eliminating the profiles in the order of play fills nothing in.
-    pub(super) fn visits_in_order<S: Scalar>(&self, start: Vec<S>, ended: &[bool]) -> Option<Vec<S>> {
-        let (mut visits, count) = (start, |count: usize| S::from_f64(count as f64));
-        for component in self.components.iter().rev().filter(|component| !ended[component[0]]) {
-            let &[profile] = component.as_slice() else { return None };
-            let moves: Vec<_> = self.moves(profile).collect();
-            let movers = || moves.chunk_by(|a, b| a.0 == b.0);
-            let each_mover = visits[profile].clone() / &count(movers().count());
-            for responses in movers() {
-                let flow = each_mover.clone() / &count(responses.len());
-                responses.iter().for_each(|&(_, next)| visits[next] += flow.clone());
-            }
-            visits[profile] = each_mover * &count(self.players);
-        }
-        Some(visits)
+    /// The strongly connected components, each after all those that lead to it.
+    pub(super) fn components_in_order_of_play(&self) -> impl Iterator<Item = &Vec<usize>> {
+        self.components.iter().rev()
     }
 
     /// The mover and the end of each edge from `profile`, in the order of players and actions.

@@ -18,7 +18,7 @@ pub enum Adversary {
 
 impl Adversary {
     /// Sets the `costs` of a round in which the learner plays `strategy`.
-    pub fn choose(self, strategy: &[f64], random: &mut ChaCha8Rng, costs: &mut [f64]) {
+    pub(crate) fn choose(self, strategy: &[f64], random: &mut ChaCha8Rng, costs: &mut [f64]) {
         match self {
             Self::Punishing => {
                 costs.fill(0.0);

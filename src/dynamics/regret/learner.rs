@@ -55,7 +55,7 @@ impl Learner {
     }
 
     /// What she plays this round.
-    pub fn strategy(&self) -> &Vec<f64> {
+    pub fn strategy(&self) -> &[f64] {
         &self.strategy
     }
 
@@ -67,7 +67,12 @@ impl Learner {
     }
 
     /// Ends the round, in which each action had one of `costs`. Returns her expected cost.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is one cost for each action.
     pub fn observe(&mut self, costs: &[f64]) -> f64 {
+        assert_eq!(costs.len(), self.strategy.len(), "a learner needs one cost for each action");
         let paid: f64 = self.strategy.iter().zip(costs).map(|(chance, cost)| chance * cost).sum();
         for (copy, savings) in self.savings.chunks_exact_mut(costs.len()).enumerate() {
             let (share, own) =
@@ -112,4 +117,10 @@ fn choose<S: Scalar>(savings: &[f64], rate: f64, least_exponent: f64, moves: &mu
         row.iter_mut().for_each(|chance| *chance = chance.clone() * &scale);
     }
     if moves.len() == strategy.len() { strategy.clone_from_slice(moves) } else { small_stationary(moves, strategy) }
+}
+
+/// Learners at play, one round at a time.
+pub(crate) trait Rounds {
+    fn round(&mut self);
+    fn learners(&self) -> &[Learner];
 }

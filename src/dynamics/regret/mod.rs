@@ -18,5 +18,6 @@ mod learner;
 mod self_play;
 
 pub use adversary::Adversary;
+pub(crate) use learner::Rounds;
 pub use learner::{Algorithm, Learner};
 pub(crate) use self_play::SelfPlay;

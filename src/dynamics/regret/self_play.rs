@@ -1,6 +1,6 @@
 //! No-regret dynamics: every player of a game is a learner.
 
-use super::{Algorithm, Learner};
+use super::{Learner, Rounds};
 use crate::equilibrium::{Doubles, product_into, unit_costs};
 use crate::error::Result;
 use crate::game::Game;
@@ -9,7 +9,7 @@ use crate::game::Game;
 /// others' strategies. Each player's costs are scaled to run from 0 to 1.
 pub(crate) struct SelfPlay {
     game: Doubles,
-    pub learners: Vec<Learner>,
+    learners: Vec<Learner>,
     /// Σ_t σ^t, where σ^t is the product of the strategies in round t.
     pub play: Vec<f64>,
     strategies: Vec<Vec<f64>>,
@@ -18,21 +18,27 @@ pub(crate) struct SelfPlay {
 }
 
 impl SelfPlay {
-    pub fn new(game: &Game, algorithm: Algorithm, horizon: u64, rate: Option<f64>) -> Result<Self> {
+    /// `learner` makes a player from her number of actions.
+    pub fn new(game: &Game, learner: impl Fn(usize) -> Result<Learner>) -> Result<Self> {
         let shape = game.shape();
-        let learner = |&actions: &usize| Learner::new(algorithm, actions, horizon, rate);
-        let learners = shape.counts().iter().map(learner).collect::<Result<Vec<_>>>()?;
+        let learners = shape.counts().iter().copied().map(learner).collect::<Result<Vec<_>>>()?;
         Ok(Self {
             game: Doubles::new(shape, |player| unit_costs(game, player)),
-            strategies: learners.iter().map(|learner| learner.strategy().clone()).collect(),
+            strategies: learners.iter().map(|learner| learner.strategy().to_vec()).collect(),
             learners,
             play: vec![0.0; shape.profiles()],
             costs: Vec::new(),
             scratch: Vec::new(),
         })
     }
+}
 
-    pub fn round(&mut self) {
+impl Rounds for SelfPlay {
+    fn learners(&self) -> &[Learner] {
+        &self.learners
+    }
+
+    fn round(&mut self) {
         product_into(self.strategies.iter(), &mut self.scratch);
         self.play.iter_mut().zip(&self.scratch).for_each(|(total, mass)| *total += mass);
         for (player, learner) in self.learners.iter_mut().enumerate() {
@@ -43,6 +49,6 @@ impl SelfPlay {
         self.strategies
             .iter_mut()
             .zip(&self.learners)
-            .for_each(|(played, learner)| played.clone_from(learner.strategy()));
+            .for_each(|(played, learner)| played.copy_from_slice(learner.strategy()));
     }
 }

@@ -6,9 +6,8 @@ use dashu_int::IBig;
 
 use super::program::Constraint;
 use super::working_set::{WorkingSet, extend};
-use crate::equilibrium::dominance::spread;
-use crate::equilibrium::joint_law::over_common_denominator;
 use crate::equilibrium::tableau::{Effort, Tableau};
+use crate::equilibrium::vectors::{made_positive, over_common_denominator, spread};
 use crate::equilibrium::{Incentives, JointLaw};
 use crate::error::{Error, Result};
 use crate::number::Exact;
@@ -46,9 +45,7 @@ impl ExactProgram<'_> {
     /// The optimum, from a `set` that grows until it holds every row and profile that matters.
     /// With the objective made positive, Σσ = 1 can be relaxed to Σσ ≤ 1, which every part can meet.
     pub fn maximise(&self, objective: &[Exact], mut set: WorkingSet) -> Result<JointLaw> {
-        let (objective, effort) = (over_common_denominator(objective)?.0, Effort::default());
-        let shift = IBig::ONE - objective.iter().min().cloned().unwrap_or_default();
-        let objective: Vec<IBig> = objective.iter().map(|value| value + &shift).collect();
+        let (objective, effort) = (made_positive(&over_common_denominator(objective)?.0), Effort::default());
         let highest = objective.iter().max().cloned().unwrap_or_default();
         let too_large = || {
             Error::Accuracy(

@@ -32,7 +32,7 @@ pub enum Correlation {
 
 impl Correlation {
     /// The most that `player` gains by deviating from `law` in the way that this concept allows, or 0.
-    pub fn gain(self, incentives: &Incentives, law: &JointLaw, player: usize) -> Result<Exact> {
+    pub(crate) fn gain(self, incentives: &Incentives, law: &JointLaw, player: usize) -> Result<Exact> {
         Ok(match self {
             Self::Fine => Switch::total(&incentives.best_swaps(law, player)?),
             Self::Coarse => Switch::total(&[incentives.best_fixed_action(law, player)]),
@@ -40,7 +40,7 @@ impl Correlation {
     }
 
     /// The largest of the players' [gains](Self::gain), which is 0 at an equilibrium.
-    pub fn gap(self, incentives: &Incentives, law: &JointLaw) -> Result<Exact> {
+    pub(crate) fn gap(self, incentives: &Incentives, law: &JointLaw) -> Result<Exact> {
         (0..incentives.shape.players()).try_fold(Exact::ZERO, |most, i| Ok(most.max(self.gain(incentives, law, i)?)))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::program::Program;
 use super::solvers::{Part, Solution, factor_entries, interior_point, simplex};
-use crate::equilibrium::dominance::spread;
+use crate::equilibrium::vectors::spread;
 use crate::error::{Error, Result};
 use crate::{interrupt, limits};
 

@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use super::vertices::vertices;
 use super::{MixedEquilibrium, require_listable};
 use crate::equilibrium::Incentives;
-use crate::equilibrium::dominance::spread;
 use crate::equilibrium::tableau::{Effort, Tableau, solves_with_a_negative};
+use crate::equilibrium::vectors::{made_positive, spread};
 use crate::error::Result;
 use crate::game::Game;
 use crate::interrupt;
@@ -49,10 +49,9 @@ pub(super) fn extreme_equilibria(game: &Game) -> Result<Vec<MixedEquilibrium>> {
 
 /// One row for each action of `player`, shifted so that the least entry is 1.
 fn positive_payoffs(integers: &Incentives, player: usize) -> Vec<Vec<IBig>> {
-    let table = &integers.tables[player];
-    let shift = IBig::ONE - table.iter().min().cloned().unwrap_or_default();
+    let table = made_positive(&integers.tables[player]);
     let rows = integers.shape.lines(1 - player);
-    rows.map(|line| line.profiles().map(|profile| &table[profile] + &shift).collect()).collect()
+    rows.map(|line| line.profiles().map(|profile| table[profile].clone()).collect()).collect()
 }
 
 /// {x ≥ 0 : Mx ≤ 1}, where M has these `rows`.

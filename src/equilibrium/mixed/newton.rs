@@ -3,7 +3,7 @@
 //! The unknowns are the probabilities p_ia on the supports and a value v_i for each player.
 //! The equations are c_ia(p) = v_i and Σ_a p_ia = 1.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{DMatrix, DVector, Dyn, SVD};
 
 use crate::equilibrium::Doubles;
 
@@ -45,12 +45,13 @@ pub(super) fn refine(game: &Doubles, mut strategies: Vec<Vec<f64>>) -> Option<Ro
     }
     normalise(&mut strategies)?;
     is_equilibrium(game, &strategies).then(|| {
-        let isolated = equations(game, &strategies).1.singular_values().min() > 1e-6;
+        let isolated = svd(equations(game, &strategies).1, false).is_some_and(|svd| svd.singular_values.min() > 1e-6);
         Root { strategies, isolated }
     })
 }
 
-fn normalise(strategies: &mut [Vec<f64>]) -> Option<()> {
+/// Drops what is negligible and makes each strategy sum to 1, unless nothing is left of one.
+pub(super) fn normalise(strategies: &mut [Vec<f64>]) -> Option<()> {
     for strategy in strategies {
         strategy.iter_mut().filter(|chance| **chance < NEGLIGIBLE).for_each(|chance| *chance = 0.0);
         let total = Some(strategy.iter().sum::<f64>()).filter(|total| *total > 0.0)?;
@@ -92,7 +93,13 @@ fn solve(jacobian: DMatrix<f64>, residual: &DVector<f64>) -> Option<DVector<f64>
     if factors.u().diagonal().amin() > 1e-10 {
         return factors.solve(residual);
     }
-    jacobian.try_svd(true, true, f64::EPSILON, 1000)?.solve(residual, 1e-11).ok()
+    svd(jacobian, true)?.solve(residual, 1e-11).ok()
+}
+
+/// With nalgebra's usual tolerance. Its plain `svd` has no bound on the iterations, and sorting panics on NaN.
+fn svd(matrix: DMatrix<f64>, with_vectors: bool) -> Option<SVD<f64, Dyn, Dyn>> {
+    let iterations = 100 * matrix.nrows();
+    matrix.try_svd_unordered(with_vectors, with_vectors, 5.0 * f64::EPSILON, iterations)
 }
 
 fn is_equilibrium(game: &Doubles, strategies: &[Vec<f64>]) -> bool {

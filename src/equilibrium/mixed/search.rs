@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::MixedEquilibrium;
-use super::newton::{Root, refine};
+use super::newton::{Root, normalise, refine};
 use super::tracing::trace;
 use crate::equilibrium::doubles::unit_shortfalls;
 use crate::equilibrium::{Doubles, Incentives, JointLaw, pure};
@@ -34,8 +34,7 @@ pub(super) fn some_equilibria(game: &Game) -> Result<Vec<MixedEquilibrium>> {
     }
     limits::require_work("tracing a mixed equilibrium", 1e5 * iteration)?;
     let doubles = Doubles::new(shape, |player| unit_shortfalls(game, player));
-    let verifier =
-        Verifier { incentives: Incentives::new(game)?, allowed: game.payoff_range() * REGRET_ALLOWED.into_exact()? };
+    let verifier = Verifier::new(game)?;
     for root in distinct(roots_on_supports(shape, &doubles, NEWTON_BUDGET / iteration)?) {
         found.extend(verifier.verified(&root)?.filter(|new| !found.contains(new)));
     }
@@ -51,10 +50,7 @@ fn traced(doubles: &Doubles, verifier: &Verifier) -> Result<MixedEquilibrium> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut draw = |count| (0..count).map(|_| random.random_range(0.2..1.0)).collect();
         let mut prior: Vec<Vec<f64>> = doubles.counts().iter().map(|&count| draw(count)).collect();
-        for strategy in &mut prior {
-            let total: f64 = strategy.iter().sum();
-            strategy.iter_mut().for_each(|chance| *chance /= total);
-        }
+        normalise(&mut prior).expect("every action has a weight");
         if let Some(root) = trace(doubles, &prior)?
             && let Some(equilibrium) = verifier.verified(&root)?
         {
@@ -114,6 +110,10 @@ struct Verifier {
 }
 
 impl Verifier {
+    fn new(game: &Game) -> Result<Self> {
+        Ok(Self { incentives: Incentives::new(game)?, allowed: game.payoff_range() * REGRET_ALLOWED.into_exact()? })
+    }
+
     /// The root as simple fractions if those are an exact equilibrium, else as decimals if those are close.
     fn verified(&self, root: &Root) -> Result<Option<MixedEquilibrium>> {
         let margin = 1e-13.into_exact()?;
@@ -147,8 +147,7 @@ mod tests {
     /// On small games the search seldom gets as far as tracing, so this calls it outright.
     #[test]
     fn tracing_alone_solves_generic_tied_and_badly_scaled_games() {
-        let games = std::env::var("TRACED_GAMES").map_or(150, |count| count.parse().unwrap());
-        for seed in 0..games {
+        for seed in 0..150 {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             let counts = (0..random.random_range(3..=4)).map(|_| random.random_range(1..=4)).collect();
             let shape = Shape::new(counts).unwrap();
@@ -159,8 +158,7 @@ mod tests {
             };
             let tables = (0..shape.players()).map(|_| (0..shape.profiles()).map(|_| payoff()).collect()).collect();
             let game = Game::from_payoffs(shape.clone(), Sense::Utilities, tables).unwrap();
-            let allowed = game.payoff_range() * REGRET_ALLOWED.into_exact().unwrap();
-            let verifier = Verifier { incentives: Incentives::new(&game).unwrap(), allowed };
+            let verifier = Verifier::new(&game).unwrap();
             let found = traced(&Doubles::new(&shape, |player| unit_shortfalls(&game, player)), &verifier);
             assert!(found.is_ok_and(|found| found.strategies.iter().flatten().all(|p| *p >= Exact::ZERO)), "{seed}");
         }

@@ -1,5 +1,7 @@
 //! How far a distribution over profiles is from each concept.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use super::{Breach, Concept, Profile, keep, payoffs, real};
@@ -131,12 +133,11 @@ impl Judge<'_> {
 
     fn strong(&self) -> Result<Distance> {
         let pure = equilibrium::pure(self.game);
-        let judged: Vec<(usize, Option<Coalition>)> =
-            pure.iter().copied().zip(equilibrium::breaking_coalitions(self.game, &pure)?).collect();
-        let strong: Vec<usize> = judged.iter().filter(|(_, broken)| broken.is_none()).map(|(at, _)| *at).collect();
-        let broken = judged.iter().filter_map(|(at, coalition)| Some((self.law.mass([*at]), *at, coalition.as_ref()?)));
-        let likeliest = broken.filter(|(mass, ..)| !mass.is_zero()).min_by(|a, b| b.0.cmp(&a.0));
-        let coalition = likeliest.map(|(_, at, coalition)| Breach::new(self.game, at, coalition));
+        let judged = pure.iter().zip(equilibrium::breaking_coalitions(self.game, &pure)?);
+        let broken: BTreeMap<usize, Coalition> = judged.filter_map(|(&at, coalition)| Some((at, coalition?))).collect();
+        let strong: Vec<usize> = pure.into_iter().filter(|at| !broken.contains_key(at)).collect();
+        let likeliest = self.law.likeliest(broken.keys().copied()).filter(|&at| !self.law.mass([at]).is_zero());
+        let coalition = likeliest.map(|at| Breach::new(self.game, at, &broken[&at]));
         Ok(Distance { coalition, ..self.pointed(&strong) })
     }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::opponent::{Duel, Opponent, Yardsticks};
 use crate::chain::Law;
-use crate::dynamics::regret::{Algorithm, Learner, SelfPlay};
+use crate::dynamics::regret::{Algorithm, Learner, Rounds, SelfPlay};
 use crate::equilibrium::{Correlation, Incentives, JointLaw};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -82,34 +82,23 @@ pub struct RegretPoint {
     pub bound: Vec<f64>,
 }
 
-/// Learners at play, one round at a time.
-pub(super) trait Rounds {
-    fn round(&mut self);
-    fn learners(&self) -> &[Learner];
-}
-
-impl Rounds for SelfPlay {
-    fn round(&mut self) {
-        SelfPlay::round(self);
-    }
-
-    fn learners(&self) -> &[Learner] {
-        &self.learners
-    }
-}
-
 /// Runs one learner for each player of a game, or a single one against another `opponent`.
 pub fn no_regret(opponent: &Opponent, options: &NoRegretOptions) -> Result<NoRegret> {
     let rounds = options.rounds.or(opponent.rounds()).unwrap_or(USUAL_ROUNDS);
-    if let Opponent::Game(game) = opponent {
-        let mut play = SelfPlay::new(game, options.algorithm, rounds, options.rate)?;
-        let entries = (game.shape().players() + 2) * game.shape().profiles();
-        let mut result = NoRegret::play(&mut play, entries, opponent, options.algorithm, rounds)?;
-        result.add_average_play(game, options.algorithm, &play.play)?;
-        return Ok(result);
-    }
-    let mut duel = Duel::new(opponent, options, rounds)?;
-    let result = NoRegret::play(&mut duel, 0, opponent, options.algorithm, rounds)?;
+    let NoRegretOptions { algorithm, rate, .. } = *options;
+    let learner = |actions| Learner::new(algorithm, actions, rounds, rate);
+    let mut duel = match *opponent {
+        Opponent::Game(ref game) => {
+            let mut play = SelfPlay::new(game, learner)?;
+            let entries = (game.shape().players() + 2) * game.shape().profiles();
+            let mut result = NoRegret::play(&mut play, entries, opponent, algorithm, rounds)?;
+            result.add_average_play(game, algorithm, &play.play)?;
+            return Ok(result);
+        }
+        Opponent::Costs(ref table) => Duel::against_costs(learner(table.ncols())?, table, rounds)?,
+        Opponent::Adversary { kind, actions, seed } => Duel::against_adversary(learner(actions)?, kind, seed),
+    };
+    let result = NoRegret::play(&mut duel, 0, opponent, algorithm, rounds)?;
     Ok(NoRegret { yardsticks: Some(duel.yardsticks()), notes: duel.notes, ..result })
 }
 

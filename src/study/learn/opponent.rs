@@ -5,8 +5,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use serde::Serialize;
 
-use super::no_regret::{NoRegretOptions, Rounds};
-use crate::dynamics::regret::{Adversary, Learner};
+use crate::dynamics::regret::{Adversary, Learner, Rounds};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::study::Notes;
@@ -99,30 +98,29 @@ pub(super) struct Duel<'a> {
 }
 
 impl<'a> Duel<'a> {
-    pub fn new(opponent: &'a Opponent, options: &NoRegretOptions, rounds: u64) -> Result<Self> {
+    pub fn against_costs(learner: Learner, table: &'a Array2<f64>, rounds: u64) -> Result<Self> {
         let mut notes = Notes::default();
-        let (actions, sources) = match *opponent {
-            Opponent::Costs(ref table) => {
-                let [low, high] = range_of(table, rounds, &mut notes)?;
-                let scaled = move |round: usize, _: &[f64], costs: &mut [f64]| {
-                    // Halved, since the range of two doubles may be no double.
-                    let scale = |given: &f64| (given / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0);
-                    costs.iter_mut().zip(table.row(round)).for_each(|(cost, given)| *cost = scale(given));
-                };
-                (table.ncols(), [scaled; 2].map(|source| Box::new(source) as CostSource))
-            }
-            Opponent::Adversary { kind, actions, seed } => {
-                let source = |mut random| -> CostSource {
-                    Box::new(move |_, strategy, costs| kind.choose(strategy, &mut random, costs))
-                };
-                (actions, [seed; 2].map(ChaCha8Rng::seed_from_u64).map(source))
-            }
-            Opponent::Game(_) => unreachable!("the players of a game all learn"),
+        let [low, high] = range_of(table, rounds, &mut notes)?;
+        let scaled = move |round: usize, _: &[f64], costs: &mut [f64]| {
+            // Halved, since the range of two doubles may be no double.
+            let scale = |given: &f64| (given / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0);
+            costs.iter_mut().zip(table.row(round)).for_each(|(cost, given)| *cost = scale(given));
         };
-        let learner = Learner::new(options.algorithm, actions, rounds, options.rate)?;
-        let zeros = || vec![0.0; actions];
-        let ledgers = sources.map(|source| Ledger { source, costs: zeros(), totals: zeros(), paid: 0.0, least: 0.0 });
-        Ok(Self { learner, ledgers, certain: zeros(), played: 0, notes })
+        Ok(Self { notes, ..Self::new(learner, || Box::new(scaled)) })
+    }
+
+    pub fn against_adversary(learner: Learner, adversary: Adversary, seed: u64) -> Self {
+        let source = || -> CostSource {
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            Box::new(move |_, strategy, costs| adversary.choose(strategy, &mut random, costs))
+        };
+        Self::new(learner, source)
+    }
+
+    fn new(learner: Learner, source: impl Fn() -> CostSource<'a>) -> Self {
+        let zeros = vec![0.0; learner.strategy().len()];
+        let ledger = || Ledger { source: source(), costs: zeros.clone(), totals: zeros.clone(), paid: 0.0, least: 0.0 };
+        Self { learner, ledgers: [ledger(), ledger()], certain: zeros, played: 0, notes: Notes::default() }
     }
 
     pub fn yardsticks(&self) -> Yardsticks {

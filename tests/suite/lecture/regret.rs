@@ -27,7 +27,7 @@ fn learners_follow_the_plain_updates() {
     let (mut weights, mut copies, mut charged) = ([1.0; 4], [[1.0; 4]; 4], [[0.0; 4]; 4]);
     for _ in 0..50 {
         assert_relative_eq!(mwu.strategy()[..], normalised(&weights)[..], max_relative = 1e-13);
-        let played = swap.strategy().clone();
+        let played = swap.strategy().to_vec();
         let next: Vec<f64> = (0..4).map(|to| (0..4).map(|j| played[j] * normalised(&copies[j])[to]).sum()).collect();
         assert_relative_eq!(played[..], next[..], max_relative = 1e-13);
         let costs: [f64; 4] = random.random();
