@@ -34,6 +34,13 @@ impl Counts {
         Ok(Self { players, actions, vectors: list_vectors(players, actions).into(), ways: ways.into() })
     }
 
+    /// C(N + A − 1, N) without listing the vectors; infinite if a double cannot hold it.
+    pub(crate) fn number(players: usize, actions: usize) -> f64 {
+        let (fewer, more) = (players.min(actions - 1), players.max(actions - 1) as f64);
+        // Each factor is at least 2, so the product is infinite long before this many.
+        (1..=fewer.min(2000)).fold(1.0, |ways, k| ways * (more + k as f64) / k as f64)
+    }
+
     /// N, the number of players.
     pub fn players(&self) -> usize {
         self.players
@@ -115,11 +122,10 @@ fn require_within_limits(players: usize, actions: usize) -> Result<()> {
             limits::SYMMETRIC_PLAYERS
         )));
     }
-    let decades: f64 = (1..=players).map(|k| (1.0 + (actions - 1) as f64 / k as f64).log10()).sum();
     let most = limits::PROFILES / actions;
-    if decades > (most as f64 + 0.5).log10() {
+    if Counts::number(players, actions) > most as f64 {
         return Err(Error::Limit(format!(
-            "the game has about 10^{decades:.1} count vectors; with {actions} actions the limit is {most}"
+            "{players} players have more than the limit of {most} count vectors on {actions} actions"
         )));
     }
     Ok(())

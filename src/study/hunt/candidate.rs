@@ -31,15 +31,20 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
+    /// The number of states of a game of this size under `rule`.
+    pub fn states(rule: RuleName, [players, actions]: [usize; 2]) -> f64 {
+        match rule {
+            RuleName::Modified => Counts::number(players, actions),
+            _ => (actions as f64).powf(players as f64).round(),
+        }
+    }
+
     /// A game with a few levels, or with all payoffs distinct: ties are where thresholds go wrong.
-    pub fn draw(rule: RuleName, [players, actions]: [usize; 2], random: &mut ChaCha8Rng) -> Result<Self> {
-        let states = match rule {
-            RuleName::Modified => Counts::new(players, actions)?.states(),
-            _ => Shape::new(vec![actions; players])?.profiles(),
-        };
+    pub fn draw(rule: RuleName, size @ [players, actions]: [usize; 2], random: &mut ChaCha8Rng) -> Self {
+        let states = Self::states(rule, size) as usize;
         let count = *[2, 3, 4, states].choose(random).unwrap_or(&states);
         let levels: Vec<i32> = (0..count).map(|_| random.random_range(0..=UNIT)).collect();
-        Ok(Self {
+        Self {
             rule,
             players,
             actions,
@@ -48,7 +53,7 @@ impl Candidate {
             beta: significant(f64::from(random.random_range(1..=60)).powi(2) / 100.0, 3),
             share: significant(f64::from(random.random_range(1..=10)).powi(3) / 1000.0, 3),
             seed: random.random_range(0..1000),
-        })
+        }
     }
 
     /// A neighbour, one to three random steps away.

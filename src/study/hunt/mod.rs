@@ -19,6 +19,9 @@ use candidate::Candidate;
 
 /// The number of games that one climb tries. A budget is spent on as many climbs as it covers.
 const CLIMB: usize = 500;
+/// A game is drawn larger than the least that was asked for only up to so many states.
+const SMALL_PROFILES: f64 = 64.0;
+const SMALL_COUNT_VECTORS: f64 = 256.0;
 /// Shrinking may add this much to the log₁₀ of the slack: about 1%.
 const SHRINKING_ALLOWANCE: f64 = 0.005;
 /// The most that the far end of a bracket adds to the log₁₀ of a slack of 1.
@@ -124,10 +127,7 @@ impl<'a> Search<'a> {
             _ if self.options.budget == 0 => return refuse("--budget: at least one game must be tried".into()),
             _ => {}
         }
-        let states = match self.rules[0] {
-            RuleName::Modified => crate::game::Counts::new(players, actions)?.states() as f64,
-            _ => (actions as f64).powf(players as f64),
-        };
+        let states = Candidate::states(self.rules[0], [players, actions]);
         if states > limits::HUNT_STATES as f64 {
             let limit = limits::HUNT_STATES;
             return Err(Error::Limit(format!("such games have {states:.3e} states; a hunt takes at most {limit}")));
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
     }
 
     /// Small sizes are drawn most often, since they are the quickest and bounds are tightest there.
-    fn start(&self, climb: usize, random: &mut ChaCha8Rng) -> Result<Candidate> {
+    fn start(&self, climb: usize, random: &mut ChaCha8Rng) -> Candidate {
         let (rule, [players, actions]) = (self.rules[climb % self.rules.len()], self.fewest());
         let [more_players, more_actions] = match (rule, random.random_range(0..8)) {
             (RuleName::Modified, _) => [random.random_range(0..5), random.random_range(0..2)],
@@ -154,7 +154,8 @@ impl<'a> Search<'a> {
             self.options.players.unwrap_or(players + more_players),
             self.options.actions.unwrap_or(actions + more_actions),
         ];
-        let is_small = rule == RuleName::Modified || (size[1] as f64).powf(size[0] as f64) <= 64.0;
+        let most = if rule == RuleName::Modified { SMALL_COUNT_VECTORS } else { SMALL_PROFILES };
+        let is_small = Candidate::states(rule, size) <= most;
         Candidate::draw(rule, if is_small { size } else { [players, actions] }, random)
     }
 
@@ -182,12 +183,15 @@ impl<'a> Search<'a> {
         random.set_stream(climb as u64);
         let (mut least, mut best) = match from {
             Some(reached) => reached,
-            None => self.start(climb, &mut random).and_then(|start| Ok((self.strain(&start)?, start)))?,
+            None => {
+                let start = self.start(climb, &mut random);
+                (self.strain(&start)?, start)
+            }
         };
         for _ in 1..CLIMB.min(self.options.budget - climb * CLIMB) {
             interrupt::checkpoint()?;
             let next = match least {
-                f64::INFINITY => self.start(climb, &mut random)?,
+                f64::INFINITY => self.start(climb, &mut random),
                 _ => best.nearby(self.claim.threshold().is_none(), &mut random),
             };
             let strain = if next == best { least } else { self.strain(&next)? };
@@ -235,4 +239,18 @@ fn arguments(claim: &Claim, rule: RuleName, settings: &Settings) -> Vec<String> 
         ("--seed", (rule == RuleName::Noisy).then(|| settings.seed.to_string())),
     ];
     options.into_iter().filter_map(|(name, value)| Some([name.to_string(), value?])).flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_start_keeps_within_the_limit_on_states() {
+        let claim = Claim::all().find(|claim| claim.concerns(RuleName::Modified)).unwrap();
+        let options = HuntOptions { rule: Some(RuleName::Modified), actions: Some(60), ..HuntOptions::default() };
+        let (search, mut random) = (Search::new(claim, &options).unwrap(), ChaCha8Rng::seed_from_u64(0));
+        // Two players have 60·61/2 count vectors, and three would have 37,820.
+        assert!((0..20).all(|climb| search.start(climb, &mut random).potential.len() == 1830));
+    }
 }

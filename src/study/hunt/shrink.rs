@@ -24,7 +24,8 @@ pub(super) fn shrink(
             continue;
         }
         for digits in 0..4 {
-            for part in 0..=best.potential.len() + 4 {
+            let wholes = [Part::PayoffsAndEpsilon, Part::Payoffs, Part::Epsilon, Part::Beta, Part::Share];
+            for part in wholes.into_iter().chain((0..best.potential.len()).map(Part::Level)) {
                 for shorter in shortened(&best, part, digits) {
                     if shorter == best || is_good(&shorter)? {
                         best = shorter;
@@ -66,23 +67,34 @@ fn smaller_games(game: &Candidate, [players, actions]: [usize; 2]) -> Result<Vec
     Ok(smaller)
 }
 
-/// The ways to round one `part` of `candidate` to so many `digits`: the payoffs and ε together, all
-/// payoffs, ε, β, ξ, or one level of the payoffs.
-fn shortened(candidate: &Candidate, part: usize, digits: u32) -> Vec<Candidate> {
+/// What is rounded in one step.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    PayoffsAndEpsilon,
+    Payoffs,
+    Epsilon,
+    Beta,
+    Share,
+    /// The payoffs that equal that of this state.
+    Level(usize),
+}
+
+/// The ways to round one `part` of `candidate` to so many `digits`.
+fn shortened(candidate: &Candidate, part: Part, digits: u32) -> Vec<Candidate> {
     let step = UNIT / 10i32.pow(digits);
     let round = |value: i32| (value + step / 2) / step * step;
     let mut next = candidate.clone();
     match part {
-        0 | 1 => next.potential.iter_mut().for_each(|value| *value = round(*value)),
-        2 => {}
-        3 => next.beta = if digits == 0 { 0.0 } else { significant(next.beta, digits as usize) },
-        4 => next.share = significant(next.share, digits.max(1) as usize),
-        _ => {
-            let level = candidate.potential[part - 5];
+        Part::PayoffsAndEpsilon | Part::Payoffs => next.potential.iter_mut().for_each(|value| *value = round(*value)),
+        Part::Epsilon => {}
+        Part::Beta => next.beta = if digits == 0 { 0.0 } else { significant(next.beta, digits as usize) },
+        Part::Share => next.share = significant(next.share, digits.max(1) as usize),
+        Part::Level(state) => {
+            let level = candidate.potential[state];
             next.potential.iter_mut().filter(|value| **value == level).for_each(|value| *value = round(level));
         }
     }
-    if part != 0 && part != 2 {
+    if part != Part::PayoffsAndEpsilon && part != Part::Epsilon {
         return vec![next];
     }
     // A tight ε lies just past a level, so the nearest round one may be on the wrong side of it.
