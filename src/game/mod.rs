@@ -12,6 +12,7 @@ mod table;
 mod wells;
 
 pub use any::AnyGame;
+pub(crate) use compact::require_compact_players;
 pub use compact::{Congestion, Delay, Edge, MaxCut, Playable, Position, Resource, User};
 pub use counts::Counts;
 pub use potential::{ImprovementCycle, Potential};

@@ -4,8 +4,7 @@ use std::str::FromStr;
 
 use crate::dynamics::by_name;
 use crate::error::{Error, Result};
-use crate::game::{AnyGame, Shape, SymmetricGame, family};
-use crate::limits;
+use crate::game::{AnyGame, Shape, SymmetricGame, family, require_compact_players};
 use crate::number::Exact;
 
 /// The most profiles of a symmetric family that [`Form::Auto`] tabulates.
@@ -152,9 +151,9 @@ impl Recipe {
     }
 
     fn counts(&self, usual_players: usize, usual_actions: usize) -> Result<Vec<usize>> {
-        let (players, limit) = (self.players.unwrap_or(usual_players), limits::SYMMETRIC_PLAYERS);
+        let players = self.players.unwrap_or(usual_players);
+        require_compact_players(players)?;
         match self.actions[..] {
-            _ if players > limit => Err(Error::Limit(format!("the game has {players} players; the limit is {limit}"))),
             [] => Ok(vec![usual_actions; players]),
             [actions] => Ok(vec![actions; players]),
             _ if self.players.is_none_or(|players| players == self.actions.len()) => Ok(self.actions.clone()),

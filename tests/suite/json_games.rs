@@ -128,6 +128,8 @@ fn deep_wells_are_strict_equilibria() {
     for profile in deep {
         assert!((0..3).all(|player| shape.line(profile, player).profiles().filter(is_deep).count() == 1));
     }
+    assert_eq!(run("generate max-cut --players 20000 --edges 1").json()["max_cut"]["vertices"], 20000);
+    run("generate max-cut --players 10000001").fails(3, &["the limit is 10000000"]);
     run("generate wells --actions 3 --wells 4").fails(2, &["room for 1 to 3 wells"]);
 }
 

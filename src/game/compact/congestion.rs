@@ -1,6 +1,6 @@
 //! Congestion games, weighted or not.
 
-use super::{Playable, Position, tabulate};
+use super::{Playable, Position, require_compact_players, tabulate};
 use crate::error::{Error, Result};
 use crate::game::{Game, Sense};
 use crate::limits;
@@ -63,6 +63,7 @@ impl Congestion {
         if users.is_empty() {
             return Err(Error::Input("a game needs at least one player".into()));
         }
+        require_compact_players(users.len())?;
         let mut weights: Vec<Vec<&Exact>> = vec![Vec::new(); resources.len()];
         for (player, user) in users.iter_mut().enumerate() {
             user.strategies.iter_mut().for_each(|strategy| strategy.sort_unstable());

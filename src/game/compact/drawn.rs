@@ -4,7 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::index::sample;
 use rand::{RngExt, SeedableRng};
 
-use super::{Congestion, Delay, Edge, MaxCut, Resource, User};
+use super::{Congestion, Delay, Edge, MaxCut, Resource, User, require_compact_players};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::Exact;
@@ -40,6 +40,7 @@ pub fn congestion(counts: &[usize], resources: usize, weighted: bool, seed: u64)
 
 /// A graph drawn uniformly from those with so many `edges`. If `weighted`, they weigh from 1 to 100.
 pub fn max_cut(vertices: usize, edges: usize, weighted: bool, seed: u64) -> Result<MaxCut> {
+    require_compact_players(vertices)?;
     let pairs = vertices.saturating_mul(vertices.saturating_sub(1)) / 2;
     if edges > pairs {
         return Err(Error::Input(format!("{vertices} vertices have room for {pairs} edges, not {edges}")));

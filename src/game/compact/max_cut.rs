@@ -1,9 +1,8 @@
 //! Max-cut games.
 
-use super::{Playable, Position, tabulate};
+use super::{Playable, Position, require_compact_players, tabulate};
 use crate::error::{Error, Result};
 use crate::game::{Game, Sense};
-use crate::limits;
 use crate::number::Exact;
 
 /// An undirected edge.
@@ -29,10 +28,7 @@ impl MaxCut {
         if vertices == 0 {
             return Err(Error::Input("the graph has no vertex".into()));
         }
-        if vertices > limits::COMPACT_PLAYERS {
-            let limit = limits::COMPACT_PLAYERS;
-            return Err(Error::Limit(format!("the graph has {vertices} vertices; the limit is {limit}")));
-        }
+        require_compact_players(vertices)?;
         if let Some(index) = edges.iter().position(|edge| edge.ends.iter().any(|&end| end >= vertices)) {
             return Err(Error::Input(format!("edge {} has an end outside the {vertices} vertices", index + 1)));
         }

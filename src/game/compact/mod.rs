@@ -9,7 +9,7 @@ pub use congestion::{Congestion, Delay, Resource, User};
 pub use max_cut::{Edge, MaxCut};
 
 use super::{Game, Sense, Shape};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::Exact;
 use crate::{interrupt, limits};
 
@@ -37,6 +37,14 @@ pub trait Position {
 
     /// Moves `player` to `action`.
     fn switch(&mut self, player: usize, action: usize);
+}
+
+/// Refuses too many players for a game that is not held as tables.
+pub(crate) fn require_compact_players(players: usize) -> Result<()> {
+    match players {
+        ..=limits::COMPACT_PLAYERS => Ok(()),
+        _ => Err(Error::Limit(format!("the game has {players} players; the limit is {}", limits::COMPACT_PLAYERS))),
+    }
 }
 
 /// The tables of `game`, with its potential if it knows one.
