@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dashu_int::UBig;
-use ndarray::Array2;
+use ndarray::{Array2, Zip, s};
 
 use super::stage::{Engine, Stage};
 use super::window::{Expansion, first_octave, magnitude};
@@ -73,12 +73,13 @@ impl<S: Arithmetic> Leg<S> {
 
     /// How far `vector` is from the limit, if that is known. Once it is there, it stays.
     fn note_distance(&mut self, ticks: &UBig, vector: &Array2<S>) -> f64 {
-        let constant = || (self.side == Side::Column).then(|| vector.mapv(|_| vector[(0, 0)].clone()));
-        let Some(limit) = self.limit.clone().or_else(constant) else { return f64::INFINITY };
-        let distance = magnitude(self.side, &(vector.clone() - &limit));
+        let first = vector.slice(s![..1, ..]);
+        let constant = first.broadcast(vector.dim()).filter(|_| self.side == Side::Column);
+        let Some(limit) = self.limit.as_ref().map(|limit| limit.view()).or(constant) else { return f64::INFINITY };
+        let distance = magnitude(self.side, &Zip::from(vector).and(limit).map_collect(|own, end| own.clone() - end));
         if distance <= SETTLED {
             log::info!("{} states have mixed after {:.3e} steps", self.stage.states(), self.stage.steps(ticks));
-            self.settled = Some((ticks.clone(), limit));
+            self.settled = Some((ticks.clone(), limit.to_owned()));
         }
         distance
     }
@@ -99,7 +100,7 @@ impl<S: Arithmetic> Leg<S> {
             && self.expand(index)?
             && let Some(Some(expansion)) = self.expansions.get(&index)
         {
-            let vector = self.normalised(block_of(self.stage.windows.sum(index, expansion, self.stage.steps(ticks))));
+            let vector = self.by_series(expansion, ticks);
             self.note_distance(ticks, &vector);
             return Ok(vector);
         }
@@ -118,12 +119,13 @@ impl<S: Arithmetic> Leg<S> {
             None => stage.advance(Engine::Steps, self.side, self.origin.clone(), &stage.head_start())?,
         };
         let meets_before = |expansion: &Expansion<S>| {
-            let after = self.normalised(block_of(stage.windows.sum(index, expansion, stage.steps(&start))));
+            let after = self.by_series(expansion, &start);
             let seam = before.as_ref().map(|before| magnitude(self.side, &(after - before)));
             seam.inspect(|seam| log::info!("the series meets the time before it within {seam:.1e}"))
                 .is_none_or(|seam| seam <= SEAM)
         };
-        let expansion = stage.windows.expand(index, self.side, &head)?.filter(meets_before);
+        let expansion =
+            stage.windows.expand(index, self.side, &head, stage.steps(&stage.head_start()))?.filter(meets_before);
         self.head = Some(head);
         Ok(self.expansions.entry(index).or_insert(expansion).is_some())
     }
@@ -144,6 +146,10 @@ impl<S: Arithmetic> Leg<S> {
         }
         let scale = S::one() / sum(vector.iter().cloned());
         vector.mapv_into(|mass| mass * &scale)
+    }
+
+    fn by_series(&self, expansion: &Expansion<S>, ticks: &UBig) -> Array2<S> {
+        self.normalised(block_of(self.stage.windows.sum(expansion, self.stage.steps(ticks))))
     }
 
     fn by_engine(&mut self, engine: Engine, ticks: &UBig) -> Result<Array2<S>> {

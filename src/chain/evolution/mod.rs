@@ -155,7 +155,7 @@ impl<S: Arithmetic> Evolution<S> {
                 if index > 0 {
                     block = stage.advance_once(Side::Row, block, &(ticks - &times[index - 1]), 0.0)?;
                 }
-                let laws = stages.iter().rev().fold(block.clone(), |block, stage| stage.lift(Side::Row, block));
+                let laws = Stage::lift(&stages, Side::Row, block.clone());
                 measured.iter_mut().zip(measure(&laws)).for_each(|(values, value)| values.push(value));
             }
             Ok(measured)
@@ -182,7 +182,7 @@ impl<S: Arithmetic> Evolution<S> {
         let Some(last) = stages.last() else { return Ok(block) };
         let lowered = stages.iter().fold(block, |block, stage| stage.lower(side, block));
         let moved = last.advance_once(side, lowered, &last.local(ticks), 0.0)?;
-        Ok(stages.iter().rev().fold(moved, |block, stage| stage.lift(side, block)))
+        Ok(Stage::lift(&stages, side, moved))
     }
 
     /// The results of all `jobs` in order: on every core, unless they are too small or would hold too much.

@@ -1,10 +1,13 @@
 //! One vector followed through time.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 use ndarray::Array2;
 
 use super::Evolution;
 use super::leg::Leg;
+use super::stage::Stage;
 use crate::chain::workspace::Arithmetic;
 use crate::error::Result;
 use crate::linalg::{Side, block_of, dot, vector_of};
@@ -42,14 +45,14 @@ impl<'a, S: Arithmetic> Path<'a, S> {
         Self { observed: vec![function], ..self }
     }
 
-    /// The number of stages that have begun, and the vector on the states of the last.
-    fn inner(&mut self, ticks: &UBig) -> Result<(usize, Array2<S>)> {
+    /// The stages that have begun, and the vector on the states of the last.
+    fn inner(&mut self, ticks: &UBig) -> Result<(Vec<Arc<Stage<S>>>, Array2<S>)> {
         let first = &self.evolution.first;
         if *ticks < first.from {
-            return Ok((0, block_of(self.origin.clone())));
+            return Ok((Vec::new(), block_of(self.origin.clone())));
         }
         if let Some(limit) = self.legs[0].settled_by(&first.local(ticks))? {
-            return Ok((1, limit));
+            return Ok((vec![first.clone()], limit));
         }
         let stages = self.evolution.stages(ticks)?;
         while let Some(stage) = stages.get(self.legs.len()) {
@@ -57,22 +60,20 @@ impl<'a, S: Arithmetic> Path<'a, S> {
             self.legs.push(Leg::new(stage.clone(), self.side, vector_of(origin), None));
         }
         let leg = &mut self.legs[stages.len() - 1];
-        Ok((stages.len(), leg.at(&leg.stage.local(ticks))?))
+        Ok((stages, leg.at(&leg.stage.local(ticks))?))
     }
 
     pub fn at(&mut self, ticks: &UBig) -> Result<Vec<S>> {
-        let (depth, vector) = self.inner(ticks)?;
-        Ok(vector_of(self.legs[..depth].iter().rev().fold(vector, |vector, leg| leg.stage.lift(self.side, vector))))
+        let (stages, vector) = self.inner(ticks)?;
+        Ok(vector_of(Stage::lift(&stages, self.side, vector)))
     }
 
     pub fn mean(&mut self, ticks: &UBig) -> Result<S> {
-        let (depth, law) = self.inner(ticks)?;
-        while self.observed.len() <= depth {
-            let above = self.observed.len() - 1;
-            self.observed
-                .push(vector_of(self.legs[above].stage.lower(Side::Column, block_of(self.observed[above].clone()))));
+        let (stages, law) = self.inner(ticks)?;
+        for (above, stage) in stages.iter().enumerate().skip(self.observed.len() - 1) {
+            self.observed.push(vector_of(stage.lower(Side::Column, block_of(self.observed[above].clone()))));
         }
-        Ok(dot(&vector_of(law), &self.observed[depth]))
+        Ok(dot(&vector_of(law), &self.observed[stages.len()]))
     }
 
     /// The next time on the grid of [`Evolution::after`]; `None` if this vector has stopped changing.

@@ -8,7 +8,7 @@ use ndarray::Array2;
 
 use super::ladder::Ladder;
 use super::wells::Wells;
-use super::window::{HEAD_START, Windows};
+use super::window::Windows;
 use crate::chain::transition::Transition;
 use crate::chain::workspace::{Arithmetic, Problem, kept};
 use crate::error::{Error, Result};
@@ -22,6 +22,9 @@ const LARGE: usize = 400;
 const STEPPING_WORK: f64 = 1e13;
 /// Where resolvents can take over, stepping until the law stops changing is tried for this long.
 const PATIENCE: usize = 4096;
+/// Plain steps that a resolvent's series may need before it. At large β the fast modes are far from
+/// orthogonal, and make its terms grow; by this time they are gone.
+const HEAD_START: u32 = 256;
 
 /// From `from` on, P^t = enter · M^t · leave for a chain M on this stage's states.
 pub(super) struct Stage<S: Arithmetic> {
@@ -110,11 +113,10 @@ impl<S: Arithmetic> Stage<S> {
             .fold(block, |block, map| map.apply(side, block.view()))
     }
 
-    /// The way back.
-    pub fn lift(&self, side: Side, block: Array2<S>) -> Array2<S> {
-        if side == Side::Row { &self.leave } else { &self.enter }
-            .iter()
-            .fold(block, |block, map| map.apply(side, block.view()))
+    /// The way back: a block on the states of the last of `stages`, carried to those of the whole chain.
+    pub fn lift(stages: &[Arc<Self>], side: Side, block: Array2<S>) -> Array2<S> {
+        let maps = stages.iter().rev().flat_map(|stage| if side == Side::Row { &stage.leave } else { &stage.enter });
+        maps.fold(block, |block, map| map.apply(side, block.view()))
     }
 
     /// For how many steps it is worth stepping in the hope that the law stops changing; 0 if there is none.

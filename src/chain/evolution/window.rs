@@ -19,9 +19,6 @@ use crate::linalg::{Factors, Plan, Side, Sparse, add_multiple, dot, vector_of};
 use crate::number::largest;
 
 const FIRST_OCTAVE: usize = 10;
-/// Plain steps that are taken first where the series would not converge. At large β the fast modes
-/// are far from orthogonal, and make its terms grow; by this time they are gone.
-pub(super) const HEAD_START: u32 = 256;
 const OCTAVES: usize = 5;
 const LAST_STEPS: f64 = 1e250;
 /// σt at the start of a window. The series then needs about as many terms at both ends.
@@ -49,7 +46,12 @@ pub(super) struct Windows<S> {
 }
 
 /// T_k(2R − I) applied to one vector, for each k that a window needs.
-pub(super) struct Expansion<S>(Vec<Vec<S>>);
+pub(super) struct Expansion<S> {
+    window: usize,
+    /// The time of that vector, in steps.
+    begins: f64,
+    terms: Vec<Vec<S>>,
+}
 
 /// The first time of window `index` is 2^this steps.
 pub(super) fn first_octave(index: usize) -> usize {
@@ -164,22 +166,21 @@ impl<S: Arithmetic> Windows<S> {
         Ok(false)
     }
 
-    /// The series for all the times of a window, from one `vector` that has had its head start.
-    pub fn expand(&self, index: usize, side: Side, vector: &Array2<S>) -> Result<Option<Expansion<S>>> {
-        let [early, late] = [index, index + 1]
-            .map(|end| self.coefficients(index, first_steps(end) - f64::from(HEAD_START), MOST_TERMS));
+    /// The series for all the times of a window, from one `vector` at the time `begins`.
+    pub fn expand(&self, index: usize, side: Side, vector: &Array2<S>, begins: f64) -> Result<Option<Expansion<S>>> {
+        let [early, late] =
+            [index, index + 1].map(|end| self.coefficients(index, first_steps(end) - begins, MOST_TERMS));
         let sizes: Vec<f64> = early.iter().zip(late).map(|(early, late)| early.abs().max(late.abs())).collect();
         let mut terms = Vec::new();
         let converged =
             self.terms(index, side, vector, &sizes, FULL_ACCURACY, |_, term| terms.push(vector_of(term.clone())))?;
-        Ok(converged.then_some(Expansion(terms)))
+        Ok(converged.then_some(Expansion { window: index, begins, terms }))
     }
 
-    pub fn sum(&self, index: usize, Expansion(terms): &Expansion<S>, steps: f64) -> Vec<S> {
+    /// The vector at the time `steps`.
+    pub fn sum(&self, Expansion { window, begins, terms }: &Expansion<S>, steps: f64) -> Vec<S> {
         let mut total = vec![S::zero(); terms[0].len()];
-        for (coefficient, term) in
-            self.coefficients(index, steps - f64::from(HEAD_START), terms.len()).into_iter().zip(terms)
-        {
+        for (coefficient, term) in self.coefficients(*window, steps - begins, terms.len()).into_iter().zip(terms) {
             add_multiple(&mut total, &S::from_f64(coefficient), term);
         }
         total
