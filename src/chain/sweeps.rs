@@ -4,6 +4,7 @@
 //! and the result stands only when they agree in every entry: a slow mode keeps them apart.
 
 use super::green::indicator;
+use super::reversal::scaled;
 use super::transition::{Transition, moves_of, out_rates};
 use super::workspace::{Arithmetic, Problem};
 use crate::error::Result;
@@ -58,9 +59,10 @@ pub(super) fn balance<S: Arithmetic>(
     }
     let sweeper = Sweeper::new(transition, restart);
     let uneven = random_vector(states, 0).into_iter().map(|random: f64| S::from_f64((1.1 + random).powi(2))).collect();
-    let mut estimates = [vec![S::one(); states], uneven].map(|mass| Estimate {
-        mass: padded(&mass),
-        pending: padded(&mass),
+    // It is the flows that a sweep carries on, so each state must have its say in those, however slowly it is left.
+    let mut estimates = [vec![S::one(); states], uneven].map(|flow| padded(&flow)).map(|flow| Estimate {
+        mass: scaled(&flow, &sweeper.stay),
+        pending: flow,
         arrivals: S::one(),
     });
     let (mut last_gap, mut previous) = (f64::INFINITY, vec![S::zero(); states]);
@@ -86,10 +88,11 @@ pub(super) fn balance<S: Arithmetic>(
 
 /// The largest relative difference; infinite if there is no such number.
 fn disagreement<S: Arithmetic>(left: &[S], right: &[S]) -> f64 {
-    left.iter().zip(right).fold(0.0, |most: f64, (left, right)| {
-        let (left, right) = (left.cast::<f64>(), right.cast::<f64>());
-        if (right - left).abs() <= most * left { most } else { (right / left - 1.0).abs().min(f64::INFINITY) }
-    })
+    let most = left.iter().zip(right).try_fold(S::zero(), |most, (left, right)| {
+        let apart = (right.clone() - left).abs();
+        if apart <= most.clone() * left { Some(most) } else { Some(apart / left).filter(|ratio| *ratio >= most) }
+    });
+    most.map_or(f64::INFINITY, |most| most.cast())
 }
 
 impl<'a, S: Arithmetic> Sweeper<'a, S> {
