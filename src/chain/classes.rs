@@ -1,6 +1,7 @@
 //! Which states reach which.
 
 use dashu_base::Gcd;
+use dashu_int::UBig;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Chain;
@@ -27,6 +28,28 @@ pub struct Classes {
     pub transient: Vec<usize>,
 }
 
+impl Classes {
+    fn ergodic(states: usize) -> Self {
+        Self { closed: vec![Class { states: (0..states).collect(), period: 1 }], transient: Vec::new() }
+    }
+
+    pub(super) fn of<S: Scalar>(pattern: &Sparse<S>) -> Self {
+        if has_hub(pattern) {
+            return Self::ergodic(pattern.rows());
+        }
+        let mut depths = vec![None; pattern.rows()];
+        let class = |states: Vec<usize>| Class { period: period(pattern, states[0], &mut depths), states };
+        let closed = closed_classes(pattern, |_| true).into_iter().map(class).collect();
+        Self { closed, transient: (0..depths.len()).filter(|&state| depths[state].is_none()).collect() }
+    }
+
+    /// The least common multiple of the periods.
+    pub(super) fn period(&self) -> UBig {
+        let periods = self.closed.iter().map(|class| UBig::from(class.period));
+        periods.fold(UBig::ONE, |common, period| &common / (&common).gcd(&period) * period)
+    }
+}
+
 impl Chain {
     /// The closed classes with their periods, and the transient states.
     pub fn classes(&self) -> Result<Classes> {
@@ -35,17 +58,7 @@ impl Chain {
 
     pub(super) fn kept_classes(&self) -> Result<&Classes> {
         kept(&self.kept.answers.classes, || {
-            let states = self.states();
-            if self.facts().ergodic || has_hub(self.pattern()?) {
-                return Ok(Classes {
-                    closed: vec![Class { states: (0..states).collect(), period: 1 }],
-                    transient: Vec::new(),
-                });
-            }
-            let (pattern, mut depths) = (self.pattern()?, vec![None; states]);
-            let class = |states: Vec<usize>| Class { period: period(pattern, states[0], &mut depths), states };
-            let closed: Vec<Class> = closed_classes(pattern, |_| true).into_iter().map(class).collect();
-            Ok(Classes { closed, transient: (0..states).filter(|&state| depths[state].is_none()).collect() })
+            Ok(if self.facts().ergodic { Classes::ergodic(self.states()) } else { Classes::of(self.pattern()?) })
         })
     }
 
@@ -75,7 +88,7 @@ impl Chain {
 }
 
 /// Whether the first state moves to and from every state. It spares a dense matrix the search.
-fn has_hub(matrix: &Sparse<f64>) -> bool {
+fn has_hub<S: Scalar>(matrix: &Sparse<S>) -> bool {
     matrix.row(0).count() == matrix.rows()
         && (0..matrix.rows()).all(|state| matrix.row(state).any(|(next, _)| next == 0))
 }
@@ -102,7 +115,7 @@ pub(super) fn closed_classes<S: Scalar>(matrix: &Sparse<S>, count: impl Fn(&S) -
 }
 
 /// The greatest common divisor of the cycles through `root`. It fills in its class's `depths`.
-fn period(matrix: &Sparse<f64>, root: usize, depths: &mut [Option<usize>]) -> usize {
+fn period<S: Scalar>(matrix: &Sparse<S>, root: usize, depths: &mut [Option<usize>]) -> usize {
     let (mut queue, mut period) = (std::collections::VecDeque::from([(root, 0usize)]), 0);
     depths[root] = Some(0);
     while let Some((state, depth)) = queue.pop_front() {

@@ -1,6 +1,5 @@
 //! The law of a chain against time, and what is measured on it.
 
-use dashu_base::Gcd;
 use dashu_int::UBig;
 use ndarray::Array2;
 
@@ -101,10 +100,7 @@ impl Chain {
                 .with_options(super::Options { precision: Precision::Double, ..self.options() })
                 .settling_time(start);
         }
-        let lcm = |period: usize, class: &super::Class| {
-            (period / period.gcd(class.period) * class.period).min(LONGEST_PERIOD + 1)
-        };
-        let period = self.kept_classes()?.closed.iter().fold(1, lcm);
+        let period = usize::try_from(self.kept_classes()?.period()).unwrap_or(usize::MAX);
         if period > LONGEST_PERIOD {
             return Err(Error::Limit(format!(
                 "the chain's period is past {LONGEST_PERIOD}\nhelp: list the times that you need"

@@ -3,8 +3,6 @@
 //! Each way of taking a difference comes with a bound on its error. Where the bound is too large a
 //! part of the answer, the next way is tried, or more digits.
 
-use std::f64::consts::LOG10_2;
-
 use ndarray::Array2;
 
 use super::green::Green;
@@ -15,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::linalg::{Lanczos, Side, Sparse, add_multiple, block_of, norm, vector_of};
 use crate::number::{Big, Precision, Real, Scalar, Wide, largest, position_of_largest, sum};
 
-const MOST_DIGITS: usize = 12_000;
 const MOST_MOVES: usize = 30_000_000;
 /// Up to this size, solving for both laws with more digits is quick.
 const SMALL: usize = 48;
@@ -25,7 +22,7 @@ struct Difference {
     shared: Option<Sparse<Real>>,
     change: Sparse<Real>,
     /// A bound on the error of each entry of `change`.
-    error: Sparse<Real>,
+    error: Sparse<Wide>,
     /// Whether no entry is larger than its error.
     vanishes: bool,
 }
@@ -40,7 +37,8 @@ impl Chain {
                     return Ok(is_decisive.then(Real::zero));
                 }
                 let size = largest(values(&difference.change).map(Real::abs));
-                if norm(&values(&difference.error).cloned().collect::<Vec<Real>>()) > &size * self.tolerance() {
+                let error = sum(values(&difference.error).map(|error| error * error)).sqrt();
+                if error.into_real() > &size * self.tolerance() {
                     return Ok(None);
                 }
                 Ok(Some(match self.options().precision {
@@ -114,11 +112,8 @@ impl Chain {
             if let Some(distance) = attempt(&pair.0, &pair.1, bits >= decisive_bits)? {
                 return Ok(self.answer(distance));
             }
-            let digits = (3.0 * bits as f64 * LOG10_2) as usize;
-            if digits > MOST_DIGITS {
-                return Err(Error::Accuracy(format!("the difference of the chains cancels in {} digits", digits / 3)));
-            }
-            log::info!("the difference cancels; going to {digits} digits");
+            let digits =
+                pair.0.more_digits(decisive_bits).map_err(|error| error.at("the chains' difference cancels"))?;
             pair = (self.with_digits(digits), pair.1.with_digits(digits));
         }
     }
@@ -146,8 +141,8 @@ impl Chain {
             law = shared.map(Real::cast).apply(Side::Row, law.view());
         }
         let change: Sparse<Wide> = difference.change.map(Real::cast);
-        let flows = [&change, &change.map(Wide::abs), &difference.error.map(Real::cast)]
-            .map(|matrix| matrix.apply(Side::Row, law.view()));
+        let flows =
+            [&change, &change.map(Wide::abs), &difference.error].map(|matrix| matrix.apply(Side::Row, law.view()));
         let flows = Array2::from_shape_fn((before.len(), 3), |(state, kind)| flows[kind][(state, 0)]);
         let (transition, ground) = (self.kept.wide.transition()?, position_of_largest(&before));
         transition.require_eliminable()?;
@@ -198,7 +193,7 @@ impl Difference {
     fn computed_in<S: Arithmetic>(first: &Chain, second: &Chain) -> Result<Self> {
         let (shared, [before, after]) = common_form::<S>(first, second)?;
         let relative_error = S::one().times_power_of_two(4 - first.problem().bits() as i64);
-        let (mut errors, mut vanishes) = (Vec::new(), true);
+        let (mut errors, mut vanishes) = (Vec::with_capacity(before.stored()), true);
         let mut pairs = vec![None; before.width()];
         let change = Sparse::from_rows(before.rows(), before.width(), before.stored(), |row, entries| {
             before.row(row).for_each(|(column, value)| pairs[column] = Some((value.clone(), S::zero())));
@@ -213,7 +208,7 @@ impl Difference {
             errors.extend(row_errors.iter().map(S::cast::<Wide>));
             vanishes &= row_vanishes;
         });
-        let error = change.with_values(errors.into_iter().map(Real::from).collect());
+        let error = change.with_values(errors);
         Ok(Self { shared: shared.map(|shared| shared.map(S::cast)), change, error, vanishes })
     }
 

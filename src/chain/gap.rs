@@ -1,6 +1,6 @@
 //! Spectral gaps.
 
-use super::reversal::Reversed;
+use super::reversal::{Reversed, midpoint};
 use super::workspace::{Arithmetic, Workspace, kept};
 use super::{Chain, Law, Reversal};
 use crate::error::Result;
@@ -22,15 +22,21 @@ impl Chain {
     }
 
     fn gap_of(&self, kind: Reversal) -> Result<Real> {
-        let gap = kept(&self.kept.answers.gaps[kind as usize], || {
-            let law = self.law_for(kind)?;
-            if kind == Reversal::Multiplicative && self.has_formula() && self.facts().positive_spectrum {
-                let gap = self.gap()?;
-                return Ok(&gap * (Real::count(2) - &gap));
-            }
-            solve!(self, |space| gap(space, kind, &law).map(|gap| self.answer(gap)))
-        });
-        gap.cloned()
+        let law = self.law_for(kind)?;
+        if kind == Reversal::Multiplicative && self.has_formula() && self.facts().positive_spectrum {
+            let gap = self.gap()?;
+            return Ok(&gap * (Real::count(2) - &gap));
+        }
+        let solve = || solve!(self, |space| gap(space, kind, &law).map(|gap| self.answer(gap)));
+        kept(&self.kept.answers.gaps[kind as usize], solve).cloned()
+    }
+
+    /// Keeps a `gap` that [`slowest_mode`] gave, if it is what [`Self::gap_of`] would find the same way.
+    pub(super) fn keep_gap<S: Arithmetic>(&self, chain: &Reversed<S>, gap: S) {
+        if gap.cast::<f64>() < MILD_GAP {
+            let gap = || self.answer(gap.into_real().times_power_of_two(chain.transition.speed));
+            self.kept.answers.gaps[chain.kind as usize].get_or_init(gap);
+        }
     }
 }
 
@@ -60,10 +66,7 @@ pub(super) fn mild_mode<S: Arithmetic>(chain: &Reversed<S>, with_vector: bool) -
         return Ok(None);
     }
     log::info!("iterating on {} states for a gap", chain.law.len());
-    let half = S::from_f64(0.5);
-    let operator = |vector: &[S]| {
-        chain.centred(chain.apply(vector).into_iter().zip(vector).map(|(a, b)| (a + b) * &half).collect())
-    };
+    let operator = |vector: &[S]| chain.centred(midpoint(chain.apply(vector), vector));
     let lanczos = Lanczos { size: chain.law.len(), bits: 53, operator: &operator };
     let gap = |pair: &Eigenpair<S>| 2.0 * (1.0 - pair.value.cast::<f64>());
     let pair = lanczos.largest(|pair| gap(pair) < MILD_GAP || pair.residual.cast::<f64>() < 1e-12 * gap(pair))?;

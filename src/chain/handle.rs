@@ -1,6 +1,7 @@
 //! The chain that users hold, and the choice of arithmetic.
 
 use std::collections::BTreeMap;
+use std::f64::consts::LOG10_2;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ndarray::Array2;
@@ -11,6 +12,9 @@ use super::{Classes, Facts, Law, LogSobolev, Options, Source, Sparse};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Big, Precision, Real, Scalar, Wide};
+
+/// The most digits that a tie or a difference is followed to.
+const MOST_DIGITS: usize = 12_000;
 
 /// Evaluates `$body` on the chain's workspace in the cheapest arithmetic that is right. A solver
 /// reports [`Error::Accuracy`] in doubles where underflow could matter, and runs again on wide exponents.
@@ -63,7 +67,8 @@ pub(super) struct Answers {
 impl Chain {
     /// The chain of `source`, with the default options.
     pub fn new(source: impl Source) -> Self {
-        Self::of(&Problem { facts: source.facts(), source: Arc::new(source), options: Options::default() })
+        let (facts, options) = (source.facts(), Options::default());
+        Self::of(&Problem { facts, source: Arc::new(source), options, is_unasked: false })
     }
 
     fn of(problem: &Problem) -> Self {
@@ -78,8 +83,21 @@ impl Chain {
     }
 
     pub(super) fn with_digits(&self, digits: usize) -> Self {
-        let fresh = || self.with_options(Options { precision: Precision::Digits(digits), ..self.options() });
+        let options = Options { precision: Precision::Digits(digits), ..self.options() };
+        let is_unasked = self.options().precision == Precision::Double;
+        let fresh = || Self::of(&Problem { options, is_unasked, ..self.problem().clone() });
         self.kept.finer.lock().unwrap_or_else(PoisonError::into_inner).entry(digits).or_insert_with(fresh).clone()
+    }
+
+    /// The digits to try where this chain's could not tell two numbers apart. With `decisive_bits` they would be equal.
+    pub(super) fn more_digits(&self, decisive_bits: usize) -> Result<usize> {
+        let [own, decisive] = [self.problem().bits(), decisive_bits].map(|bits| bits as f64 * LOG10_2);
+        let digits = if decisive < 5.0 * own { decisive } else { 3.0 * own } as usize;
+        if digits > MOST_DIGITS {
+            return Err(Error::Accuracy(format!("{own:.0} digits are not enough")));
+        }
+        log::info!("rounding would decide; going to {digits} digits");
+        Ok(digits)
     }
 
     pub(super) fn problem(&self) -> &Problem {

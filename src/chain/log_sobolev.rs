@@ -7,7 +7,7 @@ use super::workspace::{Arithmetic, Workspace, kept};
 use super::{Chain, Law, Reversal};
 use crate::error::Result;
 use crate::linalg::{Lanczos, dot, norm};
-use crate::number::{Real, Scalar, Wide, largest, position_of_largest, sum};
+use crate::number::{Real, Scalar, Wide, largest, position_of_least, sum};
 
 /// Two numbers between which a quantity lies.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -39,7 +39,9 @@ impl Chain {
 
     fn bracket<S: Arithmetic>(&self, space: &Workspace<S>, kind: Reversal, law: &Law) -> Result<LogSobolev> {
         let chain = Reversed::new(space, kind, law)?;
-        let [lower, upper, tested] = bounds(&chain)?;
+        let [gap, lower, tested] = bounds(&chain)?;
+        let upper = least([gap.times_power_of_two(-1), tested.clone()].into_iter());
+        self.keep_gap(&chain, gap);
         let rounding = Real::one().times_power_of_two(18 - space.problem.bits() as i64);
         let widened = |bound: S, by: &Real| {
             let bound = self.answer(bound).times_power_of_two(chain.transition.speed);
@@ -56,7 +58,7 @@ struct Trial<S> {
     energy: S,
 }
 
-/// The lower bound, the upper bound, and the upper bound from test functions.
+/// The gap, the lower bound, and the upper bound from test functions.
 fn bounds<S: Arithmetic>(chain: &Reversed<S>) -> Result<[S; 3]> {
     let mode = if chain.transition.require_eliminable().is_err() { mild_mode(chain, true)? } else { None };
     let (gap, weighted, trials) = if let Some(Mode { gap, vector: Some(vector) }) = mode {
@@ -74,7 +76,7 @@ fn bounds<S: Arithmetic>(chain: &Reversed<S>) -> Result<[S; 3]> {
         };
         (gap, weighted, vector.into_iter().chain([extremal]).map(trial).collect())
     };
-    let lightest = position_of_largest(&chain.law.iter().map(|mass| -mass.clone()).collect::<Vec<S>>());
+    let lightest = position_of_least(&chain.law);
     let alone: Vec<bool> = (0..chain.law.len()).map(|state| state == lightest).collect();
     // Diaconis and Saloff-Coste (1996), Corollary A.4.
     let by_gap = gap.clone() * logarithmic_mean(mass_of(chain, &alone), mass_of(chain, &complement(&alone)));
@@ -84,7 +86,7 @@ fn bounds<S: Arithmetic>(chain: &Reversed<S>) -> Result<[S; 3]> {
         .chain([alone])
         .map(|set| two_valued(chain, &set));
     let tested = least(by_sets.chain(trials.iter().filter_map(|trial| shifted(chain, trial))));
-    Ok([largest([by_gap, weighted]), least([gap.times_power_of_two(-1), tested.clone()].into_iter()), tested])
+    Ok([gap, largest([by_gap, weighted]), tested])
 }
 
 fn least<S: Scalar>(values: impl Iterator<Item = S>) -> S {

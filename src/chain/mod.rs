@@ -39,4 +39,5 @@ pub use reversal::Reversal;
 pub use source::{Facts, Source};
 pub use start::Start;
 pub(crate) use stationary::small_stationary;
+pub(crate) use transition::out_rates;
 pub use workspace::{Method, Options};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, Scalar};
 
-use super::Law;
+use super::{Law, Start};
 
 /// A value on each state, such as the potential Φ. Regret is measured from its maximum.
 #[derive(Clone, Debug)]
@@ -46,6 +46,20 @@ impl Objective {
     /// The maximum less the mean under `law`, without cancellation.
     pub fn regret(&self, law: &Law) -> Real {
         law.mean(&self.values.iter().map(|value| &self.max - value).collect::<Vec<_>>())
+    }
+
+    /// The exact regret under a `start` that fits the states.
+    pub(super) fn regret_at_start(&self, start: &Start) -> Exact {
+        let total = |terms: &mut dyn Iterator<Item = Exact>| terms.fold(Exact::ZERO, |total, term| total + term);
+        &self.max
+            - match start {
+                Start::State(state) => self.values[*state].clone(),
+                Start::Uniform => total(&mut self.values.iter().cloned()) / Exact::from(self.values.len()),
+                Start::Weights(weights) => {
+                    total(&mut weights.iter().zip(&*self.values).map(|(weight, value)| weight * value))
+                        / total(&mut weights.iter().cloned())
+                }
+            }
     }
 
     /// The mean under `law`, with enough digits to resolve the range however far it lies from 0.

@@ -9,6 +9,9 @@ use crate::error::{Error, Result};
 use crate::linalg::{Side, Sparse, add_multiple, block_of, dot, vector_of};
 use crate::number::{Real, Scalar, position_of_largest};
 
+/// 3^−this is below the rounding of a double.
+const SUM_ROUNDS: usize = 34;
+
 /// A reversible chain made from P, whose gap and log-Sobolev constant can be asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reversal {
@@ -35,7 +38,7 @@ impl Chain {
 pub(super) struct Reversed<'a, S> {
     pub problem: &'a Problem,
     pub transition: &'a Transition<S>,
-    kind: Reversal,
+    pub kind: Reversal,
     pub law: Vec<S>,
     pub root: Vec<S>,
     /// 1/√μ.
@@ -56,26 +59,45 @@ impl<'a, S: Arithmetic> Reversed<'a, S> {
     }
 
     pub fn require_range(&self) -> Result<()> {
-        self.transition.require_range(self.least_mass, if self.kind == Reversal::Multiplicative { 2 } else { 1 })
+        self.transition
+            .require_range(self.least_mass, if self.kind == Reversal::Additive || self.splits() { 1 } else { 2 })
     }
 
     /// Kx, with no subtraction.
     pub fn apply(&self, vector: &[S]) -> Vec<S> {
-        let step = |side: Side, before: &[S], vector: &[S], after: &[S]| {
-            scaled(&vector_of(self.transition.apply(side, block_of(scaled(vector, before)).view())), after)
-        };
-        let forward = |vector: &[S]| step(Side::Column, &self.inverse_root, vector, &self.root);
-        let backward = |vector: &[S]| {
-            if self.is_reversible() { forward(vector) } else { step(Side::Row, &self.root, vector, &self.inverse_root) }
-        };
+        let forward = |vector: &[S]| self.step(Side::Column, vector);
+        let backward = |vector: &[S]| self.step(if self.is_reversible() { Side::Column } else { Side::Row }, vector);
         match self.kind {
             Reversal::Multiplicative => forward(&backward(vector)),
             Reversal::Additive if self.is_reversible() => forward(vector),
-            Reversal::Additive => {
-                let half = S::from_f64(0.5);
-                forward(vector).into_iter().zip(backward(vector)).map(|(a, b)| (a + b) * &half).collect()
-            }
+            Reversal::Additive => midpoint(forward(vector), &backward(vector)),
         }
+    }
+
+    /// Px, or from the row side P*x.
+    fn step(&self, side: Side, vector: &[S]) -> Vec<S> {
+        let (before, after) =
+            if side == Side::Column { (&self.inverse_root, &self.root) } else { (&self.root, &self.inverse_root) };
+        scaled(&vector_of(self.transition.apply(side, block_of(scaled(vector, before)).view())), after)
+    }
+
+    /// Whether K = P², and (I − P²)⁻¹ is quicker as the mean of (I − P)⁻¹ and (I + P)⁻¹. P² has far more entries.
+    fn splits(&self) -> bool {
+        let Transition { factors, .. } = self.transition;
+        self.kind == Reversal::Multiplicative
+            && self.problem.facts.positive_spectrum
+            && self.problem.may_iterate()
+            && factors.len() == 1
+            && 30 * factors[0].stored() < self.law.len().pow(2)
+    }
+
+    /// (I + P)⁻¹x, from y = ⅔(x − (P − ½)y). The eigenvalues of P are in [0, 1], so each round leaves ⅓ of the error.
+    fn inverse_of_sum(&self, vector: &[S]) -> Vec<S> {
+        let third = S::one() / S::count(3);
+        (0..SUM_ROUNDS).fold(vector.to_vec(), |guess, _| {
+            let terms = self.step(Side::Column, &guess).into_iter().zip(vector).zip(guess);
+            terms.map(|((moved, given), guess)| (guess - (moved - given) * S::count(2)) * &third).collect()
+        })
     }
 
     /// The part of `vector` with mean zero.
@@ -110,15 +132,16 @@ impl<'a, S: Arithmetic> Reversed<'a, S> {
             self.problem.options.method,
         )?;
         Ok(Some(move |vector: &[S]| {
-            let visits = green.solve_one(Side::Column, self.function(&self.centred(vector.to_vec())));
-            self.centred(scaled(&visits, &self.root))
+            let vector = self.centred(vector.to_vec());
+            let solved = scaled(&green.solve_one(Side::Column, self.function(&vector)), &self.root);
+            self.centred(if self.splits() { midpoint(solved, &self.inverse_of_sum(&vector)) } else { solved })
         }))
     }
 
-    /// K as a product of stochastic matrices, through the fewest states.
+    /// What is eliminated, K or P, as a product of stochastic matrices through the fewest states.
     fn product(&self) -> Result<Vec<Sparse<S>>> {
         let (law, factors) = (&self.law, &self.transition.factors);
-        if self.kind == Reversal::Additive && self.is_reversible() {
+        if (self.kind == Reversal::Additive && self.is_reversible()) || self.splits() {
             return Ok(factors.clone());
         }
         let [draw_line, draw_state] = &factors[..] else { return self.whole(&factors[0]) };
@@ -154,6 +177,11 @@ impl<'a, S: Arithmetic> Reversed<'a, S> {
 
 pub(super) fn scaled<S: Scalar>(vector: &[S], factors: &[S]) -> Vec<S> {
     vector.iter().zip(factors).map(|(entry, factor)| entry.clone() * factor).collect()
+}
+
+pub(super) fn midpoint<S: Scalar>(one: Vec<S>, other: &[S]) -> Vec<S> {
+    let half = S::from_f64(0.5);
+    one.into_iter().zip(other).map(|(one, other)| (one + other) * &half).collect()
 }
 
 /// The reversal of a step that takes the law `before` to the law `after`.

@@ -25,8 +25,8 @@ pub struct Facts {
     pub positive_spectrum: bool,
     /// β and values v, if the law is known to be in proportion to e^{βv}. Chains that share them share their law.
     pub gibbs: Option<(Exact, Arc<[Exact]>)>,
-    /// The bits of the finest detail in the exact input, such as its longest denominator. Two chains
-    /// whose entries agree to well over their bits together are taken to be equal.
+    /// The bits of the finest detail in the exact input, such as its longest denominator and its least
+    /// weight. Numbers that agree to well over that many bits are taken to be equal.
     pub detail_bits: usize,
 }
 

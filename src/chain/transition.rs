@@ -22,7 +22,7 @@ fn require_room<S: Kernel>(problem: &Problem, entries: f64) -> Result<()> {
 }
 
 /// The rate at which each state is left.
-pub(super) fn out_rates<S: Scalar>(rates: &Sparse<S>) -> Vec<S> {
+pub(crate) fn out_rates<S: Scalar>(rates: &Sparse<S>) -> Vec<S> {
     (0..rates.rows()).map(|state| sum(moves_of(rates, state).map(|(_, rate)| rate.clone()))).collect()
 }
 
@@ -76,7 +76,7 @@ impl<S: Arithmetic> Transition<S> {
             }
         }
         log::info!("building the moves of {} states in {}", facts.states, S::NAME);
-        Ok(Self { factors: vec![entries(problem)?], speed: 0 })
+        Ok(Self { factors: vec![entries(problem)?.packed()], speed: 0 })
     }
 
     /// The chain with these `rates`, at the least speed that leaves it stochastic, up to `fastest`.
@@ -86,7 +86,7 @@ impl<S: Arithmetic> Transition<S> {
         let speed = if most.is_zero() { 0 } else { fastest.min(most.exponent + 1) };
         let scaled = |rate: &R| rate.times_power_of_two(-speed);
         let staying = |state: usize| largest([R::one() - scaled(&out[state])]).cast();
-        Self { factors: vec![with_diagonal(rates, |rate| scaled(rate).cast(), staying)], speed }
+        Self { factors: vec![with_diagonal(rates, |rate| scaled(rate).cast(), staying).packed()], speed }
     }
 
     pub fn states(&self) -> usize {

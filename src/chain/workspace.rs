@@ -6,7 +6,8 @@ use super::Facts;
 use super::evolution::Evolution;
 use super::source::{AnySource, SourceIn};
 use super::transition::Transition;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::linalg::Kernel;
 use crate::number::{Big, Precision, Wide};
 
@@ -71,9 +72,23 @@ pub(super) struct Problem {
     pub source: Arc<dyn AnySource>,
     pub facts: Facts,
     pub options: Options,
+    /// Whether the digits were raised only to settle a tie.
+    pub is_unasked: bool,
 }
 
 impl Problem {
+    /// Refuses a tie that would take long. `work` is counted at the least precision.
+    pub fn require_worth_waiting(&self, work: f64) -> Result<()> {
+        if !self.is_unasked || work * (1.0 + self.bits() as f64 / 128.0).powi(2) / 9.0 <= limits::TIE_SEARCH {
+            return Ok(());
+        }
+        Err(Error::Limit(format!(
+            "{} bits would take long on {} states\nhelp: pass --digits 12 to compute it all the same",
+            self.bits(),
+            self.facts.states
+        )))
+    }
+
     pub fn bits(&self) -> usize {
         self.options.precision.bits()
     }

@@ -1,13 +1,13 @@
 //! Distances from the stationary law along a grid of times, from single states.
 
 use dashu_int::UBig;
+use rayon::prelude::*;
 
 use super::Case;
 use super::formula::{larger, ln_inverse};
-use crate::chain::{Chain, Options, Reversal, Start};
+use crate::chain::{Chain, Options, Reversal, Start, out_rates};
 use crate::error::Result;
-use crate::interrupt;
-use crate::number::{Exact, Precision, Real, Scalar, position_of_largest, sum};
+use crate::number::{Exact, Precision, Real, Scalar, position_of_largest, position_of_least};
 
 /// A chain with at most this many states is started from each of them.
 const ALL_STARTS: usize = 16;
@@ -42,11 +42,10 @@ pub(super) fn measure(case: &Case) -> Result<Decay> {
         _ => chain.with_options(Options { precision: Precision::Double, ..chain.options() }),
     };
     let (times, starts) = (times(case)?, starts(case)?);
-    let mut samples = Vec::new();
-    for &start in &starts {
-        interrupt::checkpoint()?;
-        samples.extend(samples_from(&chain, start, &times)?);
-    }
+    // The first start leaves the powers or resolvents that the others need.
+    let mut samples = samples_from(&chain, starts[0], &times)?;
+    let others: Result<Vec<_>> = starts[1..].par_iter().map(|&start| samples_from(&chain, start, &times)).collect();
+    samples.extend(others?.into_iter().flatten());
     let starts = if starts.len() == chain.states() {
         "every state".into()
     } else {
@@ -87,13 +86,10 @@ fn starts(case: &Case) -> Result<Vec<usize>> {
     if states.len() <= ALL_STARTS {
         return Ok(states);
     }
-    let moves = case.moves()?;
-    let leaving = |a: usize| sum(moves.row(a).filter(|(b, _)| *b != a).map(|(_, chance)| chance.clone())).log10();
-    let leaving: Vec<f64> = states.iter().map(|&state| leaving(state)).collect();
+    let leaving: Vec<f64> = out_rates(&case.moves()?).iter().map(Real::log10).collect();
     states.sort_by(|&a, &b| leaving[a].total_cmp(&leaving[b]));
     states.truncate(STICKY_STARTS);
-    let negated: Vec<Real> = law.iter().map(|mass| -mass.clone()).collect();
-    states.extend([position_of_largest(&law), position_of_largest(&negated)]);
+    states.extend([position_of_largest(&law), position_of_least(&law)]);
     states.sort_unstable();
     states.dedup();
     Ok(states)

@@ -1,7 +1,6 @@
 //! The chain that a rule makes on the count vectors of a symmetric game.
 
-use dashu_base::BitTest;
-
+use super::rule::detail_bits;
 use super::{Binary, FixedShare, LogLinear, Metropolis, Rule};
 use crate::chain::{Chain, Facts, Source, Sparse};
 use crate::error::Result;
@@ -50,11 +49,10 @@ pub(super) struct CountChain<R> {
 impl<R: Rule> CountChain<R> {
     pub fn new(game: SymmetricGame, rule: R, clock: Clock) -> Result<Self> {
         let (counts, potential, guarantees) = (game.counts(), game.potential(), rule.guarantees());
-        let spread = rule.beta().times_range(&(potential.max() - potential.min()))?;
+        let detail_bits = detail_bits(&rule, &(potential.max() - potential.min()), potential.values().iter())?;
         let (states, players, actions) = (counts.states(), counts.players(), counts.actions());
         let lines = states * players / (players + actions - 1);
         let continuous = matches!(clock, Clock::Rate(_));
-        let bits = |value: &Exact| value.denominator().bit_len();
         let facts = Facts {
             states,
             moves: lines * actions * (actions - 1) + if continuous { 0 } else { states },
@@ -64,10 +62,7 @@ impl<R: Rule> CountChain<R> {
             reversible: guarantees.gibbs,
             positive_spectrum: guarantees.gibbs && guarantees.positive_spectrum && !continuous,
             gibbs: None,
-            detail_bits: (spread * std::f64::consts::LOG2_E) as usize
-                + bits(rule.beta().value())
-                + rule.parameters().into_iter().map(bits).max().unwrap_or(0)
-                + potential.values().iter().map(bits).max().unwrap_or(0),
+            detail_bits,
         };
         Ok(Self { game, rule, clock, facts })
     }

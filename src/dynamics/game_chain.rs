@@ -1,9 +1,8 @@
 //! The chain that a rule makes on the profiles of a game.
 
-use dashu_base::BitTest;
-
 use super::Rule;
 use super::dissection::dissection;
+use super::rule::detail_bits;
 use crate::chain::{Facts, Source, Sparse};
 use crate::error::Result;
 use crate::game::{Game, Line};
@@ -17,7 +16,6 @@ pub(super) struct GameChain<R> {
 
 impl<R: Rule> GameChain<R> {
     pub fn new(game: Game, rule: R) -> Result<Self> {
-        rule.beta().times_range(&game.payoff_range())?;
         let (shape, guarantees) = (game.shape(), rule.guarantees());
         let states = shape.profiles();
         let lines: usize = shape.counts().iter().map(|actions| states / actions).sum();
@@ -25,12 +23,9 @@ impl<R: Rule> GameChain<R> {
         let potential = game.potential().ok().filter(|potential| guarantees.gibbs && potential.defect().is_zero());
         let gibbs = potential.map(|potential| (rule.beta().value().clone(), potential.values().clone()));
         let reversible = gibbs.is_some();
-        let finest =
-            |values: &mut dyn Iterator<Item = &Exact>| values.map(|x| x.denominator().bit_len()).max().unwrap_or(0);
         let tables = if game.has_common_utility() { 1 } else { shape.players() };
-        let detail_bits = rule.beta().value().denominator().bit_len()
-            + finest(&mut rule.parameters().into_iter())
-            + finest(&mut (0..tables).flat_map(|player| game.utilities(player).iter()));
+        let payoffs = (0..tables).flat_map(|player| game.utilities(player).iter());
+        let detail_bits = detail_bits(&rule, &game.payoff_range(), payoffs)?;
         let facts = Facts {
             states,
             moves: states * (1 + shape.counts().iter().map(|actions| actions - 1).sum::<usize>()),

@@ -1,5 +1,6 @@
 //! What a learning rule is.
 
+use dashu_base::BitTest;
 use rayon::prelude::*;
 
 use super::game_chain::GameChain;
@@ -9,8 +10,8 @@ use crate::game::Game;
 use crate::limits;
 use crate::number::{Exact, IntoExact, Precision, Scalar, exact_text, sum};
 
-/// The fewest exponentials that pay for waking another thread.
-const PARALLEL_WEIGHTS: usize = 2048;
+/// The fewest exponentials that pay for waking another thread: in doubles, and with more bits.
+const PARALLEL_WEIGHTS: [usize; 2] = [2048, 16];
 
 /// The rationality β ≥ 0, which multiplies the payoffs as given.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +47,8 @@ impl Beta {
     pub(crate) fn weights<S: Scalar>(&self, utilities: &[Exact], bits: usize) -> Vec<S> {
         let top = utilities.iter().max().cloned().unwrap_or_default();
         let weight = |utility: &Exact| S::exp_of_product(&self.0, &(utility - &top), bits);
-        utilities.par_iter().with_min_len(PARALLEL_WEIGHTS).map(weight).collect()
+        let fewest = PARALLEL_WEIGHTS[usize::from(bits > Precision::Double.bits())];
+        utilities.par_iter().with_min_len(fewest).map(weight).collect()
     }
 }
 
@@ -118,6 +120,20 @@ pub trait Rule: Clone + Send + Sync + 'static {
     fn chain(&self, game: &Game) -> Result<Chain> {
         Ok(Chain::new(GameChain::new(self.observe(game)?, self.clone())?))
     }
+}
+
+/// [`Facts::detail_bits`](crate::chain::Facts::detail_bits) of a `rule` on `payoffs` of this `range`.
+/// The least weight, e^{−β·range}, is a detail too.
+pub(super) fn detail_bits<'a>(
+    rule: &impl Rule,
+    range: &Exact,
+    payoffs: impl Iterator<Item = &'a Exact>,
+) -> Result<usize> {
+    let bits = |value: &Exact| value.denominator().bit_len();
+    Ok((rule.beta().times_range(range)? * std::f64::consts::LOG2_E) as usize
+        + bits(rule.beta().value())
+        + rule.parameters().into_iter().map(bits).max().unwrap_or(0)
+        + payoffs.map(bits).max().unwrap_or(0))
 }
 
 /// The choice of a player who draws one trial action uniformly, and takes it with probability

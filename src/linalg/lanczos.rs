@@ -8,8 +8,10 @@ use crate::number::Scalar;
 
 const MOST_STEPS: usize = 3000;
 /// Up to this size the basis is kept orthogonal, so that the recurrence ends within `size` steps.
-/// The largest eigenvalue does not need that, and past it three vectors are all the memory.
+/// The largest eigenvalue does not need that.
 const ORTHOGONAL_SIZE: usize = 256;
+/// Up to this size the basis is kept for the eigenvector. Past it three vectors are all the memory.
+const KEPT_SIZE: usize = 1 << 14;
 
 /// An estimate from below of the largest eigenvalue.
 pub struct Eigenpair<S> {
@@ -49,7 +51,7 @@ impl<S: Scalar> Lanczos<'_, S> {
         }
         let diagonal = dot(remainder, &current);
         add_multiple(remainder, &-diagonal.clone(), &current);
-        if self.size > ORTHOGONAL_SIZE {
+        if self.size > KEPT_SIZE {
             basis.clear();
         }
         basis.push(current);
@@ -90,7 +92,7 @@ impl<S: Scalar> Lanczos<'_, S> {
     pub fn eigenvector(&self, pair: &Eigenpair<S>) -> Vec<S> {
         let (mut vector, mut again) = (vec![S::zero(); self.size], self.begin());
         for (index, coordinate) in pair.coordinates.iter().enumerate() {
-            if self.size <= ORTHOGONAL_SIZE {
+            if self.size <= KEPT_SIZE {
                 add_multiple(&mut vector, coordinate, &pair.basis[index]);
             } else {
                 self.step(&mut again);

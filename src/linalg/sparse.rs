@@ -129,6 +129,12 @@ impl<S: Scalar> Sparse<S> {
         Self::full(matrix.ncols(), Arc::new(super::vector_of(matrix)))
     }
 
+    /// The same matrix, held in full if it has most of its entries: products are then many times quicker.
+    pub(crate) fn packed(self) -> Self {
+        let pays = self.rows() > 64 && 2 * self.stored() > self.rows() * self.width() && !self.pattern.full;
+        if pays && !self.values.iter().any(S::is_zero) { Self::from_dense(self.to_dense()) } else { self }
+    }
+
     pub(crate) fn to_dense(&self) -> Array2<S> {
         let mut matrix = super::zeros(self.rows(), self.width());
         for row in 0..self.rows() {

@@ -53,7 +53,7 @@ pub(crate) use exact::serialize_optional;
 pub use exact::{Exact, IntoExact, exact_text, parse_exact, serialize_exact};
 pub use real::{Precision, Real};
 pub use scalar::Scalar;
-pub(crate) use scalar::{largest, position_of_largest, sum};
+pub(crate) use scalar::{largest, position_of_largest, position_of_least, sum};
 pub(crate) use text::{parse_scalar, printed_rounding};
 pub use wide::Wide;
 

@@ -146,3 +146,8 @@ pub(crate) fn largest<S: Scalar>(values: impl IntoIterator<Item = S>) -> S {
 pub(crate) fn position_of_largest<S: PartialOrd>(values: &[S]) -> usize {
     (0..values.len()).fold(0, |best, index| if values[index] > values[best] { index } else { best })
 }
+
+/// Where the first of the least `values` stands.
+pub(crate) fn position_of_least<S: PartialOrd>(values: &[S]) -> usize {
+    position_of_largest(&values.iter().map(std::cmp::Reverse).collect::<Vec<_>>())
+}

@@ -73,7 +73,9 @@ pub fn analyze(setup: &Setup, rules: &[RuleName], only: &[Field]) -> Result<Anal
     let results: Result<Vec<_>> = if setup.subject().states().count() <= PARALLEL_STATES {
         rules.into_par_iter().map(|rule| analyze_rule(&bench, rule, only)).collect()
     } else {
-        rules.into_iter().map(|rule| analyze_rule(&Bench::new(setup)?, rule, only)).collect()
+        // What log-linear learning keeps as the others' reference is small, and what it keeps for its own times is not.
+        let bench_for = |rule| if rule == RuleName::LogLinear { Bench::new(setup) } else { Ok(bench.branch()) };
+        rules.into_iter().map(|rule| analyze_rule(&bench_for(rule)?, rule, only)).collect()
     };
     let (rules, omissions): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
     explain(&omissions.concat(), !only.is_empty(), &mut notes)?;

@@ -75,9 +75,10 @@ pub enum Value {
 
 impl Field {
     /// The fields in `only`, or all. Subtracting matrices comes first, before the chain keeps anything.
+    /// The log-Sobolev constant finds the gap of PP* on its way.
     pub(super) fn in_working_order(only: &[Self]) -> Vec<Self> {
         let mut fields: Vec<Self> = Self::ALL.iter().copied().filter(|f| only.is_empty() || only.contains(f)).collect();
-        fields.sort_by_key(|&field| field != Self::MatrixDistance);
+        fields.sort_by_key(|&field| (field != Self::MatrixDistance, field == Self::GapPpStar));
         fields
     }
 

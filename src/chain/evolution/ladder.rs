@@ -12,13 +12,15 @@ use crate::error::{Error, Result};
 use crate::interrupt::checkpoint;
 use crate::limits;
 use crate::linalg::{Side, product};
-use crate::number::sum;
+use crate::number::{Scalar, Wide, sum};
 
 /// The memory for powers. Past it the lowest are dropped, and squared again when needed.
 const KEPT_BYTES: f64 = 5.6e8;
 const FEWEST_KEPT: usize = 3;
 /// Past 2^this steps, a move that underflowed in doubles could matter.
 const DOUBLE_OCTAVES: usize = 900;
+/// The first octave at which a periodic chain is asked whether it only cycles.
+const FIRST_CYCLING: usize = 64;
 
 type Rung<S> = Arc<Array2<S>>;
 
@@ -32,11 +34,14 @@ pub(super) struct Ladder<S> {
     /// The first power that is its own square in every entry, as in a chain with several classes or period 2.
     /// A slow mode would double some tiny entry, unless that has underflowed.
     steady: OnceLock<(usize, Rung<S>)>,
+    /// By octave, whether the powers from there on only repeat with the chain's period.
+    cycling: Mutex<BTreeMap<usize, bool>>,
 }
 
 impl<S: Arithmetic> Ladder<S> {
     pub fn new(states: usize, problem: &Problem) -> Self {
-        Self { states, bits: problem.bits(), rungs: Mutex::default(), mixed: OnceLock::new(), steady: OnceLock::new() }
+        let (rungs, mixed, steady, cycling) = Default::default();
+        Self { states, bits: problem.bits(), rungs, mixed, steady, cycling }
     }
 
     fn rung_bytes(&self) -> f64 {
@@ -55,6 +60,10 @@ impl<S: Arithmetic> Ladder<S> {
         rungs <= FEWEST_KEPT || rungs as f64 * self.rung_bytes() <= KEPT_BYTES
     }
 
+    pub fn squaring_work(&self) -> f64 {
+        (self.states as f64).powi(3) * S::COST
+    }
+
     /// The work still needed to move `width` vectors on by `steps`.
     pub fn work(&self, steps: f64, width: usize) -> f64 {
         let (octaves, states) = (steps.clamp(1.0, 1e300).log2(), self.states as f64);
@@ -64,6 +73,46 @@ impl<S: Arithmetic> Ladder<S> {
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, Rung<S>>> {
         self.rungs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes whole periods off `steps`, once the powers only cycle. With an odd period none is ever `steady`.
+    pub fn shorten(&self, steps: &mut UBig, period: &UBig, base: &dyn Fn() -> Result<Array2<S>>) -> Result<()> {
+        let mut octave = FIRST_CYCLING;
+        while period.count_ones() > 1 && octave + 1 < steps.bit_len() {
+            self.require_range(steps.bit_len())?;
+            if self.cycles(octave, period, base)? {
+                let first = UBig::ONE << octave;
+                *steps = (&*steps - &first) % period + first;
+            }
+            octave *= 2;
+        }
+        Ok(())
+    }
+
+    /// Whether the power R at `octave` has R^(`period` + 1) = R.
+    fn cycles(&self, octave: usize, period: &UBig, base: &dyn Fn() -> Result<Array2<S>>) -> Result<bool> {
+        let known = || self.cycling.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&cycles) = known().get(&octave) {
+            return Ok(cycles);
+        }
+        let mut power = self.rung(octave, base)?.as_ref().clone();
+        let first = power.clone();
+        for bit in (0..period.bit_len()).filter(|&bit| period.bit(bit)) {
+            power = stochastic(product(power.view(), self.rung(octave + bit, base)?.view()));
+        }
+        Ok(*known().entry(octave).or_insert(self.agree(&power, &first)))
+    }
+
+    fn agree(&self, one: &Array2<S>, other: &Array2<S>) -> bool {
+        let rounding = S::one().times_power_of_two(9 - self.bits as i64);
+        one.iter().zip(other).all(|(a, b)| (a.clone() - b).abs() <= rounding.clone() * b)
+    }
+
+    fn require_range(&self, octave: usize) -> Result<()> {
+        if S::UNDERFLOWS && octave >= DOUBLE_OCTAVES {
+            return Err(Error::Accuracy("the time is past the range of a double".into()));
+        }
+        Ok(())
     }
 
     /// Moves each block on by its own number of steps. `base` makes M.
@@ -99,16 +148,14 @@ impl<S: Arithmetic> Ladder<S> {
         }
         let job = format_args!("squaring a matrix of {} states in {}", self.states, S::NAME);
         limits::require_memory(job, self.least_bytes())?;
-        limits::require_work(job, (octave + 1).min(64) as f64 * (self.states as f64).powi(3) * S::COST)?;
+        limits::require_work(job, (octave + 1).min(64) as f64 * self.squaring_work())?;
         let (mut reached, mut rung) = nearest.map_or_else(|| Ok((0, self.keep(0, base()?))), Ok::<_, Error>)?;
         while reached < octave {
             if let Some((_, mixed)) = self.mixed.get().filter(|(first, _)| *first <= octave) {
                 return Ok(mixed.clone());
             }
             let steady = self.steady.get().filter(|(first, _)| *first <= octave);
-            if S::UNDERFLOWS && steady.map_or(reached, |_| octave) >= DOUBLE_OCTAVES {
-                return Err(Error::Accuracy("the time is past the range of a double".into()));
-            }
+            self.require_range(steady.map_or(reached, |_| octave))?;
             if let Some((_, steady)) = steady {
                 return Ok(steady.clone());
             }
@@ -118,8 +165,7 @@ impl<S: Arithmetic> Ladder<S> {
                 log::info!("{job}: 2^{reached} steps");
             }
             let square = self.keep(reached, product(rung.view(), rung.view()));
-            let rounding = S::one().times_power_of_two(9 - self.bits as i64);
-            if square.iter().zip(&*rung).all(|(a, b)| (a.clone() - b).abs() <= rounding.clone() * b) {
+            if self.agree(&square, &rung) {
                 self.steady.get_or_init(|| (reached, square.clone()));
             }
             rung = square;
@@ -127,14 +173,8 @@ impl<S: Arithmetic> Ladder<S> {
         Ok(rung)
     }
 
-    fn keep(&self, octave: usize, mut power: Array2<S>) -> Rung<S> {
-        // Subnormal numbers are slow on some processors, and nothing this small can matter.
-        let negligible = S::from_f64(if S::UNDERFLOWS { 1e-300 } else { 0.0 });
-        for mut row in power.rows_mut() {
-            let scale = S::one() / sum(row.iter().cloned());
-            row.map_inplace(|entry| *entry = if *entry < negligible { S::zero() } else { entry.clone() * &scale });
-        }
-        let (rung, rounding) = (Arc::new(power), S::one().times_power_of_two(6 - self.bits as i64));
+    fn keep(&self, octave: usize, power: Array2<S>) -> Rung<S> {
+        let (rung, rounding) = (Arc::new(stochastic(power)), S::one().times_power_of_two(6 - self.bits as i64));
         if rung
             .outer_iter()
             .rev()
@@ -154,4 +194,16 @@ impl<S: Arithmetic> Ladder<S> {
         }
         rung
     }
+}
+
+/// `power` with each row's sum put back to 1, and without entries that are too small to matter. In doubles
+/// those are slow; in arbitrary precision each squaring doubles their exponent, until it overflows.
+fn stochastic<S: Arithmetic>(mut power: Array2<S>) -> Array2<S> {
+    let is_negligible =
+        |entry: &S| if S::UNDERFLOWS { entry.cast::<f64>() < 1e-300 } else { entry.cast::<Wide>().is_zero() };
+    for mut row in power.rows_mut() {
+        let scale = S::one() / sum(row.iter().cloned());
+        row.map_inplace(|entry| *entry = if is_negligible(entry) { S::zero() } else { entry.clone() * &scale });
+    }
+    power
 }

@@ -130,6 +130,11 @@ impl<S: Arithmetic> Leg<S> {
         Ok(self.expansions.entry(index).or_insert(expansion).is_some())
     }
 
+    /// Each window that was tried, and whether its series could be used.
+    pub fn verdicts(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.expansions.iter().map(|(&index, expansion)| (index, expansion.is_some()))
+    }
+
     /// Where the ladder is too large to keep whole, reaches all of `times` in one pass.
     pub fn prepare(&mut self, mut times: Vec<UBig>) -> Result<()> {
         times.retain(|ticks| !self.stage.keeps_every_power(ticks) && self.stage.engine(ticks, 1) == Engine::Ladder);
@@ -153,6 +158,7 @@ impl<S: Arithmetic> Leg<S> {
     }
 
     fn by_engine(&mut self, engine: Engine, ticks: &UBig) -> Result<Array2<S>> {
+        self.stage.require_worth_waiting(ticks)?;
         let (elapsed, before) = match self.marks.range(..=ticks).next_back() {
             Some((mark, vector)) => (ticks - mark, vector.clone()),
             None => (ticks.clone(), self.origin.clone()),

@@ -115,7 +115,8 @@ impl<S: Arithmetic> Evolution<S> {
             && stage.windows.verdict(index).is_none()
         {
             let mut probe = leg::Leg::new(stage.clone(), Side::Column, random_vector(stage.states(), 0), None);
-            stage.windows.record(index, probe.expand(index)?);
+            probe.expand(index)?;
+            probe.verdicts().for_each(|(index, verdict)| stage.windows.record(index, verdict));
         }
         Ok(())
     }

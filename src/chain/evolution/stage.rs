@@ -9,6 +9,7 @@ use ndarray::Array2;
 use super::ladder::Ladder;
 use super::wells::Wells;
 use super::window::Windows;
+use crate::chain::Classes;
 use crate::chain::transition::Transition;
 use crate::chain::workspace::{Arithmetic, Problem, kept};
 use crate::error::{Error, Result};
@@ -44,6 +45,7 @@ pub(super) struct Stage<S: Arithmetic> {
     ladder: Ladder<S>,
     pub windows: Windows<S>,
     patience: OnceLock<usize>,
+    period: OnceLock<UBig>,
     next: OnceLock<Option<Arc<Self>>>,
 }
 
@@ -71,6 +73,7 @@ impl<S: Arithmetic> Stage<S> {
             windows: Windows::new(step.clone(), is_poisson, has_real_modes),
             step: Transition { factors: vec![step], speed: 0 },
             patience: OnceLock::new(),
+            period: OnceLock::new(),
             next: OnceLock::new(),
         }
     }
@@ -149,7 +152,7 @@ impl<S: Arithmetic> Stage<S> {
                 from: UBig::ONE << (self.unit + margin + wells.settling_bits),
                 enter: Some(wells.enter.map(Scalar::cast)),
                 leave: Some(wells.leave.map(Scalar::cast)),
-                is_frozen: ranged.stored() == ranged.rows(),
+                is_frozen: (0..ranged.rows()).all(|well| ranged.row(well).all(|(next, _)| next == well)),
                 ranged: Some(ranged.clone()),
                 ..Self::new(&self.problem, ranged.map(Scalar::cast), unit, true)
             })))
@@ -192,6 +195,13 @@ impl<S: Arithmetic> Stage<S> {
             Engine::Window(_) => self.windows.work(width),
             Engine::Ladder => self.ladder.work(self.steps(ticks), width),
         }
+    }
+
+    /// Refuses a tie for which one vector would take long to reach `ticks`.
+    pub fn require_worth_waiting(&self, ticks: &UBig) -> Result<()> {
+        let squaring = ticks.bit_len().saturating_sub(self.unit) as f64 * self.ladder.squaring_work();
+        // Steps that stand in for squarings are not worth more than those are.
+        self.problem.require_worth_waiting(squaring.min(16.0 * self.steps(ticks) * self.step_work(1)))
     }
 
     /// Moves a block on by `ticks`, within `tolerance`.
@@ -238,7 +248,12 @@ impl<S: Arithmetic> Stage<S> {
                 Array2::from_shape_fn((self.states(), self.states()), |(from, to)| S::count(usize::from(from == to)));
             self.take_steps(Side::Column, identity, &(UBig::ONE << self.unit))
         };
-        self.ladder.advance(side, jobs.into_iter().map(split).collect::<Result<_>>()?, &one_step)
+        let mut jobs: Vec<_> = jobs.into_iter().map(split).collect::<Result<_>>()?;
+        if !(self.is_poisson || self.problem.facts.ergodic) {
+            let period = self.period.get_or_init(|| Classes::of(self.matrix()).period());
+            jobs.iter_mut().try_for_each(|(_, steps)| self.ladder.shorten(steps, period, &one_step))?;
+        }
+        self.ladder.advance(side, jobs, &one_step)
     }
 
     pub fn keeps_every_power(&self, ticks: &UBig) -> bool {

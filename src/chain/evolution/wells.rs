@@ -23,6 +23,7 @@ pub(super) struct Wells<S> {
     pub enter: Sparse<S>,
     /// The law of where the chain is, given the well that it was last in.
     pub leave: Sparse<S>,
+    /// From well to well. The diagonal means nothing.
     pub rates: Sparse<S>,
     /// A well is reached within 2^this steps on average.
     pub settling_bits: usize,
@@ -70,13 +71,10 @@ impl<S: Arithmetic> Wells<S> {
         let leave = ndarray::Array2::from_shape_fn((count, states), |(index, state)| {
             visits[(state, index)].clone() / &spans[index]
         });
-        let between = Sparse::from_terms(count, count, 0, |index, terms| {
-            for (state, rate) in moves_of(rates, wells[index]) {
-                let (rate, chances) = (rate.clone() / &spans[index], reached.row(state));
-                let onward = chances.iter().enumerate().filter(|(next, chance)| *next != index && !chance.is_zero());
-                onward.for_each(|(next, chance)| terms.add(next, rate.clone() * chance));
-            }
+        let departures = Sparse::from_rows(count, states, 0, |index, entries| {
+            entries.extend(moves_of(rates, wells[index]).map(|(state, rate)| (state, rate.clone() / &spans[index])));
         });
-        Ok(Self { enter: Sparse::from_dense(reached), leave: Sparse::from_dense(leave), rates: between, settling_bits })
+        let enter = Sparse::from_dense(reached);
+        Ok(Self { rates: departures.times(&enter)?, enter, leave: Sparse::from_dense(leave), settling_bits })
     }
 }

@@ -28,7 +28,8 @@ const MOST_TERMS: usize = 128;
 const FULL_ACCURACY: f64 = 4e-14;
 /// Terms whose norms sum to more than this amplify rounding too much.
 const MOST_GROWTH: f64 = 4000.0;
-const KEPT_BYTES: f64 = 3e8;
+/// The memory for resolvents, which each search through time asks for again.
+const KEPT_BYTES: f64 = 4e8;
 
 /// `[k][j]`: T_k at the Chebyshev node j.
 static COSINES: LazyLock<Vec<Vec<f64>>> = LazyLock::new(|| {
@@ -107,10 +108,12 @@ impl<S: Arithmetic> Windows<S> {
         }
         let (plan, states) = (self.plan().expect("a window has a plan"), self.step.rows());
         log::info!("resolvent of {states} states for times from 2^{} steps", first_octave(index));
-        let room = (KEPT_BYTES / (plan.entries() * S::BYTES)).clamp(1.0, 3.0) as usize;
+        let room = (KEPT_BYTES / (plan.entries() * S::BYTES)).max(1.0) as usize;
         let mut earlier = kept();
-        let surplus = (earlier.len() + 1).saturating_sub(room);
-        earlier.drain(..surplus);
+        // The first ones stay, as the next search begins there. The last three take turns.
+        while earlier.len() >= room {
+            earlier.remove(room.saturating_sub(3));
+        }
         drop(earlier);
         let leak = vec![S::from_f64(DECAY_AT_START / first_steps(index)); states];
         let factors = Arc::new(Factors::new(plan.clone(), &self.step, &leak, vec![true; states], None)?);

@@ -2,8 +2,8 @@
 
 use dashu_int::UBig;
 
-use super::Outcome;
 use super::search::{Curve, Threshold, sticky_start};
+use super::{Demand, Outcome};
 use crate::chain::curve::total_variation;
 use crate::chain::evolution::{Evolution, Path};
 use crate::chain::workspace::{Arithmetic, Workspace};
@@ -16,17 +16,28 @@ impl Chain {
     /// The least t at which the regret from `start` is at most `allowed`. It may rise again later.
     /// Undefined if that never comes.
     pub fn convergence_time(&self, start: &Start, objective: &Objective, allowed: &Exact) -> Result<Real> {
-        self.decide("the expected potential never comes within ε of its maximum", |chain| {
+        let never = "the expected potential never comes within ε of its maximum";
+        self.decide(&(allowed / objective.unit()), never, |chain, demand| {
             let law = chain.limit_for(objective)?;
-            solve!(chain, |space| Goal::new(space, &law, objective, allowed).and_then(|goal| goal.first_time(start)))
+            match solve!(chain, |space| Goal::new(space, &law, objective, demand)
+                .and_then(|goal| goal.first_time(start)))?
+            {
+                // No number of digits shows that two fractions are equal.
+                Outcome::Unclear if objective.regret_at_start(start) <= *allowed => Ok(Outcome::At(Real::zero())),
+                outcome => Ok(outcome),
+            }
         })
     }
 
     /// The least t at which that holds from every start; it then holds ever after.
     pub fn worst_convergence_time(&self, objective: &Objective, allowed: &Exact) -> Result<Real> {
-        self.decide("from some start, the expected potential does not stay within ε of its maximum", |chain| {
+        let never = "from some start, the expected potential does not stay within ε of its maximum";
+        self.decide(&(allowed / objective.unit()), never, |chain, demand| {
             let law = chain.limit_for(objective)?;
-            solve!(chain, |space| Goal::new(space, &law, objective, allowed).and_then(|goal| goal.lasting_time()))
+            if objective.range() <= allowed {
+                return Ok(Outcome::At(Real::zero()));
+            }
+            solve!(chain, |space| Goal::new(space, &law, objective, demand).and_then(|goal| goal.lasting_time()))
         })
     }
 
@@ -47,10 +58,9 @@ struct Goal<'a, S: Arithmetic> {
 }
 
 impl<'a, S: Arithmetic> Goal<'a, S> {
-    fn new(space: &'a Workspace<S>, law: &Law, objective: &Objective, allowed: &Exact) -> Result<Self> {
+    fn new(space: &'a Workspace<S>, law: &Law, objective: &Objective, demand: &Demand) -> Result<Self> {
         let (evolution, limit) = (space.evolution()?, law.iter().map(Real::cast).collect::<Vec<S>>());
-        let (threshold, regrets) =
-            (Threshold::new(evolution, &(allowed / objective.unit())), objective.regrets(space.problem.bits()));
+        let (threshold, regrets) = (Threshold::new(evolution, demand), objective.regrets(space.problem.bits()));
         Ok(Self { evolution, threshold, final_regret: dot(&limit, &regrets), regrets, limit })
     }
 

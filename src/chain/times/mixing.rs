@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use super::Outcome;
 use super::low_rank::distance_bounds;
 use super::search::{Curve, Threshold, sticky_start};
+use super::{Demand, Outcome};
 use crate::chain::curve::{total_variation, total_variations};
 use crate::chain::evolution::{Evolution, Path};
 use crate::chain::workspace::{Arithmetic, Workspace, kept};
@@ -43,9 +43,9 @@ impl Chain {
             return Err(Error::Input(format!("the distance is {}, but it must be positive", exact_text(distance))));
         }
         self.require_mixing()?;
-        self.decide("the chain never comes that close to its stationary law", |chain| {
+        self.decide(distance, "the chain never comes that close to its stationary law", |chain, demand| {
             let law = chain.stationary()?;
-            solve!(chain, |space| Search::new(space, &law, distance).and_then(Search::run))
+            solve!(chain, |space| Search::new(space, &law, demand).and_then(Search::run))
         })
     }
 }
@@ -63,9 +63,9 @@ struct Search<'a, S: Arithmetic> {
 }
 
 impl<'a, S: Arithmetic> Search<'a, S> {
-    fn new(space: &'a Workspace<S>, law: &Law, distance: &Exact) -> Result<Self> {
+    fn new(space: &'a Workspace<S>, law: &Law, demand: &Demand) -> Result<Self> {
         let evolution = space.evolution()?;
-        let (threshold, states) = (Threshold::new(evolution, distance), law.len());
+        let (threshold, states) = (Threshold::new(evolution, demand), law.len());
         let wells = if states > FEW_STARTS && space.problem.takes_shortcuts() {
             local_maxima(&evolution.whole.factors, law)
         } else {
@@ -111,6 +111,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
 
     fn require_affordable(&self, starts: usize, ticks: &UBig) -> Result<()> {
         let work = self.evolution.work(ticks, starts)?;
+        self.evolution.problem.require_worth_waiting(work)?;
         if work <= MOST_WORK || !self.evolution.problem.takes_shortcuts() {
             return Ok(());
         }

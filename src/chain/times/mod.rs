@@ -5,12 +5,15 @@ mod low_rank;
 mod mixing;
 mod search;
 
+use dashu_base::BitTest;
+
 use super::Chain;
 use crate::error::{Error, Result};
-use crate::number::{Precision, Real};
+use crate::linalg::Kernel;
+use crate::number::{Big, Exact, Precision, Real};
 
-/// With this many digits a curve that is within rounding of its threshold is taken to meet it.
-const TIE_DIGITS: usize = 60;
+/// A time to some digits needs its curve to this many more.
+const EXTRA_DIGITS: usize = 20;
 
 enum Outcome<T = Real> {
     At(T),
@@ -19,23 +22,48 @@ enum Outcome<T = Real> {
     Unclear,
 }
 
+/// What a search is asked for.
+struct Demand<'a> {
+    level: &'a Exact,
+    /// The precision of the time, which may be less than that of the search.
+    precision: Precision,
+    /// Whether there are so many digits that a curve within rounding of the level is on it.
+    is_decisive: bool,
+}
+
 impl Chain {
-    /// Runs `search`, again with more digits if rounding would decide it.
-    fn decide(&self, never: &str, search: impl Fn(&Self) -> Result<Outcome>) -> Result<Real> {
-        let outcome = match self.options().precision {
-            Precision::Digits(digits) => search(&self.with_digits(TIE_DIGITS.max(digits + 20)))?,
-            Precision::Double => match search(self)? {
-                Outcome::Unclear => {
-                    log::info!("the curve is within rounding of its threshold; going to {TIE_DIGITS} digits");
-                    search(&self.with_digits(TIE_DIGITS))
-                        .map_err(|error| error.at("the curve lingers within rounding of its threshold"))?
-                }
-                clear => clear,
-            },
+    /// Runs `search` for the `level`, with ever more digits while rounding would decide it.
+    fn decide(&self, level: &Exact, never: &str, search: impl Fn(&Self, &Demand) -> Result<Outcome>) -> Result<Real> {
+        let precision = self.options().precision;
+        let decisive_bits = self.facts().detail_bits + level.denominator().bit_len() + precision.bits() + 100;
+        let attempt = |chain: &Self| {
+            let is_decisive = chain.problem().bits() >= decisive_bits;
+            Ok(match search(chain, &Demand { level, precision, is_decisive })? {
+                // Only a curve that tends to the level from above is still unclear.
+                Outcome::Unclear if is_decisive => Outcome::Never,
+                outcome => outcome,
+            })
         };
-        match outcome {
-            Outcome::At(time) => Ok(self.answer(time)),
-            Outcome::Never | Outcome::Unclear => Err(Error::Undefined(never.into())),
+        let mut chain = match precision {
+            Precision::Double => self.clone(),
+            Precision::Digits(digits) => self.with_digits(digits + EXTRA_DIGITS),
+        };
+        let mut outcome = attempt(&chain)?;
+        loop {
+            let mut again = || {
+                chain = self.with_digits(chain.more_digits(decisive_bits)?);
+                let eliminated =
+                    if self.has_formula() { 0 } else { self.facts().inner_states.unwrap_or(self.states()) };
+                chain.problem().require_worth_waiting((eliminated as f64).powi(3) / 3.0 * Big::COST)?;
+                attempt(&chain)
+            };
+            outcome = match outcome {
+                Outcome::At(time) => return Ok(self.answer(time)),
+                Outcome::Never => return Err(Error::Undefined(never.into())),
+                Outcome::Unclear => {
+                    again().map_err(|error: Error| error.at("the curve lingers within rounding of its threshold"))?
+                }
+            };
         }
     }
 }

@@ -3,11 +3,11 @@
 use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use super::Outcome;
+use super::{Demand, Outcome};
 use crate::chain::evolution::{Evolution, Path};
 use crate::chain::workspace::Arithmetic;
 use crate::error::Result;
-use crate::number::{Exact, Precision};
+use crate::number::Precision;
 
 /// A curve is scanned at 2^this times in each octave.
 const SCAN_FINENESS: usize = 4;
@@ -31,9 +31,9 @@ impl<S: Arithmetic> Curve<'_, S> {
 /// A level that a curve has to come down to.
 pub(super) struct Threshold<S> {
     level: S,
-    /// In doubles, a value within this of the level could be on either side.
+    /// A value within this of the level could be on either side.
     margin: S,
-    /// With more digits, a value within this above the level is taken to equal it.
+    /// With decisive digits there is no margin, and a value within this above the level is taken to equal it.
     tie: S,
     /// A time is found to this many bits.
     resolution: usize,
@@ -42,19 +42,15 @@ pub(super) struct Threshold<S> {
 }
 
 impl<S: Arithmetic> Threshold<S> {
-    pub fn new(evolution: &Evolution<S>, level: &Exact) -> Self {
-        let (bits, noise) = (evolution.problem.bits(), evolution.noise());
-        let level = S::from_exact(level, bits);
-        match evolution.problem.options.precision {
-            Precision::Double => Self { level, margin: noise, tie: S::zero(), resolution: 40, parts: PARTS.into() },
-            Precision::Digits(_) => Self {
-                level,
-                margin: S::zero(),
-                tie: noise.times_power_of_two(24),
-                resolution: bits - 100,
-                parts: UBig::ONE << (bits - 112),
-            },
-        }
+    pub fn new(evolution: &Evolution<S>, demand: &Demand) -> Self {
+        let spare_bits = if evolution.problem.options.precision == Precision::Double { 0 } else { 24 };
+        let noise = evolution.noise().times_power_of_two(spare_bits);
+        let (margin, tie) = if demand.is_decisive { (S::zero(), noise) } else { (noise, S::zero()) };
+        let (resolution, parts) = match demand.precision {
+            Precision::Double => (40, PARTS.into()),
+            digits => (digits.bits() - 20, UBig::ONE << (digits.bits() - 32)),
+        };
+        Self { level: S::from_exact(demand.level, evolution.problem.bits()), margin, tie, resolution, parts }
     }
 
     pub fn is_met(&self, value: &S) -> bool {

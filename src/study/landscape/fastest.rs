@@ -7,7 +7,7 @@
 use super::family::Family;
 use super::search::golden_minimum;
 use crate::error::{Error, Result};
-use crate::number::{Exact, IntoExact, Real, Scalar};
+use crate::number::{Exact, IntoExact, Real, Scalar, position_of_least};
 use crate::study::Instance;
 
 /// The grid's points below the least β.
@@ -42,7 +42,7 @@ pub(super) fn fastest_beta(family: &Family, least: Option<&Real>) -> Result<(Exa
             break;
         }
     }
-    let index = (0..times.len()).fold(0, |best, index| if times[index] < times[best] { index } else { best });
+    let index = position_of_least(&times);
     if times.len() == grid.len() && times[index].is_finite() {
         let around = [grid[index.saturating_sub(1)], grid[(index + 1).min(grid.len() - 1)]];
         golden_minimum(around, |spread| search.time(spread, false))?;

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::interrupt;
-use crate::number::{Precision, Real, Scalar};
+use crate::number::{Precision, Real, Scalar, position_of_least};
 
 /// Each step keeps 0.618 of the interval, so these leave a thousandth of it.
 const GOLDEN_STEPS: usize = 15;
@@ -28,7 +28,7 @@ pub(super) fn first_crossing(
         }
         seen.push((at, value));
     }
-    let least = (0..seen.len()).fold(0, |best, index| if seen[index].1 < seen[best].1 { index } else { best });
+    let least = position_of_least(&seen.iter().map(|(_, value)| value).collect::<Vec<_>>());
     if least == 0 || least + 1 == seen.len() {
         return Ok(None);
     }

@@ -1,7 +1,7 @@
 //! Everything that a chain is asked, and the accuracy promise on each answer.
 
 use logitchain::number::{Scalar, parse_exact};
-use logitchain::{Chain, Error, Exact, Objective, Real, Result, Start};
+use logitchain::{Chain, Error, Exact, Law, Objective, Real, Result, Start};
 
 /// What is asked of a chain.
 pub struct Questions {
@@ -50,7 +50,8 @@ pub fn misses(chain: &Chain, truth: &Chain, questions: &Questions) -> Vec<String
     let mut bound = |name: String, error: f64, allowed: f64| {
         misses.extend((error.is_nan() || error > allowed).then(|| format!("{name} is off by {error:e}")))
     };
-    let [law, true_law] = [chain, truth].map(|chain| chain.stationary().unwrap());
+    let [law, true_law] =
+        [chain, truth].map(|chain| chain.class_laws().unwrap().iter().flat_map(|law| law.to_vec()).collect::<Law>());
     bound(
         "the stationary law".into(),
         law.iter().zip(&*true_law).map(|(a, b)| relative(a, b)).fold(0.0, f64::max),

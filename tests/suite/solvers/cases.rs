@@ -67,6 +67,30 @@ pub fn matrix_case(seed: u64, sizes: &[usize], decades: &[i32]) -> Case {
     }
 }
 
+/// A matrix with one to three moves from each state, each rarer by one of `decades`. Most such chains have
+/// transient states, several classes or a period.
+pub fn degenerate_case(seed: u64, sizes: &[usize], decades: &[i32]) -> Case {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let (states, rates) = (*sizes.choose(random).unwrap(), random.random_bool(0.25));
+    let (most, mut moves) = (random.random_range(1..=3), Vec::new());
+    for state in 0..states {
+        let mut left = 1.0;
+        for _ in 1..random.random_range(1..=most) {
+            let chance = 0.25 / 10f64.powi(*decades.choose(random).unwrap());
+            moves.push((state, random.random_range(0..states), chance));
+            left -= chance;
+        }
+        moves.push((state, random.random_range(0..states), left));
+    }
+    moves.retain(|(from, to, _)| !rates || from != to);
+    let values = table(random, &Shape::new(vec![states]).unwrap(), "ties");
+    Case {
+        name: format!("seed {seed}: {states} states with up to {most} moves, rates {rates}"),
+        chain: Matrix::from_triplets(states, moves, MatrixOptions { rates, transpose: false }).unwrap().chain(),
+        questions: questions(random, values, None),
+    }
+}
+
 /// The case for `seed`, on one of `shapes` and at one of `betas`.
 pub fn case(seed: u64, shapes: &[&[usize]], betas: &[u64]) -> Case {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);

@@ -126,3 +126,42 @@ fn independent_units_in_continuous_time_stay_binomial() {
         assert!(law.iter().zip(truth).map(|(mass, truth)| (mass.to_f64() - truth).abs()).sum::<f64>() <= 1e-11);
     }
 }
+
+/// All else drains into state 4, which feeds two wells alike. The second is left 1e10 times less often.
+#[test]
+fn wells_that_are_fed_alike_are_not_filled_alike() {
+    let mut moves = vec![(0, 8, 1e-30), (8, 0, 1e-30), (1, 9, 1e-30), (9, 1, 1e-30), (0, 511, 1e-60), (1, 511, 1e-70)];
+    moves.extend([(4, 0, 0.5), (4, 1, 0.5)]);
+    let is_well = |state: usize| [0, 1, 8, 9].contains(&state);
+    for state in (0..512).filter(|&state| !is_well(state) && state != 4) {
+        let below = (0..9).map(|bit| state & !(1 << bit)).filter(|&next| next != state);
+        moves.extend(below.map(|next| (state, if is_well(next) { 4 } else { next }, 0.1)));
+    }
+    let law = chain(512, true, moves).stationary().unwrap();
+    assert_relative_eq!((&law[0] / &law[1]).to_f64(), 1e-10, max_relative = 1e-11);
+}
+
+#[test]
+fn a_transient_state_empties_in_arbitrary_precision() {
+    let options = logitchain::Options { precision: Precision::Digits(20), ..Default::default() };
+    let time = chain(3, true, [(0, 1, 1e-20), (2, 0, 1.0)]).with_options(options).mixing_time().unwrap();
+    assert_relative_eq!(time.to_f64(), 4f64.ln() * 1e20, max_relative = 1e-14);
+}
+
+/// State 0 leaks into cycles of 3 and of 7 states, which it has long entered at a geometric time.
+#[test]
+fn odd_periods_are_followed_to_any_time() {
+    let cycle = |first: usize, length: usize| (0..length).map(move |at| (first + at, first + (at + 1) % length, 1.0));
+    let chain = chain(11, false, cycle(1, 3).chain(cycle(4, 7)).chain([(0, 0, 0.5), (0, 1, 0.25), (0, 4, 0.25)]));
+    for exponent in [30, 400, 100_001] {
+        let law = chain.law_at(&Start::State(0), &Exact::from(10).pow(exponent)).unwrap();
+        for (first, length) in [(1, 3), (4, 7)] {
+            let phase = (0..exponent).fold(1, |phase, _| phase * 10 % length);
+            for entered in 1..=length {
+                let chance = 0.5 * 0.5f64.powi(entered as i32) / (1.0 - 0.5f64.powi(length as i32));
+                let mass = law[first + (phase + length - entered) % length].to_f64();
+                assert_relative_eq!(mass, chance, epsilon = 1e-12);
+            }
+        }
+    }
+}

@@ -6,3 +6,4 @@ mod closed_forms;
 #[cfg(feature = "lapack")]
 mod lapack;
 mod shortcuts;
+mod ties;

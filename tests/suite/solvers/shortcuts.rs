@@ -7,21 +7,25 @@ use logitchain::{Binary, Method, Options, Precision, Rule};
 use rayon::prelude::*;
 
 use super::answers::misses;
-use super::cases::{Case, case, matrix_case};
+use super::cases::{Case, case, degenerate_case, matrix_case};
 
-fn survey(seeds: Range<u64>, precision: Precision, case: impl Fn(u64) -> Case + Sync) {
+/// Fails if any of the `seeds` has `misses`. Each is shown at once, for a long run.
+pub fn survey_seeds(seeds: Range<u64>, misses: impl Fn(u64) -> Vec<String> + Send + Sync) {
     let asked = std::env::var("LOGITCHAIN_SEEDS").ok();
     let asked = asked
         .as_ref()
         .and_then(|range| range.split_once(".."))
         .map(|(first, last)| first.parse().unwrap()..last.parse().unwrap());
-    let check = |seed: u64| {
+    let shown = asked.unwrap_or(seeds).into_par_iter().flat_map_iter(misses).inspect(|miss| eprintln!("{miss}"));
+    assert_eq!(shown.count(), 0, "misses");
+}
+
+fn survey(seeds: Range<u64>, precision: Precision, case: impl Fn(u64) -> Case + Send + Sync) {
+    survey_seeds(seeds, |seed| {
         let case = case(seed);
         let truth = case.chain.with_options(Options { precision, method: Method::Dense });
-        misses(&case.chain, &truth, &case.questions).into_iter().map(move |miss| format!("{}: {miss}", case.name))
-    };
-    let misses: Vec<String> = asked.unwrap_or(seeds).into_par_iter().flat_map_iter(check).collect();
-    assert!(misses.is_empty(), "{}", misses.join("\n"));
+        misses(&case.chain, &truth, &case.questions).iter().map(|miss| format!("{}: {miss}", case.name)).collect()
+    });
 }
 
 #[test]
@@ -58,6 +62,16 @@ fn slow_two_player_games_agree_with_the_full_matrix() {
 #[test]
 fn small_matrices_agree_with_arbitrary_precision() {
     survey(0..20, Precision::Digits(16), |seed| matrix_case(seed, &[2, 3, 6, 11], &[0, 3, 12, 40, 150, 290]));
+}
+
+#[test]
+fn small_degenerate_matrices_agree_with_arbitrary_precision() {
+    survey(0..30, Precision::Digits(16), |seed| degenerate_case(seed, &[1, 2, 3, 4, 6], &[0, 0, 0, 20, 200]));
+}
+
+#[test]
+fn large_degenerate_matrices_agree_with_the_full_matrix() {
+    survey(0..2, Precision::Double, |seed| degenerate_case(seed, &[200, 410], &[0, 0, 0, 0, 3, 9]));
 }
 
 #[test]
