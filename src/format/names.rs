@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Distinct names, each with its number.
 #[derive(Default)]
 pub(super) struct Names(HashMap<String, usize>);
 
 impl Names {
-    /// The number of `name`, which is the next one if it is new.
+    /// The number of `name`, which is the next one if it is new. Accents count alike in either encoding.
     pub fn number(&mut self, name: &str) -> usize {
         self.0.get(name).copied().unwrap_or_else(|| {
-            self.0.insert(name.to_owned(), self.0.len());
-            self.0.len() - 1
+            let next = self.0.len();
+            *self.0.entry(name.nfc().collect()).or_insert(next)
         })
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 use crate::game::{Game, SymmetricGame};
@@ -97,7 +98,7 @@ impl States {
                 Ok(game.shape().profile(&actions?))
             }
             Self::Counts(game) => find_counts(game, text),
-            _ => (0..self.count()).find(|&state| self.label(state).trim() == text.trim()).ok_or_else(|| {
+            _ => position(self.count(), |state| self.label(state).trim().into(), text.trim()).ok_or_else(|| {
                 let known = some_of(self.count(), |state| self.label(state));
                 Error::Input(format!("there is no state `{text}`\nhelp: the states are {known}"))
             }),
@@ -125,6 +126,11 @@ fn find_counts(game: &SymmetricGame, text: &str) -> Result<usize> {
     game.counts().find(&vector)
 }
 
+/// Where `word` is among `count` names. An accent may be typed as one character with its letter, or as two.
+fn position(count: usize, name: impl Fn(usize) -> String, word: &str) -> Option<usize> {
+    (0..count).find(|&at| name(at) == word).or_else(|| (0..count).find(|&at| name(at).nfc().eq(word.nfc())))
+}
+
 fn split(text: &str) -> impl Iterator<Item = &str> {
     let inner =
         [('(', ')'), ('[', ']')].iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));
@@ -145,7 +151,7 @@ pub(super) fn read_profile(text: &str, counts: &[usize], name: impl Fn(usize, us
         )));
     }
     let action = |(player, word): (usize, &str)| {
-        let named = (0..counts[player]).find(|&action| name(player, action) == word);
+        let named = position(counts[player], |action| name(player, action), word);
         let numbered = word.parse::<usize>().ok().filter(|number| (1..=counts[player]).contains(number));
         named.or(numbered.map(|number| number - 1)).ok_or_else(|| {
             let known = some_of(counts[player], |action| name(player, action));

@@ -289,3 +289,14 @@ fn times_may_be_ranges() {
     let curve = |times| run(&format!("curve {PLANTED} --beta 1 --times {times} --json")).json();
     assert_eq!(curve("0..4:2,9"), curve("0,2 --times 4,9"));
 }
+
+#[test]
+fn an_accent_may_be_typed_in_either_form() {
+    let game = r#"{"actions": [["tea", "caf\u00e9"]], "potential": [1, 2]}"#;
+    assert_near(
+        &run_on("curve - --times 0 --start cafe\u{301} --json", game).json()["curve"][0]["expected_potential"],
+        2.0,
+    );
+    let line = "analyze --matrix - --only hitting_time --start tea --target caf\u{e9} --json";
+    assert_near(&run_on(line, "tea,cafe\u{301}\n0.75,0.25\n1,0").json()["rules"][0]["hitting_time"], 4.0);
+}

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::chain::{Listing, Matrix, MatrixOptions, StateNames, require_square};
 use crate::error::{Error, Result};
 use crate::format::grid::Grid;
@@ -37,7 +39,7 @@ fn match_columns(rows: &[String], columns: &[String]) -> Result<Option<Vec<usize
         columns.iter().map(|name| unmatched.remove(&fold(name))).collect()
     };
     let exact = matches(str::to_owned);
-    let found = if exact.contains(&None) { matches(str::to_lowercase) } else { exact };
+    let found = if exact.contains(&None) { matches(|name| name.to_lowercase().nfc().collect()) } else { exact };
     let Some(stray) = found.iter().position(Option::is_none) else { return Ok(found.into_iter().collect()) };
     if found.iter().all(Option::is_none) {
         return Ok(None);
