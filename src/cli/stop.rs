@@ -7,12 +7,21 @@ use logitchain::format::remove_drafts;
 
 use super::{Exit, tell};
 
-/// Makes Ctrl-C and `kill` remove the drafts before they take their usual course.
+/// Makes Ctrl-C, `kill` and a closed terminal remove the drafts before they take their usual course.
 #[cfg(unix)]
 pub fn watch_signals() -> std::io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    // A handler would take the place of the ignoring that `nohup` and a script's `&` ask for.
+    let is_heeded = |&signal: &libc::c_int| {
+        // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            action.sa_sigaction != libc::SIG_IGN
+        }
+    };
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP].into_iter().filter(is_heeded))?;
     let watch = move || {
         signals.forever().try_for_each(|signal| {
             remove_drafts();

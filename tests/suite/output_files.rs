@@ -4,7 +4,7 @@
 use std::fs::{self, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, Stdio};
 
 use logitchain::Error;
@@ -78,16 +78,31 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
-fn ctrl_c_leaves_the_old_file_and_no_other() {
+fn ctrl_c_leaves_the_old_file_and_no_other_and_nohup_is_heeded() {
     let scratch = Scratch::new();
     let (path, game) = (scratch.file("P.csv", "old"), scratch.path("game.json").display().to_string());
     assert!(logitchain(&format!("generate random --players 13 --actions 2 -o {game}")).status().unwrap().success());
     let files = || fs::read_dir(scratch.path("")).unwrap().count();
-    let mut child = logitchain(&format!("matrix {game} -o {path}")).spawn().unwrap();
+    let mut command = logitchain(&format!("matrix {game} -o {path}"));
+    // SAFETY: `signal` may be called between fork and exec.
+    let command = unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::signal(libc::SIGHUP, libc::SIG_IGN);
+            Ok(())
+        })
+    };
+    let mut child = command.spawn().unwrap();
     while files() == 2 && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -HUP {0}; kill -INT {0}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert_eq!(child.wait().unwrap().signal(), Some(2));
     assert_eq!((fs::read_to_string(path).unwrap(), files()), ("old".into(), 2));
 }
