@@ -9,6 +9,9 @@ use crate::number::{Exact, exact_text};
 /// Payoffs that a program wrote as doubles may miss a potential by this part of their range.
 const ROUNDING_ALLOWANCE: u64 = 1_000_000_000_000;
 
+/// A payoff with fewer significant digits was not rounded.
+const ROUNDED_DIGITS: usize = 10;
+
 /// Φ: every unilateral move changes the mover's utility by the change in Φ.
 #[derive(Clone, Debug)]
 pub struct Potential {
@@ -185,7 +188,12 @@ fn worst_miss(game: &Game, values: &[Exact]) -> Miss {
 }
 
 fn is_rounding(game: &Game, miss: &Miss) -> bool {
-    miss.size.is_zero() || &miss.size * Exact::from(ROUNDING_ALLOWANCE) <= game.payoff_range()
+    let is_long = |payoff: &Exact| {
+        let digits = exact_text(payoff).split('e').next().unwrap_or_default().replace(['-', '.'], "");
+        digits.trim_matches('0').len() >= ROUNDED_DIGITS
+    };
+    let mut payoffs = (0..game.shape().players()).flat_map(|player| game.utilities(player).iter());
+    miss.size.is_zero() || (&miss.size * Exact::from(ROUNDING_ALLOWANCE) <= game.payoff_range() && payoffs.any(is_long))
 }
 
 /// Φ was summed along paths that move the players in order, so a missed move and the paths to its

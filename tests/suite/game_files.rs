@@ -226,6 +226,17 @@ fn what_is_written_can_be_read() {
 }
 
 #[test]
+fn a_huge_penalty_does_not_make_matching_pennies_a_potential_game() {
+    let scratch = Scratch::new();
+    let has_potential = |utilities: &str| {
+        let game = Game::read(scratch.file("game.json", format!(r#"{{"utilities": {utilities}}}"#))).unwrap();
+        game.potential().is_ok()
+    };
+    assert!(!has_potential("[[[1, -1], [-1, 1], [-1e15, -1e15]], [[-1, 1], [1, -1], [0, 0]]]"));
+    assert!(has_potential("[[[0.30000000000000004, 0], [0, 1]], [[0.3, 0], [0, 1]]]"));
+}
+
+#[test]
 fn payoffs_in_single_precision_are_allowed_their_rounding() {
     let (scratch, phi) = (Scratch::new(), [[0.0, 0.7, 0.1], [0.3, 0.2, 0.9], [0.6, 0.4, 0.8]]);
     let read = |payoff: &dyn Fn(usize, usize, usize) -> f64| {
