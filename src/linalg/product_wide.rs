@@ -1,12 +1,13 @@
 //! The product of matrices with wide exponents.
 //!
 //! One max-plus pass finds the exponent of each entry, and a second sums the terms at that scale.
-//! Exponents are held as doubles, so that both passes are plain vector arithmetic.
+//! Exponents are held as doubles, so that both passes are plain vector arithmetic. A part of the product
+//! in which no term can leave the range of a double is left to the kernel for doubles.
 
-use ndarray::{ArrayView2, ArrayViewMut2, Axis};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis};
 
 use super::product::{Kernel, add_plain_product, vectorised};
-use crate::number::Wide;
+use crate::number::{Scalar, Wide};
 
 const ROWS: usize = 4;
 const COLUMNS: usize = 16;
@@ -15,6 +16,8 @@ const DEPTH: usize = 192;
 const INTEGER_SHIFT: f64 = (3u64 << 51) as f64;
 /// A term this many bits below the largest no longer matters, and is kept from underflowing.
 const DEEPEST: f64 = -900.0;
+/// Two exponents up to this, and a sum of many such terms, stay within the range of a double.
+const TAME: i64 = 490;
 
 /// One step along the inner dimension of a strip that is `N` wide.
 #[derive(Clone, Copy)]
@@ -65,6 +68,10 @@ fn tile(left: &[Slice<ROWS>], right: &[Slice<COLUMNS>]) -> [Slice<COLUMNS>; ROWS
     std::array::from_fn(|row| Slice { mantissas: totals[row], exponents: tops[row] })
 }
 
+fn is_tame(matrix: ArrayView2<Wide>) -> bool {
+    matrix.iter().all(|entry| entry.exponent.abs() <= TAME || entry.is_zero())
+}
+
 impl Kernel for Wide {
     const COST: f64 = 6.0;
     const BYTES: f64 = 16.0;
@@ -72,6 +79,12 @@ impl Kernel for Wide {
     fn add_product(mut target: ArrayViewMut2<Wide>, left: ArrayView2<Wide>, right: ArrayView2<Wide>) {
         if target.nrows().min(target.ncols()) < 3 || left.ncols() < 2 {
             return add_plain_product(target, left, right);
+        }
+        if is_tame(left) && is_tame(right) {
+            let (mut sums, [left, right]) =
+                (Array2::zeros(target.dim()), [left.view(), right.view()].map(|matrix| matrix.mapv(Wide::to_f64)));
+            f64::set_product(sums.view_mut(), left.view(), right.view());
+            return target.zip_mut_with(&sums, |entry, &sum| *entry += Wide::from_f64(sum));
         }
         for (left, right) in left.axis_chunks_iter(Axis(1), DEPTH).zip(right.axis_chunks_iter(Axis(0), DEPTH)) {
             let (depth, left, right) = (left.ncols(), pack::<ROWS>(left), pack::<COLUMNS>(right.t()));
