@@ -43,6 +43,8 @@ pub const BETA_TIMES_RANGE: f64 = 1e7;
 pub const WORK: f64 = 3e14;
 /// The most steps of one simulation, over all its runs. It is a few hours on two cores.
 pub const SIMULATED_STEPS: f64 = 1e12;
+/// The most times at which one simulated run is observed.
+pub const OBSERVATIONS: u64 = 10_000_000;
 /// The most rows of a sweep, over all its shards.
 pub const SWEEP_ROWS: usize = 10_000_000;
 /// The most rows of a sweep that one run holds, and the most values in one of its lists.

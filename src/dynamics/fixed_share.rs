@@ -23,11 +23,6 @@ impl FixedShare {
         }
         Ok(Self { plain: LogLinear::new(beta)?, rest: Exact::ONE - &xi, xi })
     }
-
-    /// The share ξ.
-    pub fn xi(&self) -> &Exact {
-        &self.xi
-    }
 }
 
 impl Rule for FixedShare {

@@ -2,7 +2,7 @@
 
 use super::Rule;
 use super::dissection::dissection;
-use super::rule::detail_bits;
+use super::rule::{detail_bits, distinct_tables};
 use crate::chain::{Facts, Source, Sparse};
 use crate::error::Result;
 use crate::game::{Game, Line};
@@ -23,8 +23,7 @@ impl<R: Rule> GameChain<R> {
         let potential = game.potential().ok().filter(|potential| guarantees.gibbs && potential.defect().is_zero());
         let gibbs = potential.map(|potential| (rule.beta().value().clone(), potential.values().clone()));
         let reversible = gibbs.is_some();
-        let tables = if game.has_common_utility() { 1 } else { shape.players() };
-        let payoffs = (0..tables).flat_map(|player| game.utilities(player).iter());
+        let payoffs = distinct_tables(&game).flatten();
         let detail_bits = detail_bits(&rule, &game.payoff_range(), payoffs)?;
         let facts = Facts {
             states,
@@ -42,13 +41,10 @@ impl<R: Rule> GameChain<R> {
 
     /// `choice(player, line, current)`: the rule's choice, from weights that are computed once.
     fn chooser<S: Scalar>(&self, bits: usize) -> impl FnMut(usize, Line, usize) -> Vec<S> {
-        let tables = if self.game.has_common_utility() { 1 } else { self.game.shape().players() };
-        let weights: Vec<Vec<S>> =
-            (0..tables).map(|player| self.rule.beta().weights(self.game.utilities(player), bits)).collect();
-        let mut on_line = Vec::new();
+        let (weights, mut on_line) = (self.rule.beta().weight_tables::<S>(&self.game, bits), Vec::new());
         move |player, line, current| {
             on_line.clear();
-            on_line.extend(line.profiles().map(|profile| weights[player % tables][profile].clone()));
+            on_line.extend(line.profiles().map(|profile| weights[player % weights.len()][profile].clone()));
             self.rule.choose(&on_line, current, bits)
         }
     }

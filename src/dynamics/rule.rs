@@ -50,6 +50,16 @@ impl Beta {
         let fewest = PARALLEL_WEIGHTS[usize::from(bits > Precision::Double.bits())];
         utilities.par_iter().with_min_len(fewest).map(weight).collect()
     }
+
+    /// The weights of each of the [`distinct_tables`].
+    pub(super) fn weight_tables<S: Scalar>(&self, game: &Game, bits: usize) -> Vec<Vec<S>> {
+        distinct_tables(game).map(|utilities| self.weights(utilities, bits)).collect()
+    }
+}
+
+/// Each player's utilities, or just one table if they all share it.
+pub(super) fn distinct_tables(game: &Game) -> impl Iterator<Item = &[Exact]> {
+    (0..if game.has_common_utility() { 1 } else { game.shape().players() }).map(|player| &game.utilities(player)[..])
 }
 
 /// What a rule guarantees. Each guarantee lets the solvers take a shortcut; none is needed.

@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::Rule;
 use super::walker::{Chances, Choices, Walker};
-use crate::chain::{Chain, Start};
+use crate::chain::{Chain, Start, out_rates};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::limits;
-use crate::number::{Scalar, Wide, largest, sum};
+use crate::number::{Scalar, Wide, largest};
 
-/// Draws sample paths. Run k of a seed is the same on every platform, with any number of threads.
+/// Draws sample paths. Run k of a seed is the same with any number of threads.
 ///
 /// ```
 /// use logitchain::dynamics::Sampler;
@@ -55,13 +55,11 @@ impl Sampler {
         let (game, rule) = (rule.observe(game)?, rule.clone());
         rule.beta().times_range(&game.payoff_range())?;
         let (states, movers) = (game.shape().profiles(), game.shape().players());
-        let tables = if game.has_common_utility() { 1 } else { movers };
-        let weights: Vec<Vec<Wide>> =
-            (0..tables).map(|player| rule.beta().weights(game.utilities(player), 0)).collect();
+        let weights = rule.beta().weight_tables::<Wide>(&game, 0);
         let memoryless = rule.guarantees().memoryless;
         let choice = Box::new(move |profile, player| {
             let line = game.shape().line(profile, player);
-            let on_line: Vec<Wide> = line.profiles().map(|other| weights[player % tables][other]).collect();
+            let on_line: Vec<Wide> = line.profiles().map(|other| weights[player % weights.len()][other]).collect();
             let chances = rule.choose(&on_line, game.shape().action(profile, player), 0);
             line.profiles().zip(chances.into_iter().map(Wide::to_f64)).collect()
         });
@@ -72,8 +70,7 @@ impl Sampler {
     /// rings of a Poisson clock as fast as the fastest state, and a slower state may stay.
     pub fn of_chain(chain: &Chain) -> Result<Self> {
         let (moves, states) = (chain.moves()?.map(Scalar::cast::<Wide>), chain.states());
-        let leaving = |state: usize| sum(moves.row(state).filter(|(to, _)| *to != state).map(|(_, rate)| *rate));
-        let leaving: Vec<Wide> = (0..states).map(leaving).collect();
+        let leaving = out_rates(&moves);
         let clock = chain.facts().continuous.then(|| largest(leaving.iter().copied()));
         let choice = Box::new(move |state, _| {
             let total = clock.unwrap_or(Wide::one());

@@ -13,8 +13,6 @@ use crate::number::{Exact, Precision, Real, exact_text, serialize_exact, sum};
 
 /// Unless told otherwise, the runs are observed at about this many times.
 const OBSERVATIONS: u64 = 100;
-/// The most observations of one run.
-const MOST_OBSERVATIONS: u64 = 10_000_000;
 /// The steps that the runs beside a curve may take in all, unless told otherwise: a few seconds.
 const CURVE_STEPS: f64 = 2e8;
 
@@ -175,9 +173,9 @@ fn observation_times(SimulateOptions { steps, every, .. }: &SimulateOptions, con
         None if continuous => steps / Exact::from(OBSERVATIONS),
         None => (steps / Exact::from(OBSERVATIONS)).ceil().into(),
     };
-    let count = u64::try_from((steps / &every).ceil()).ok().filter(|&count| count <= MOST_OBSERVATIONS);
+    let count = u64::try_from((steps / &every).ceil()).ok().filter(|&count| count <= limits::OBSERVATIONS);
     let count = count.ok_or_else(|| {
-        Error::Limit(format!("a run would be observed more than the limit of {MOST_OBSERVATIONS} times"))
+        Error::Limit(format!("a run would be observed more than the limit of {} times", limits::OBSERVATIONS))
     })?;
     limits::require_memory("the list of times", count as f64 * exact_bytes(&every))?;
     Ok((0..count).map(|index| Exact::from(index) * &every).chain([steps.clone()]).collect())
