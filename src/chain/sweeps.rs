@@ -17,6 +17,9 @@ const SWEEPS_PER_CHECK: usize = 10;
 const FEWEST_SWEEPS: usize = 3 * SWEEPS_PER_CHECK;
 const MOST_SWEEPS: f64 = 4000.0;
 const TOLERANCE: f64 = 2e-13;
+/// The most that the last change may be, times the sweeps so far. The more it took, the slower a mode is
+/// left, and the more of its error is hidden: two starts give a large block nearly the same share.
+const DRIFT: f64 = 2e-10;
 
 /// Whatever enters the `targets` starts again from `start`.
 pub(super) struct Restart<'a, S> {
@@ -71,7 +74,7 @@ pub(super) fn balance<S: Arithmetic>(
         let [even, uneven] = &mut estimates;
         let (first, second) = rayon::join(|| sweeper.improve(even), || sweeper.improve(uneven));
         let gap = disagreement(&first, &second);
-        if gap <= TOLERANCE && disagreement(&first, &previous) <= 10.0 * TOLERANCE {
+        if gap <= TOLERANCE && disagreement(&first, &previous) * sweeps.max(100) as f64 <= DRIFT {
             log::info!("balanced {states} states by {sweeps} sweeps");
             return Ok(Some(first));
         }
