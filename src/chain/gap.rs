@@ -9,6 +9,8 @@ use crate::number::{Real, Scalar};
 
 /// Below this gap, 1 minus an eigenvalue of K has too few digits, and K is inverted instead.
 const MILD_GAP: f64 = 1e-3;
+/// Far below the promise: among close eigenvalues, the error is the residual over the start's share in the slowest mode.
+const RESIDUAL: f64 = 2e-14;
 
 impl Chain {
     /// 1 − the second eigenvalue of (P + P*)/2. In continuous time, the gap of −(Q + Q*)/2.
@@ -69,7 +71,8 @@ pub(super) fn mild_mode<S: Arithmetic>(chain: &Reversed<S>, with_vector: bool) -
     let operator = |vector: &[S]| chain.centred(midpoint(chain.apply(vector), vector));
     let lanczos = Lanczos { size: chain.law.len(), bits: 53, operator: &operator };
     let gap = |pair: &Eigenpair<S>| 2.0 * (1.0 - pair.value.cast::<f64>());
-    let pair = lanczos.largest(|pair| gap(pair) < MILD_GAP || pair.residual.cast::<f64>() < 1e-12 * gap(pair))?;
+    let pair = lanczos
+        .largest(|pair| gap(pair) < MILD_GAP || pair.residual.cast::<f64>() < (RESIDUAL * gap(pair)).max(1e-15))?;
     Ok((gap(&pair) >= MILD_GAP)
         .then(|| Mode { gap: S::from_f64(gap(&pair)), vector: with_vector.then(|| lanczos.eigenvector(&pair)) }))
 }
@@ -82,6 +85,6 @@ pub(super) fn slowest_mode<S: Arithmetic>(
 ) -> Result<Mode<S>> {
     let bits = chain.problem.bits();
     let lanczos = Lanczos { size: chain.law.len(), bits, operator: inverse };
-    let pair = lanczos.largest(|pair| pair.residual <= pair.value.times_power_of_two(11 - bits as i64))?;
+    let pair = lanczos.largest(|pair| pair.residual <= pair.value.times_power_of_two(7 - bits as i64))?;
     Ok(Mode { gap: S::one() / &pair.value, vector: with_vector.then(|| lanczos.eigenvector(&pair)) })
 }
