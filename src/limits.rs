@@ -55,9 +55,9 @@ pub const CLAIM_MOVES: usize = 1 << 23;
 pub const TIE_MOVES: usize = 1 << 19;
 /// The most multiply-adds in arbitrary precision that are spent on a tie unasked: a second or two.
 pub const TIE_WORK: f64 = 5e6;
-/// The most work, counted like [`WORK`], on a time whose curve lingers within rounding of its threshold,
-/// unless digits are asked for: about half a minute.
-pub const TIE_SEARCH: f64 = 4e12;
+/// The most work, counted like [`WORK`], of one step in digits that were not asked for, as for a curve that
+/// lingers within rounding of its threshold: about half a minute.
+pub const UNASKED_WORK: f64 = 4e12;
 /// The most states of the games that a hunt tries.
 pub const HUNT_STATES: usize = 4096;
 /// The most players of a congestion or max-cut game.

@@ -3,12 +3,13 @@
 //! Each way of taking a difference comes with a bound on its error. Where the bound is too large a
 //! part of the answer, the next way is tried, or more digits.
 
+use dashu_int::UBig;
 use ndarray::Array2;
 
+use super::Chain;
 use super::green::Green;
 use super::transition::{Transition, apply_all, entries};
 use super::workspace::Arithmetic;
-use super::{Chain, Law};
 use crate::error::{Error, Result};
 use crate::linalg::{Lanczos, Side, Sparse, add_multiple, block_of, norm, vector_of};
 use crate::number::{Big, Precision, Real, Scalar, Wide, largest, position_of_largest, sum};
@@ -31,26 +32,35 @@ impl Chain {
     /// ‖P₁ − P₂‖₂, the spectral norm. In continuous time, that of the generators' difference.
     pub fn matrix_distance(&self, other: &Self) -> Result<Real> {
         self.in_pool(|| {
-            self.with_enough_digits(other, |first, second, is_decisive| {
-                let difference = Difference::between(first, second)?;
-                if difference.vanishes {
-                    return Ok(is_decisive.then(Real::zero));
-                }
-                let size = largest(values(&difference.change).map(Real::abs));
-                let error = sum(values(&difference.error).map(|error| error * error)).sqrt();
-                if error.into_real() > &size * self.tolerance() {
-                    return Ok(None);
-                }
-                Ok(Some(match self.options().precision {
-                    Precision::Double => difference.spectral_norm::<f64>(&size, 53, &self.tolerance())?,
-                    digits => difference.spectral_norm::<Big>(&size, digits.bits(), &self.tolerance())?,
-                }))
-            })
+            self.with_enough_digits(
+                other,
+                |chain| Ok(chain.facts().detail_bits),
+                |first, second, is_decisive| {
+                    let difference = Difference::between(first, second)?;
+                    if difference.vanishes {
+                        return Ok(is_decisive.then(Real::zero));
+                    }
+                    let size = largest(values(&difference.change).map(Real::abs));
+                    let error = sum(values(&difference.error).map(|error| error * error)).sqrt();
+                    if error.into_real() > &size * self.tolerance() {
+                        return Ok(None);
+                    }
+                    Ok(Some(match self.options().precision {
+                        Precision::Double => difference.spectral_norm::<f64>(&size, 53, &self.tolerance())?,
+                        digits => difference.spectral_norm::<Big>(&size, digits.bits(), &self.tolerance())?,
+                    }))
+                },
+            )
         })
     }
 
     /// ‖μ₁ − μ₂‖₂.
     pub fn stationary_distance(&self, other: &Self) -> Result<Real> {
+        self.spread_distance(other, None)
+    }
+
+    /// The same, where each state's mass is spread evenly over as many points as `sizes` says.
+    pub(crate) fn spread_distance(&self, other: &Self, sizes: Option<&[UBig]>) -> Result<Real> {
         if self.has_formula() && self.facts().gibbs.is_some() && self.facts().gibbs == other.facts().gibbs {
             return Ok(self.answer(0.0));
         }
@@ -58,11 +68,13 @@ impl Chain {
         let laws_are_quick = self.states() <= SMALL || (self.has_formula() && other.has_formula());
         let mut may_solve =
             !laws_are_quick && is_irreducible(self)? && is_irreducible(other)? && !self.facts().continuous;
-        let mut subtract = true;
-        self.with_enough_digits(other, |first, second, is_decisive| {
-            if subtract {
-                let (distance, error, vanishes) =
-                    subtract_laws(&first.stationary()?, &second.stationary()?, first.law_error());
+        let mut by_laws = true;
+        self.with_enough_digits(other, Self::detail_bits_of_law, |first, second, is_decisive| {
+            let norm = |masses: Vec<Real>| spread_norm(masses, sizes, first.options().precision);
+            if by_laws {
+                let pairs: Vec<_> = first.stationary()?.iter().cloned().zip(second.stationary()?.to_vec()).collect();
+                let (changes, errors, vanishes) = subtract(&pairs, &first.law_error());
+                let (distance, error) = (norm(changes), norm(errors));
                 if error <= &distance * self.tolerance() || (vanishes && is_decisive) {
                     return Ok(Some(if vanishes { Real::zero() } else { distance }));
                 }
@@ -73,7 +85,7 @@ impl Chain {
                     return Ok(Some(Real::zero()));
                 }
                 if !difference.vanishes && self.options().precision == Precision::Double {
-                    let [distance, rounding, inherited] = self.solve_for_change(other, &difference)?;
+                    let [distance, rounding, inherited] = self.solve_for_change(other, &difference)?.map(norm);
                     if &rounding + inherited <= &distance * self.tolerance() {
                         return Ok(Some(distance));
                     }
@@ -82,16 +94,17 @@ impl Chain {
                     may_solve = difference.vanishes;
                 }
             }
-            subtract = !may_solve;
+            by_laws = !may_solve;
             Ok(None)
         })
     }
 
     /// Calls `attempt` on the two chains with ever more digits. Its third argument says whether
-    /// there are so many that chains which agree in all of them are equal.
+    /// there are so many, going by their `detail_bits`, that what agrees in all of them is equal.
     fn with_enough_digits(
         &self,
         other: &Self,
+        detail_bits: impl Fn(&Self) -> Result<usize>,
         mut attempt: impl FnMut(&Self, &Self, bool) -> Result<Option<Real>>,
     ) -> Result<Real> {
         let ((own, theirs), options) = ((self.facts(), other.facts()), self.options());
@@ -104,9 +117,9 @@ impl Chain {
         if std::sync::Arc::ptr_eq(&self.problem().source, &other.problem().source) {
             return Ok(self.answer(0.0));
         }
-        let decisive_bits = own.detail_bits + theirs.detail_bits + 100;
         let mut pair =
             (self.clone(), if other.options() == options { other.clone() } else { other.with_options(options) });
+        let decisive_bits = detail_bits(&pair.0)? + detail_bits(&pair.1)? + 100;
         loop {
             let bits = pair.0.problem().bits();
             if let Some(distance) = attempt(&pair.0, &pair.1, bits >= decisive_bits)? {
@@ -131,9 +144,9 @@ impl Chain {
         Real::one().times_power_of_two(if self.problem().may_iterate() { 14 } else { 9 } - self.problem().bits() as i64)
     }
 
-    /// μ₂ − μ₁ = x − (Σx)μ₁, where x = μ₂(P₂ − P₁)G₁. Returns its norm, then the errors from
+    /// μ₂ − μ₁ = x − (Σx)μ₁, where x = μ₂(P₂ − P₁)G₁. Returns it, then bounds on its errors from
     /// rounding here and from the error of the difference.
-    fn solve_for_change(&self, other: &Self, difference: &Difference) -> Result<[Real; 3]> {
+    fn solve_for_change(&self, other: &Self, difference: &Difference) -> Result<[Vec<Real>; 3]> {
         let [before, after] =
             [self.stationary()?, other.stationary()?].map(|law| law.iter().map(Real::cast).collect::<Vec<Wide>>());
         let mut law = block_of(after);
@@ -150,11 +163,13 @@ impl Chain {
         let solved = self
             .in_pool(|| Green::new(&transition.factors, inside, self.options().method))?
             .solve(Side::Row, flows.view());
-        let [mut shift, rounding, inherited] = [0, 1, 2].map(|kind| solved.column(kind).to_vec());
-        let total = sum(shift.iter().copied());
-        add_multiple(&mut shift, &-total, &before);
-        let spread = |errors: Vec<Wide>| (norm(&errors) + sum(errors) * norm(&before)).into_real();
-        Ok([norm(&shift).into_real(), spread(rounding) * self.law_error(), spread(inherited)])
+        let finished = |kind: usize, sign: f64, scale: Real| {
+            let mut vector = solved.column(kind).to_vec();
+            let total = sum(vector.iter().copied()) * Wide::from_f64(sign);
+            add_multiple(&mut vector, &total, &before);
+            vector.into_iter().map(|entry| entry.into_real() * &scale).collect()
+        };
+        Ok([finished(0, -1.0, Real::one()), finished(1, 1.0, self.law_error()), finished(2, 1.0, Real::one())])
     }
 }
 
@@ -171,11 +186,12 @@ fn subtract<S: Scalar>(pairs: &[(S, S)], relative_error: &S) -> (Vec<S>, Vec<S>,
     (changes, errors, vanishes)
 }
 
-/// The distance, a bound on its error, and whether every entry agrees within its error.
-fn subtract_laws(first: &Law, second: &Law, relative_error: Real) -> (Real, Real, bool) {
-    let pairs: Vec<(Real, Real)> = first.iter().cloned().zip(second.iter().cloned()).collect();
-    let (changes, errors, vanishes) = subtract(&pairs, &relative_error);
-    (norm(&changes), norm(&errors), vanishes)
+/// √Σ mass²/size.
+fn spread_norm(mut masses: Vec<Real>, sizes: Option<&[UBig]>, precision: Precision) -> Real {
+    for (mass, size) in masses.iter_mut().zip(sizes.unwrap_or_default()) {
+        *mass /= precision.real(&size.clone().into()).sqrt();
+    }
+    norm(&masses)
 }
 
 fn values<S: Scalar>(matrix: &Sparse<S>) -> impl Iterator<Item = &S> {

@@ -89,10 +89,16 @@ impl Chain {
         self.kept.finer.lock().unwrap_or_else(PoisonError::into_inner).entry(digits).or_insert_with(fresh).clone()
     }
 
+    /// The bits of the finest detail in the chain and its stationary law, whose masses are products of many moves.
+    pub(super) fn detail_bits_of_law(&self) -> Result<usize> {
+        let least = self.stationary()?.iter().filter(|mass| !mass.is_zero()).map(Real::log10).fold(0.0, f64::min);
+        Ok(self.facts().detail_bits.max((-least / LOG10_2) as usize + 64))
+    }
+
     /// The digits to try where this chain's could not tell two numbers apart. With `decisive_bits` they would be equal.
     pub(super) fn more_digits(&self, decisive_bits: usize) -> Result<usize> {
         let [own, decisive] = [self.problem().bits(), decisive_bits].map(|bits| bits as f64 * LOG10_2);
-        let digits = if decisive < 5.0 * own { decisive } else { 3.0 * own } as usize;
+        let digits = if own < decisive && decisive < 5.0 * own { decisive } else { 3.0 * own } as usize;
         if digits > MOST_DIGITS {
             return Err(Error::Accuracy(format!("{own:.0} digits are not enough")));
         }

@@ -5,7 +5,7 @@ use super::sweeps::balance;
 use super::workspace::{Arithmetic, Workspace, kept};
 use super::{Chain, Class, Law};
 use crate::error::Result;
-use crate::linalg::{Side, add_multiple, block_of, invert_small, vector_of};
+use crate::linalg::{Plan, Side, add_multiple, block_of, invert_small, vector_of};
 use crate::number::{Big, Precision, Real, Scalar, Wide, sum};
 
 impl Chain {
@@ -56,6 +56,9 @@ fn masses<S: Arithmetic>(space: &Workspace<S>, closed: &[Class]) -> Result<Vec<S
     } else {
         transition.require_eliminable()?;
         transition.require_range(1.0, 1)?;
+        if space.problem.is_unasked {
+            space.problem.require_worth_waiting(Plan::new(&transition.core()?)?.work::<S>())?;
+        }
         // μ is in proportion to the visits between two returns to one state of its class.
         let grounds = membership(size, closed.iter().map(|class| &class.states[0]));
         let inside = membership(size, closed.iter().flat_map(|class| &class.states[1..]));

@@ -72,14 +72,14 @@ pub(super) struct Problem {
     pub source: Arc<dyn AnySource>,
     pub facts: Facts,
     pub options: Options,
-    /// Whether the digits were raised only to settle a tie.
+    /// Whether the digits were raised only to settle a tie, or a difference that cancels.
     pub is_unasked: bool,
 }
 
 impl Problem {
-    /// Refuses a tie that would take long. `work` is counted at the least precision.
+    /// Refuses a step in unasked digits that would take long. `work` is counted at the least precision.
     pub fn require_worth_waiting(&self, work: f64) -> Result<()> {
-        if !self.is_unasked || work * (1.0 + self.bits() as f64 / 128.0).powi(2) / 9.0 <= limits::TIE_SEARCH {
+        if !self.is_unasked || work * (1.0 + self.bits() as f64 / 128.0).powi(2) / 9.0 <= limits::UNASKED_WORK {
             return Ok(());
         }
         Err(Error::Limit(format!(

@@ -147,11 +147,16 @@ impl Plan {
         self.total(entries)
     }
 
+    /// The work of an elimination in `S`.
+    pub fn work<S: Kernel>(&self) -> f64 {
+        self.total(multiply_adds) * S::COST
+    }
+
     /// Refuses an elimination in `S` that is past a limit.
     pub fn require_fit<S: Kernel>(&self) -> Result<()> {
         let job = format_args!("eliminating {} states", self.order.len());
         limits::require_memory(job, self.entries() * S::BYTES)?;
-        limits::require_work(job, self.total(multiply_adds) * S::COST)
+        limits::require_work(job, self.work::<S>())
     }
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::lumping::{self, orbit_sizes};
+use super::lumping::orbit_sizes;
 use super::{Bench, Instance, Model, RuleName};
 use crate::chain::{Bracket, Chain, Law};
 use crate::dynamics::by_name;
@@ -174,14 +174,10 @@ fn stationary_distance(model: &Model, plain: &Model) -> Result<Real> {
     if has_gibbs_law(model)? {
         return Ok(model.setup().settings().options.precision.count(0));
     }
-    let on_profiles = || model.full()?.chain.stationary_distance(&plain.full()?.chain);
     let (Some(one), Some(other), Some(game)) = (model.lumped(), plain.lumped(), model.setup().symmetric()) else {
-        return on_profiles();
+        return model.full()?.chain.stationary_distance(&plain.full()?.chain);
     };
-    match lumping::stationary_distance(game, &one.chain, &other.chain) {
-        Err(Error::Accuracy(_)) if model.full().is_ok() => on_profiles(),
-        distance => distance,
-    }
+    one.chain.spread_distance(&other.chain, Some(&game.counts().multiplicities()))
 }
 
 /// Whether the law is that of log-linear learning by a theorem. Subtracting could show that only slowly.

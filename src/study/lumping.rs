@@ -1,11 +1,10 @@
 //! Carrying laws, starts and targets between profiles and count vectors.
 
 use super::States;
-use crate::chain::{Chain, Law, Options, Start};
+use crate::chain::{Law, Start};
 use crate::error::{Error, Result};
 use crate::game::{Counts, Shape, SymmetricGame};
-use crate::limits;
-use crate::number::{Exact, Precision, Real, Scalar, sum};
+use crate::number::{Exact, Precision, Real, Scalar};
 
 /// Which count vector each profile has. The profiles of one count vector are its orbit.
 pub(super) struct Orbits {
@@ -47,31 +46,6 @@ pub(super) fn fill_orbits(counts: &Counts, profiles: &[(Vec<usize>, Exact)]) -> 
 /// The number of profiles with each count vector.
 pub(super) fn orbit_sizes(game: &SymmetricGame, precision: Precision) -> Vec<Real> {
     game.counts().multiplicities().into_iter().map(|size| precision.real(&size.into())).collect()
-}
-
-/// ‖μ₁ − μ₂‖₂ over profiles, from two lumped chains: √Σ (μ̄₁(v) − μ̄₂(v))²/|orbit of v|. The laws are
-/// computed again with more digits until enough of them outlast the subtraction.
-pub(super) fn stationary_distance(game: &SymmetricGame, one: &Chain, other: &Chain) -> Result<Real> {
-    let asked = one.options().precision;
-    let (wanted, mut digits) = if let Precision::Digits(digits) = asked { (digits, digits) } else { (8, 11) };
-    let mut chains = [one.clone(), other.clone()];
-    loop {
-        let (first, second) = (chains[0].stationary()?, chains[1].stationary()?);
-        let sizes = orbit_sizes(game, chains[0].options().precision);
-        let norm = |entry: &dyn Fn(usize) -> Real| {
-            sum(sizes.iter().enumerate().map(|(v, size)| entry(v) * entry(v) / size)).sqrt()
-        };
-        let distance = norm(&|v| &first[v] - &second[v]);
-        if norm(&|v| &first[v] + &second[v]).log10() - distance.log10() <= (digits - wanted) as f64 {
-            return Ok(asked.round(distance));
-        }
-        if digits >= limits::DIGITS {
-            return Err(Error::Accuracy(format!("the two laws agree to {} digits", digits - wanted)));
-        }
-        digits = (3 * digits + 10).min(limits::DIGITS);
-        chains =
-            chains.map(|chain| chain.with_options(Options { precision: Precision::Digits(digits), ..chain.options() }));
-    }
 }
 
 impl Orbits {

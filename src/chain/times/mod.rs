@@ -9,8 +9,7 @@ use dashu_base::BitTest;
 
 use super::Chain;
 use crate::error::{Error, Result};
-use crate::linalg::Kernel;
-use crate::number::{Big, Exact, Precision, Real};
+use crate::number::{Exact, Precision, Real};
 
 /// A time to some digits needs its curve to this many more.
 const EXTRA_DIGITS: usize = 20;
@@ -35,9 +34,12 @@ impl Chain {
     /// Runs `search` for the `level`, with ever more digits while rounding would decide it.
     fn decide(&self, level: &Exact, never: &str, search: impl Fn(&Self, &Demand) -> Result<Outcome>) -> Result<Real> {
         let precision = self.options().precision;
-        let decisive_bits = self.facts().detail_bits + level.denominator().bit_len() + precision.bits() + 100;
+        let decisive_bits = |chain: &Self| {
+            chain.detail_bits_of_law().map(|bits| bits + level.denominator().bit_len() + precision.bits() + 100)
+        };
         let attempt = |chain: &Self| {
-            let is_decisive = chain.problem().bits() >= decisive_bits;
+            let bits = chain.problem().bits();
+            let is_decisive = bits > Precision::Double.bits() && bits >= decisive_bits(chain)?;
             Ok(match search(chain, &Demand { level, precision, is_decisive })? {
                 // Only a curve that tends to the level from above is still unclear.
                 Outcome::Unclear if is_decisive => Outcome::Never,
@@ -51,10 +53,7 @@ impl Chain {
         let mut outcome = attempt(&chain)?;
         loop {
             let mut again = || {
-                chain = self.with_digits(chain.more_digits(decisive_bits)?);
-                let eliminated =
-                    if self.has_formula() { 0 } else { self.facts().inner_states.unwrap_or(self.states()) };
-                chain.problem().require_worth_waiting((eliminated as f64).powi(3) / 3.0 * Big::COST)?;
+                chain = self.with_digits(chain.more_digits(decisive_bits(&chain)?)?);
                 attempt(&chain)
             };
             outcome = match outcome {

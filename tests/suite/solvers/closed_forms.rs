@@ -165,3 +165,38 @@ fn odd_periods_are_followed_to_any_time() {
         }
     }
 }
+
+/// On a path that is climbed at rate 2^−9 and descended at rate 1, the top also falls to state 0 or to state 1. The
+/// laws differ at the bottom by about the top's mass, and far less than that in proportion everywhere else.
+#[test]
+fn laws_that_differ_only_by_their_least_mass_are_told_apart() {
+    let with_fall = |to: usize| {
+        let steps = (0..29).flat_map(|at| [(at, at + 1, 2f64.powi(-9)), (at + 1, at, 1.0)]);
+        chain(30, true, steps.chain([(29, to, 1.0)]))
+    };
+    let (one, other) = (with_fall(0), with_fall(1));
+    let options = logitchain::Options { precision: Precision::Digits(120), ..Default::default() };
+    let [first, second] = [&one, &other].map(|chain| chain.with_options(options).stationary().unwrap());
+    let squares = first.iter().zip(second.iter()).map(|(a, b)| (a - b) * (a - b));
+    let truth = squares.reduce(|total, square| total + square).unwrap().sqrt();
+    assert!((-80.0..-75.0).contains(&truth.log10()));
+    assert_relative_eq!((one.stationary_distance(&other).unwrap() / truth).to_f64(), 1.0, max_relative = 1e-8);
+}
+
+/// Each block is a mean of permutations, and so is filled evenly. The first is left twice as fast as the second.
+#[test]
+fn sweeps_wait_for_the_slow_flow_between_two_blocks() {
+    const BLOCK: usize = 1500;
+    for seed in 0..3 {
+        let (random, mut moves) = (&mut ChaCha8Rng::seed_from_u64(seed), Vec::new());
+        for (own, other, leak) in [(0, BLOCK, 0.004), (BLOCK, 0, 0.002)] {
+            for (first, rate) in [(own, 0.25), (own, 0.25), (own, 0.25), (other, leak)] {
+                let mut next: Vec<usize> = (first..first + BLOCK).collect();
+                next.shuffle(random);
+                moves.extend((own..).zip(next).filter(|(from, to)| from != to).map(|(from, to)| (from, to, rate)));
+            }
+        }
+        let law = chain(2 * BLOCK, true, moves).stationary().unwrap();
+        assert_relative_eq!(law[0].to_f64() * BLOCK as f64, 1.0 / 3.0, max_relative = 2e-12);
+    }
+}
