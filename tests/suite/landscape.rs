@@ -165,3 +165,18 @@ fn a_thousand_profiles_get_every_part_and_a_larger_game_says_what_was_left_out()
     assert!(many["fastest_beta"].is_null() && many["notes"].to_string().contains("--full"));
     assert!(many["wells"].as_array().unwrap().len() > 500 && number(&many["least_beta"]) > 0.0);
 }
+
+/// The regret of fixed-share is ξ/2 + (1 − ξ)/(1 + e^{β/2}), which is above ξ/2 at every β.
+#[test]
+fn a_regret_that_only_tends_to_epsilon_has_no_least_beta() {
+    let game = r#"{"potential": [[1, 0.5], [0.5, 0]]}"#;
+    assert!(landscape(game, "--rule fixed-share --xi 0.1")["least_beta"].is_null());
+    let found = number(&landscape(game, "--rule fixed-share --xi 0.05")["least_beta"]);
+    assert_relative_eq!(found, 2.0 * 37f64.ln(), max_relative = 1e-10);
+}
+
+#[test]
+fn any_share_will_do_where_the_uniform_regret_is_exactly_epsilon() {
+    let result = landscape(r#"{"potential": [1, 0, 0.9, 0.8, 0.2]}"#, "--beta 0 --epsilon 21/50");
+    assert_eq!([number(&result["largest_xi"]), number(&result["least_beta"])], [1.0, 0.0]);
+}

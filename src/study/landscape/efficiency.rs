@@ -1,12 +1,14 @@
 //! The least β and the largest ξ whose stationary law is ε-efficient.
 
+use dashu_int::UBig;
 use rayon::prelude::*;
 
 use super::family::Family;
 use super::search::first_crossing;
+use crate::chain::Start;
 use crate::error::{Error, Result};
-use crate::number::{Exact, IntoExact, Real, Scalar, sum};
-use crate::study::{Instance, RuleName, Settings};
+use crate::number::{Exact, IntoExact, Precision, Real, Scalar, sum};
+use crate::study::{Instance, RuleName, Settings, States};
 
 /// The ratio of neighbours on the grid of a law that is solved for, whose regret need not be monotone.
 const GRID_RATIO: f64 = 1.25;
@@ -31,6 +33,9 @@ pub(super) fn least_beta(family: &Family) -> Result<Real> {
 fn gibbs_threshold(family: &Family) -> Result<Option<Real>> {
     let (objective, precision) = (family.instance.objective()?, family.precision());
     let sizes = family.multiplicities();
+    if is_uniform_efficient(family, sizes.as_deref())? {
+        return Ok(None);
+    }
     let size = |state: usize| sizes.as_ref().map_or(Exact::ONE, |sizes| sizes[state].clone().into());
     let (values, floor) = (objective.values(), objective.max() - &family.allowed);
     let surplus = values.par_iter().enumerate().map(|(state, value)| precision.real(&((value - &floor) * size(state))));
@@ -43,18 +48,28 @@ fn gibbs_threshold(family: &Family) -> Result<Option<Real>> {
         let part = |negative: bool| sum(terms.iter().filter(|term| (**term < Real::zero()) == negative).map(Real::abs));
         part(true) / part(false)
     };
-    let rounding = precision.count(1).times_power_of_two(6 - precision.bits() as i64);
-    if ratio(&precision.count(0)) <= precision.count(1) + rounding {
-        return Ok(None);
-    }
     let doubling = (0..).map(|power| family.beta_of(1.0).times_power_of_two(2 * power));
     first_crossing(std::iter::once(Real::zero()).chain(doubling), |beta| Ok(ratio(beta).ln()), precision)
+}
+
+/// Whether the law in proportion to `sizes`, or else the uniform one, is ε-efficient. Fractions decide a tie.
+fn is_uniform_efficient(family: &Family, sizes: Option<&[UBig]>) -> Result<bool> {
+    let start = sizes.map_or(Start::Uniform, |sizes| Start::Weights(sizes.iter().cloned().map(Exact::from).collect()));
+    let objective = family.instance.objective()?;
+    let law = start.law::<Real>(objective.values().len(), Precision::Double.bits())?;
+    let ratio = (objective.regret(&law.into_iter().collect()) / Precision::Double.real(&family.allowed)).to_f64();
+    Ok(if (ratio - 1.0).abs() > 1e-9 { ratio < 1.0 } else { objective.regret_at_start(&start) <= family.allowed })
 }
 
 /// The largest ξ at which fixed-share, at the β of `family`, has a stationary regret of at most εs.
 pub(super) fn largest_xi(family: &Family) -> Result<Real> {
     let (setup, precision) = (&family.setup, family.precision());
     let beta = setup.beta()?;
+    let sizes =
+        if let States::Counts(game) = &family.instance.states { Some(game.counts().multiplicities()) } else { None };
+    if is_uniform_efficient(family, sizes.as_deref())? {
+        return Ok(precision.count(1));
+    }
     let at_share = |xi: &Real| {
         let settings = Settings { beta: Some(beta.clone()), xi: xi.into_exact()?, ..setup.settings().clone() };
         let model = setup.with_settings(settings)?.model(RuleName::FixedShare)?;

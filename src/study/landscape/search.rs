@@ -1,6 +1,6 @@
 //! Searches along one parameter, for functions that are costly to evaluate.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::number::{Precision, Real, Scalar, position_of_least};
 
@@ -13,20 +13,34 @@ type Probe = (Real, Real);
 /// The first point at which `excess` falls to 0, from its side where it is at most 0.
 ///
 /// It is bracketed along `grid`, which may run either way. If `excess` is positive all along, the
-/// search looks for a dip between the neighbours of its least value.
+/// search looks for a dip between the neighbours of its least value. Where `excess` lingers within rounding
+/// of 0, as when that is its limit, no point is given.
 pub(super) fn first_crossing(
     grid: impl IntoIterator<Item = Real>,
     excess: impl Fn(&Real) -> Result<Real>,
     precision: Precision,
 ) -> Result<Option<Real>> {
-    let mut seen: Vec<Probe> = Vec::new();
+    let noise = Real::one().times_power_of_two(-(precision.bits() as i64) / 2);
+    let lingers =
+        || Error::Undefined(format!("the stationary regret lingers within {noise:.1} of ε; --digits looks closer"));
+    let (mut seen, mut unclear): (Vec<Probe>, _) = (Vec::new(), 0);
     for at in grid {
         interrupt::checkpoint()?;
         let (at, value) = (precision.round(at.clone()), excess(&precision.round(at))?);
-        if value <= Real::zero() {
+        if value < -noise.clone() {
             return seen.pop().map_or(Ok(at.clone()), |above| root(above, (at, value), excess, precision)).map(Some);
         }
-        seen.push((at, value));
+        unclear += usize::from(value <= noise);
+        if unclear > 1 {
+            return Err(lingers());
+        }
+        // The first point is kept whatever its sign: callers have decided it exactly.
+        if value > Real::zero() || seen.is_empty() {
+            seen.push((at, value.abs()));
+        }
+    }
+    if unclear > 0 {
+        return Err(lingers());
     }
     let least = position_of_least(&seen.iter().map(|(_, value)| value).collect::<Vec<_>>());
     if least == 0 || least + 1 == seen.len() {
@@ -35,7 +49,7 @@ pub(super) fn first_crossing(
     let (before, after) = (&seen[least - 1].0, &seen[least + 1].0);
     let between = |part: f64| before + (after - before) * Real::from(part);
     let (part, value) = golden_minimum([0.0, 1.0], |part| excess(&between(part)))?;
-    let dips = value <= Real::zero();
+    let dips = value < -noise;
     dips.then(|| root(seen[least - 1].clone(), (between(part), value), &excess, precision)).transpose()
 }
 
