@@ -1,7 +1,7 @@
 //! A bracket on the log-Sobolev constant ρ = inf 𝓔(f, f)/Ent(f²) of a reversible chain.
 
 use super::gap::{Mode, mild_mode, slowest_mode};
-use super::green::{complement, indicator};
+use super::green::{complement, indicator, membership};
 use super::reversal::{Reversed, scaled};
 use super::workspace::{Arithmetic, Workspace, kept};
 use super::{Chain, Law, Reversal};
@@ -77,13 +77,16 @@ fn bounds<S: Arithmetic>(chain: &Reversed<S>) -> Result<[S; 3]> {
         (gap, weighted, vector.into_iter().chain([extremal]).map(trial).collect())
     };
     let lightest = position_of_least(&chain.law);
-    let alone: Vec<bool> = (0..chain.law.len()).map(|state| state == lightest).collect();
+    let alone = membership(chain.law.len(), [&lightest]);
+    // Of equally light states the first is tested, whatever their rounding.
+    let light = S::from_f64(1.0 + LOOSE) * &chain.law[lightest];
+    let first_light = membership(chain.law.len(), &chain.law.iter().position(|mass| *mass <= light));
     // Diaconis and Saloff-Coste (1996), Corollary A.4.
     let by_gap = gap.clone() * logarithmic_mean(mass_of(chain, &alone), mass_of(chain, &complement(&alone)));
     let by_sets = trials
         .iter()
         .flat_map(|trial| level_sets(chain, &trial.vector))
-        .chain([alone])
+        .chain([first_light])
         .map(|set| two_valued(chain, &set));
     let tested = least(by_sets.chain(trials.iter().filter_map(|trial| shifted(chain, trial))));
     Ok([gap, largest([by_gap, weighted]), tested])

@@ -27,7 +27,7 @@ pub(super) fn narrowest_escape(moves: &Sparse<Real>, law: &[Real]) -> Real {
     let flow =
         |edge: super::moves::Edge| (&law[edge.from] * edge.forth + &law[edge.to] * edge.back, edge.from, edge.to);
     let mut flows: Vec<_> = edges(moves).into_iter().map(flow).collect();
-    flows.sort_by(|a, b| b.0.log10().total_cmp(&a.0.log10()));
+    flows.sort_by_cached_key(|(flow, ..)| std::cmp::Reverse(rank(flow)));
     let single = |(state, mass): (usize, &Real)| Cluster { first: state, last: state, size: 1, mass: mass.clone() };
     let mut clusters: Vec<Cluster> = law.iter().enumerate().map(single).collect();
     let (mut roots, mut next, mut found) = (UnionFind::<usize>::new(law.len()), vec![0; law.len()], Vec::new());
@@ -38,11 +38,16 @@ pub(super) fn narrowest_escape(moves: &Sparse<Real>, law: &[Real]) -> Real {
             let (size, mass) = (one.size + other.size, &one.mass + &other.mass);
             clusters[roots.find_mut(a)] = Cluster { first: one.first, last: other.last, size, mass };
             let lighter = if one.mass < other.mass { one } else { other };
-            found.push(((flow / &lighter.mass).log10(), lighter));
+            found.push((rank(&(flow / &lighter.mass)), lighter));
         }
     }
-    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    found.sort_by_key(|(rank, _)| *rank);
     found.iter().take(CANDIDATES).map(|(_, set)| escape(set, &next, moves, law)).fold(infinity(), smaller)
+}
+
+/// A key that orders numbers by size, and leaves equal ones equal whatever their rounding.
+fn rank(value: &Real) -> i64 {
+    (value.log10() * 1e8).round() as i64
 }
 
 fn escape(set: &Cluster, next: &[usize], moves: &Sparse<Real>, law: &[Real]) -> Real {
