@@ -8,6 +8,7 @@ use ndarray::Array2;
 use super::Evolution;
 use super::leg::Leg;
 use super::stage::Stage;
+use crate::chain::curve::total_variation;
 use crate::chain::workspace::Arithmetic;
 use crate::error::Result;
 use crate::linalg::{Side, block_of, dot, vector_of};
@@ -21,13 +22,16 @@ pub struct Path<'a, S: Arithmetic> {
     legs: Vec<Leg<S>>,
     /// A function whose mean is asked for, then the same on the states of each stage.
     observed: Vec<Vec<S>>,
+    /// False for the chain of a rule, and once a step hardly moves the law.
+    may_go_round: bool,
 }
 
 impl<'a, S: Arithmetic> Path<'a, S> {
     fn new(evolution: &'a Evolution<S>, side: Side, origin: Vec<S>, limit: Option<&[S]>) -> Self {
         let lower = |vector: &[S]| evolution.first.lower(side, block_of(vector.to_vec()));
         let first = Leg::new(evolution.first.clone(), side, vector_of(lower(&origin)), limit.map(lower));
-        Self { evolution, side, origin, legs: vec![first], observed: Vec::new() }
+        let may_go_round = !evolution.problem.facts.ergodic;
+        Self { evolution, side, origin, legs: vec![first], observed: Vec::new(), may_go_round }
     }
 
     /// The law that starts as `start`. Its `limit`, if known, lets a mild chain stop early.
@@ -81,6 +85,21 @@ impl<'a, S: Arithmetic> Path<'a, S> {
         let first = &self.evolution.first;
         let has_settled = *ticks >= first.from && self.legs[0].settled_by(&first.local(ticks))?.is_some();
         if has_settled { Ok(None) } else { self.evolution.after(ticks, fineness) }
+    }
+
+    /// If the law moves too fast for a look at `now` and one at `later`, as a matrix's does while it goes round a
+    /// cycle: a time up to which it moves by at most `room` in total variation. Its speed never rises.
+    pub fn within_reach(&mut self, now: &UBig, later: &UBig, room: f64) -> Result<Option<UBig>> {
+        let (evolution, stride) = (self.evolution, self.evolution.first.steps(&(later - now)));
+        if !self.may_go_round || stride <= 1.0 {
+            return Ok(None);
+        }
+        let law = self.at(now)?;
+        let next = vector_of(evolution.whole.apply(Side::Row, block_of(law.clone()).view()));
+        let speed: f64 = total_variation(&law, &next).cast();
+        self.may_go_round = speed > 1e-9;
+        let is_too_fast = self.may_go_round && speed * stride > room.max(0.5);
+        Ok(is_too_fast.then(|| now + evolution.ticks_of_steps((room / speed).max(1.0) as u64)))
     }
 
     /// Announces the times that will be asked for.

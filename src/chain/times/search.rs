@@ -6,11 +6,13 @@ use dashu_int::UBig;
 use super::{Demand, Outcome};
 use crate::chain::evolution::{Evolution, Path};
 use crate::chain::workspace::Arithmetic;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::number::Precision;
 
 /// A curve is scanned at 2^this times in each octave.
 const SCAN_FINENESS: usize = 4;
+/// The most times that are put between those, to follow a law that goes round and round.
+const MOST_EXTRA_TIMES: usize = 20_000;
 /// In doubles a time is right to one part in this many, which is just within the promise.
 const PARTS: u32 = 101_000_000;
 
@@ -92,8 +94,10 @@ impl<S: Arithmetic> Threshold<S> {
             if self.is_met(&curve.at(&middle)?) { met = middle } else { missed = middle }
         }
         let slack = self.slack(&met);
-        let is_clear =
-            self.is_clearly_missed(&curve.at(&(missed - &slack))?) && self.is_clearly_met(&curve.at(&(&met + slack))?);
+        // With no margin the digits have decided, even if the curve oscillates from step to step.
+        let is_clear = self.margin.is_zero()
+            || self.is_clearly_missed(&curve.at(&(missed - &slack))?)
+                && self.is_clearly_met(&curve.at(&(&met + slack))?);
         Ok(if is_clear { Outcome::At(met) } else { Outcome::Unclear })
     }
 
@@ -124,8 +128,15 @@ impl<S: Arithmetic> Threshold<S> {
         if !self.is_clearly_missed(&last.1) {
             return Ok(if self.is_clearly_met(&last.1) { Outcome::At(UBig::ZERO) } else { Outcome::Unclear });
         }
-        let mut before = last.clone();
-        while let Some(ticks) = curve.path.after(&last.0, SCAN_FINENESS)? {
+        let (mut before, mut extra_times) = (last.clone(), 0);
+        while let Some(mut ticks) = curve.path.after(&last.0, SCAN_FINENESS)? {
+            let room = (last.1.clone() - &self.level).cast();
+            if let Some(sooner) = curve.path.within_reach(&last.0, &ticks, room)? {
+                (ticks, extra_times) = (sooner, extra_times + 1);
+            }
+            if extra_times > MOST_EXTRA_TIMES {
+                return Err(Error::Limit(format!("the law oscillates for longer than {MOST_EXTRA_TIMES} looks at it")));
+            }
             let value = curve.at(&ticks)?;
             if self.is_met(&value) {
                 return self.bisect(curve, last.0, ticks);

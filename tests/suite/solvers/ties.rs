@@ -60,6 +60,21 @@ fn a_well_exactly_epsilon_below_the_maximum_holds_the_chain() {
     assert_eq!(chain.convergence_time(&Start::State(4), &objective, &allowed).unwrap(), Real::from(0.0));
 }
 
+/// States 2, 4 and 5 alternate while they drain to state 1. At time 2k + 1 the regret is (1 − leak/4)^k/16, and at
+/// even times twelve times as much.
+#[test]
+fn a_curve_that_oscillates_is_met_at_an_odd_time_or_refused() {
+    let time = |leak: f64| {
+        let cycle = [(2, 4, 0.25), (2, 5, 0.75), (4, 2, 1.0 - leak), (5, 2, 1.0)];
+        let moves = cycle.into_iter().chain([(4, 0, leak), (0, 1, 1.0), (1, 1, 1.0), (3, 4, 1.0)]);
+        let chain = logitchain::Matrix::from_triplets(6, moves, Default::default()).unwrap().chain();
+        let objective = Objective::new(times("0.5,1,0.25,0.5,0.75,1").into());
+        chain.convergence_time(&Start::State(2), &objective, &parse_exact("0.01").unwrap())
+    };
+    assert_eq!(time(0.004).unwrap().to_f64(), 2.0 * (0.16f64.ln() / 0.999f64.ln()).ceil() + 1.0);
+    assert!(matches!(time(1e-21), Err(Error::Limit(_))));
+}
+
 #[test]
 fn a_tiny_epsilon_is_met_in_the_end() {
     let (game, objective) = game(&[2, 2], times("1,0,0,0.5"));
