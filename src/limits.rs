@@ -41,6 +41,10 @@ pub const BETA_TIMES_RANGE: f64 = 1e7;
 /// The most work that one step of a job may plan, in multiply-adds of a dense product of
 /// doubles. It is about an hour on two cores.
 pub const WORK: f64 = 3e14;
+/// The most states that are eliminated, unless they have few moves: other factors could not fit.
+pub const ELIMINATED_STATES: usize = 1 << 15;
+/// The most moves from a state, on average, of a larger chain that is eliminated.
+pub const ELIMINATED_MOVES: usize = 14;
 /// The most steps of one simulation, over all its runs. It is a few hours on two cores.
 pub const SIMULATED_STEPS: f64 = 1e12;
 /// The most times at which one simulated run is observed.

@@ -49,7 +49,7 @@ impl Objective {
     }
 
     /// The exact regret under a `start` that fits the states.
-    pub(super) fn regret_at_start(&self, start: &Start) -> Exact {
+    pub(crate) fn regret_at_start(&self, start: &Start) -> Exact {
         let total = |terms: &mut dyn Iterator<Item = Exact>| terms.fold(Exact::ZERO, |total, term| total + term);
         &self.max
             - match start {

@@ -148,8 +148,11 @@ impl<S: Arithmetic> Transition<S> {
             return Ok(());
         }
         Err(Error::Limit(format!(
-            "the chain mixes too slowly to be iterated, and {states} states with {} moves each are too many to eliminate",
-            stored / states
+            "the chain mixes too slowly to be iterated, and {states} states with {} moves each are too many to eliminate; \
+             the limit is {} states, or {} moves each",
+            stored / states,
+            limits::ELIMINATED_STATES,
+            limits::ELIMINATED_MOVES
         )))
     }
 

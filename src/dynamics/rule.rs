@@ -37,7 +37,7 @@ impl Beta {
         let (product, limit) = (Precision::Double.real(&(&self.0 * range)), limits::BETA_TIMES_RANGE);
         if product.to_f64() > limit {
             return Err(Error::Limit(format!(
-                "β times the range of the payoffs is {product:.3}; the limit is {limit:e}"
+                "β times the range of the payoffs is {product:.9}; the limit is {limit:e}"
             )));
         }
         Ok(product.to_f64())

@@ -15,9 +15,6 @@ use crate::number::Scalar;
 
 /// Up to this size, finding an order costs more than it saves.
 const ALWAYS_DENSE: usize = 192;
-/// Past this size only a matrix with few entries a row has factors that could fit.
-const ALWAYS_TRIED: usize = 1 << 15;
-const FEW_ENTRIES: usize = 14;
 
 /// States that are eliminated together. Positions count in the order of elimination.
 pub(super) struct Front {
@@ -79,7 +76,7 @@ impl Plan {
 
     /// Whether a matrix of this size is worth ordering, or small enough to need no order.
     pub fn is_worth_trying(size: usize, stored: usize) -> bool {
-        size <= ALWAYS_TRIED || stored <= FEW_ENTRIES * size
+        size <= limits::ELIMINATED_STATES || stored <= limits::ELIMINATED_MOVES * size
     }
 
     /// The matrix's own dissection, or else approximate minimum degree on the pattern of A + Aᵀ.
