@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::io::Cursor;
 
-use csv::StringRecord;
+use csv::{Position, StringRecord};
 
 use super::text::{line_at, line_of, quoted, unguarded};
 use crate::error::{Error, Result};
@@ -88,17 +89,14 @@ impl<'a> Sheet<'a> {
         if self.text.len() <= limit {
             return Ok(());
         }
-        let (mut rows, mut cells, mut has_digit) = (0, 1, false);
-        for (offset, byte) in self.text.bytes().enumerate() {
-            if byte == b'\n' {
-                (rows, cells, has_digit) = (rows + usize::from(has_digit), 1, false);
-            }
-            (cells, has_digit) = (cells + usize::from(byte == self.separator), has_digit | byte.is_ascii_digit());
+        let mut rows = 0usize;
+        for line in self.text.lines() {
+            let cells = 1 + line.bytes().filter(|&byte| byte == self.separator).count();
             if cells > limit {
-                return Err(
-                    Error::Limit(format!("the row is past the limit of {limit} cells")).at(line_at(self.text, offset))
-                );
+                let cause = format!("the row has {cells} cells; the limit is {limit}");
+                return Err(Error::Limit(cause).at(line_of(self.text, line)));
             }
+            rows += usize::from(line.bytes().any(|byte| byte.is_ascii_digit()));
         }
         // The row of names may hold digits too.
         if rows.saturating_sub(1) > most_rows {
@@ -110,8 +108,10 @@ impl<'a> Sheet<'a> {
     /// The parser never fails: it takes all that follows an open quote for one cell, and those rows would be lost.
     fn require_closed_quotes(&self) -> Result<()> {
         let marks = [',', ';', '\t', char::from(self.separator)];
-        let opens_cell =
-            |line: &str| line.rsplit_once('"').is_some_and(|(before, _)| before.is_empty() || before.ends_with(marks));
+        let opens_cell = |line: &str| {
+            !is_comment(line.trim_start())
+                && line.rsplit_once('"').is_some_and(|(before, _)| before.is_empty() || before.ends_with(marks))
+        };
         let uneven = self.text.lines().filter(|line| line.matches('"').count() % 2 == 1);
         match uneven.fold(None, |open, line| if open.is_none() && opens_cell(line) { Some(line) } else { None }) {
             Some(line) => Err(Error::Input("a quote is never closed".into()).at(line_of(self.text, line))),
@@ -131,21 +131,40 @@ impl<'a> Sheet<'a> {
     pub fn rows(&self) -> impl Iterator<Item = Row> + use<'a> {
         let (text, separator) = (self.text, self.separator);
         let mut builder = csv::ReaderBuilder::new();
-        let reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-        reader.into_records().map_while(std::result::Result::ok).filter_map(move |mut record| {
-            let start = record.position().map_or(0, |position| position.byte() as usize);
-            let offset = text.len() - text[start..].trim_start().len();
-            if separator == b' ' {
-                record = record.iter().filter(|cell| !cell.trim().is_empty()).collect();
+        let mut reader = builder.has_headers(false).flexible(true).delimiter(separator).from_reader(Cursor::new(text));
+        let mut record = StringRecord::new();
+        std::iter::from_fn(move || {
+            loop {
+                let rest = text[reader.position().byte() as usize..].trim_start();
+                let offset = text.len() - rest.len();
+                // The parser must not see a comment, in which a quote would swallow the rows below.
+                if is_comment(rest) {
+                    let end = offset + rest.find('\n')?;
+                    reader.seek(Position::new().set_byte(end as u64).clone()).ok()?;
+                    continue;
+                }
+                reader.read_record(&mut record).ok().filter(|&is_read| is_read)?;
+                let mut record = match separator {
+                    b' ' => record.iter().filter(|cell| !cell.trim().is_empty()).collect(),
+                    _ => record.clone(),
+                };
+                record.truncate(record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count());
+                if !record.is_empty() {
+                    return Some(Row { record, offset });
+                }
             }
-            record.truncate(record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count());
-            (!record.is_empty() && !is_comment(&text[offset..])).then_some(Row { record, offset })
         })
     }
 
     /// The rows above the first that holds a number: titles, and perhaps the names of the columns.
     pub fn head(&self) -> Vec<Row> {
         self.rows().take_while(|row| !row.cells().any(|cell| self.is_value(cell))).collect()
+    }
+
+    /// The comments above the first row that holds a number.
+    pub fn comments_in_head(&self) -> impl Iterator<Item = &str> {
+        let end = self.rows().nth(self.head().len()).map_or(0, |row| row.offset);
+        self.text[..end].lines().map(str::trim).filter(|line| is_comment(line))
     }
 
     /// [`Self::head`] without the rows at its end that are data after all, though their number is damaged.

@@ -136,6 +136,19 @@ fn a_table_that_could_be_read_two_ways_is_refused() {
 }
 
 #[test]
+fn labels_along_one_edge_do_not_pass_for_payoffs() {
+    assert_refused("0,1\n4,0\n3,2", "first row may hold names");
+    assert_refused("0,1,2\n4,0,1\n3,2,1\n5,5,5\n7,1,1", "first row may hold names");
+    assert_refused("0,0.5,0.25,0.1\n1,0.3,0.2,0.1\n2,0.2,0.7,0.1", "first column may hold names");
+    assert_refused("0,4,0\n1,3,2", "first column may hold names");
+    for text in ["0,1\n1,0", "0,1,2\n1,0,1\n2,1,0", "0,1,2\n3,4,5", "0,1\n4,0\n3,2\n5,5", "0,4\n1,3\n2,2"] {
+        let payoffs = text.replace([',', '\n'], " ");
+        assert_reads(text, &format!("{payoffs} | {payoffs}"));
+    }
+    assert_reads("0,1.0\n4,0\n3,2", "0 1 4 0 3 2 | 0 1 4 0 3 2");
+}
+
+#[test]
 fn an_array_needs_a_word_only_where_its_shape_is_ambiguous() {
     let game = |shape: &[usize], payoffs| {
         let values = (0..shape.iter().product::<usize>()).map(|value| value as f64 / 10.0).collect();
@@ -180,7 +193,13 @@ fn short_files_that_ask_for_much_memory_are_past_a_limit() {
 fn words_that_change_a_game_are_not_passed_over() {
     assert_reads("a1,a2,value\n1,1,4\n1,2,0\n2,1,3\n2,2,2", "4 0 3 2 | 4 0 3 2");
     assert_refused("a,1,2\n1,1,2\n2,3,5", "leave the corner cell empty");
-    assert_refused("Costs\n1,2\n3,5", "titled as costs");
+    for title in ["Costs", "Cost matrix", "Costs (EUR)", "# costs", "Travel costs,,"] {
+        assert_refused(&format!("{title}\n1,2\n3,5"), "titled as costs");
+        assert_refused(&format!("{title}\nx,a,1\nx,b,2"), "titled as costs");
+    }
+    for title in ["# utility = value - cost", "Costa Rica"] {
+        assert_reads(&format!("{title}\n1,2\n3,5"), "1 2 3 5 | 1 2 3 5");
+    }
     assert_refused(
         r#"{"congestion": {"resources": {"e": [1, 2]}, "players": [{"weights": 2, "strategies": [["e"]]}]}}"#,
         "`weights` means nothing",
@@ -191,7 +210,9 @@ fn words_that_change_a_game_are_not_passed_over() {
 #[test]
 fn a_damaged_text_loses_no_row_and_no_letter() {
     assert_refused("a,b,Remarks\n1,2,ok\n3,4,\"5 inch\n5,6,ok", "line 3: a quote is never closed");
-    assert_refused("0.5,1\n# a,\"note\n3,4\n5,6", "line 2: a quote is never closed");
+    for text in ["# a,\"note\n1,2\n3,4", "1,2\n# a,\"note\n# b\n3,4", ",l,r\nx,1,2\ny,3,4\n# see,\"notes\n"] {
+        assert_reads(text, "1 2 3 4 | 1 2 3 4");
+    }
     assert_reads(",5\" disk,b\n\"two\nlines\",1,2", "1 2 | 1 2");
     let latin = AnyGame::from_bytes(b"\xef\xbb\xbf,caf\xe9,b\nx,1,2", None);
     assert!(latin.unwrap_err().to_string().contains("UTF-8"));
@@ -199,12 +220,16 @@ fn a_damaged_text_loses_no_row_and_no_letter() {
 
 #[test]
 fn a_word_for_payoffs_does_not_turn_a_table_into_profiles() {
-    for header in ["payoff,a,b", "Potential,a,b", ",invest,cut costs"] {
+    for header in
+        ["payoff,a,b", "Potential,a,b", ",invest,cut costs", ",U,D", ",T,U", ",a,u", ",x,cost", ",potential,x", "T,U"]
+    {
         assert_reads(&format!("{header}\nx,1,2\ny,3,5"), "1 2 3 5 | 1 2 3 5");
     }
     assert_reads("x,cost\n1,2\n3,5", "-2 -5");
+    assert_reads("effort,total_cost\n1,4\n2,3", "-4 -3");
+    assert_reads("price,expected_utility\n1,4\n2,3", "4 3");
+    assert_reads(",a1,a2,u\nfirst,1,1,4\nsecond,1,2,3", "4 3 | 4 3");
     assert_refused("cost,a,b\nx,1,2\ny,3,5", "titled as costs");
-    assert_refused("invest,cut costs\n1,2\n3,5", "line 1: `cut costs` may be an action");
     assert_refused("a1,a2,utility,cost\n1,1,1,2\n1,2,3,4", "only some columns");
 }
 

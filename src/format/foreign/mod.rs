@@ -6,6 +6,7 @@ mod gam;
 mod nfg;
 mod profiles;
 mod table;
+mod title;
 
 pub use array::Payoffs;
 

@@ -49,6 +49,7 @@ impl Columns {
         let is_text = |&column: &usize| sample.iter().all(|row| !sheet.is_value(row.cell(column)));
         let players = (0..width).take_while(is_text).count();
         if players > 1 {
+            super::title::require_no_costs(sheet, width)?;
             let (actions, payoffs) = ((0..players).collect(), (players..width).collect());
             return Ok(Some(Self { skipped, actions, payoffs, ..Self::default() }));
         }
@@ -78,19 +79,15 @@ impl Columns {
             return Ok(None);
         }
         let known: Vec<usize> = actions.iter().copied().filter(|&column| ACTIONS.contains(&stem(column))).collect();
-        // A table may have `payoff` in its corner, or an action called `cut costs`.
-        let holds_numbers = |&column: &usize| sheet.is_value(first.cell(column));
-        let may_be_action = matches!(payoffs[..], [only] if stem(only) != "u" && !PAYOFFS.contains(&stem(only)))
-            && potential.is_none()
-            && known.is_empty()
-            && actions.iter().all(holds_numbers);
-        if !holds_numbers(&0) && (is_payoff(0) || potential == Some(0) || (names[0].is_empty() && may_be_action)) {
+        // A table may have `payoff` in its corner, or an action called `U` or `cut costs`. R leaves the corner out.
+        let holds_numbers = |column: usize| sheet.is_value(first.cell(column));
+        let has_empty_corner = match first.len() == names.len() + 1 && holds_numbers(names.len()) {
+            true => (1..names.len()).all(holds_numbers),
+            false => names[0].is_empty() && actions.iter().copied().all(holds_numbers),
+        };
+        let names_players = known.iter().any(|&column| names[column].len() > 1);
+        if !holds_numbers(0) && (is_payoff(0) || potential == Some(0) || (has_empty_corner && !names_players)) {
             return Ok(None);
-        }
-        if may_be_action && actions.len() == 1 {
-            let help = "for one player, head her column `action`; for a table, name its rows under an empty corner";
-            let name = quoted(header.cell(payoffs[0]));
-            return Err(Error::Input(format!("{name} may be an action, or head the payoffs\nhelp: {help}")));
         }
         if known.len() > 1 && (payoffs.len() < 2 || known.len() == payoffs.len()) {
             actions = known;

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::format::grid::Grid;
 use crate::format::names::count_up_from;
-use crate::format::sheet::{Row, Sheet, split_pair};
+use crate::format::sheet::{Sheet, split_pair};
 use crate::format::text::{is_whole, quoted};
 use crate::game::{Game, Sense, Shape};
 use crate::number::parse_exact;
@@ -11,6 +11,7 @@ use crate::number::parse_exact;
 pub(super) fn parse(sheet: &Sheet) -> Result<Game> {
     let grid = Grid::find(sheet, false)?;
     let shape = Shape::new(vec![grid.height, grid.columns.len()])?;
+    super::title::require_no_costs(sheet, grid.columns.len())?;
     require_unambiguous(sheet, &grid)?;
     let pairs = holds_pairs(sheet, &grid)?;
     let mut tables = vec![Vec::new(); 2];
@@ -59,21 +60,25 @@ fn require_unambiguous(sheet: &Sheet, grid: &Grid) -> Result<()> {
     let rows: Vec<_> = grid.rows().take(2).collect();
     let numbers = |row: usize| grid.columns.iter().map(|&column| rows[row].cell(column)).collect::<Vec<_>>();
     let counts_up = |cells: &[&str]| cells.len() > 1 && (count_up_from(0, cells) || count_up_from(1, cells));
+    let first_column = || grid.rows().map(|row| row.cell(0).to_owned()).collect::<Vec<_>>();
+    // Labels from 0 along one edge only, as pandas writes them. Many a true table starts with a mere 0, 1.
+    let may_be_labels = |length: usize, across: usize| {
+        length > 1 && across > 2 && (across == length + 1 || (length > 2 && across != length))
+    };
     let doubtful_row = grid.column_names.is_none()
         && height > 2
         && match grid.row_names {
             Some(_) => height == width + 1 && counts_up(&numbers(0)),
-            None => width > 1 && count_up_from(0, &numbers(0)) && numbers(1).iter().all(|cell| cell.contains('.')),
+            None => {
+                let is_above_decimals = width > 1 && numbers(1).iter().all(|cell| cell.contains('.'));
+                count_up_from(0, &numbers(0)) && (is_above_decimals || may_be_labels(width, height))
+            }
         };
-    let doubtful_column = grid.row_names.is_none() && grid.column_names.is_some() && width == height + 1 && {
-        let rows: Vec<_> = grid.rows().collect();
-        counts_up(&rows.iter().map(|row| row.cell(0)).collect::<Vec<_>>())
-    };
-    let is_title_or_corner = |row: &Row| row.len() == 1 || row.len() > width;
-    if sheet.head().iter().any(|row| is_title_or_corner(row) && row.find(&["cost", "costs"]) == Some(0)) {
-        let help = "negate them, or write one row for each profile, under `player1,player2,cost1,cost2`";
-        return Err(Error::Input(format!("the table is titled as costs, but a table holds utilities\nhelp: {help}")));
-    }
+    let doubtful_column = grid.row_names.is_none()
+        && match grid.column_names {
+            Some(_) => width == height + 1 && counts_up(&first_column().iter().map(String::as_str).collect::<Vec<_>>()),
+            None => may_be_labels(height, width) && rows[0].cell(0) == "0" && count_up_from(0, &first_column()),
+        };
     // A data frame's pivot has the name of its index in the corner.
     let doubtful_corner = grid.column_names.is_none()
         && grid.row_names.is_none()
@@ -83,7 +88,8 @@ fn require_unambiguous(sheet: &Sheet, grid: &Grid) -> Result<()> {
         && counts_up(&numbers(0)[1..]);
     if doubtful_row || doubtful_corner || doubtful_column {
         return Err(Error::Input(format!(
-            "the first {} may hold names or payoffs\nhelp: for names on both edges, leave the corner cell empty; \
+            "the first {} may hold names or payoffs, since it counts up as labels do\n\
+             help: for names, delete it, or name both edges and leave the corner cell empty; \
              for payoffs, write one of them with a point, as in 1.0",
             if doubtful_column { "column" } else { "row" }
         )));
