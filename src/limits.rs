@@ -96,7 +96,7 @@ pub(crate) fn require_memory(job: impl std::fmt::Display, bytes: f64) -> Result<
     if bytes <= MEMORY {
         return Ok(());
     }
-    let (needed, limit) = (bytes / GIB, MEMORY / GIB);
+    let (needed, limit) = ((10.0 * bytes / GIB).ceil() / 10.0, MEMORY / GIB);
     Err(Error::Limit(format!("{job} needs {needed:.1} GiB of memory; the limit is {limit} GiB")))
 }
 
@@ -105,5 +105,27 @@ pub(crate) fn require_work(job: impl std::fmt::Display, work: f64) -> Result<()>
     if work <= WORK {
         return Ok(());
     }
-    Err(Error::Limit(format!("{job} needs about {work:.0e} operations; the limit is {WORK:.0e}")))
+    Err(Error::Limit(format!("{job} needs about {} operations; the limit is {WORK:.0e}", size_past(work, WORK))))
+}
+
+/// A `size` as text, with enough digits to show that it is past `limit`.
+pub(crate) fn size_past(size: f64, limit: f64) -> String {
+    if size < 1e9 {
+        return format!("{size:.0}");
+    }
+    let mut texts = (1..=16).map(|places| format!("{size:.places$e}"));
+    let shows_excess = |text: &String| text.parse().is_ok_and(|shown: f64| shown.is_finite() && shown > limit);
+    texts.find(shows_excess).unwrap_or_else(|| "1e308 or more".into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rounding_does_not_hide_an_excess() {
+        let shown = [(4225.0, 4096.0), (2.003e10, 2e10), (7.77e12, 2e10), (f64::INFINITY, 2e10)];
+        assert_eq!(
+            shown.map(|(size, limit)| super::size_past(size, limit)),
+            ["4225", "2.003e10", "7.8e12", "1e308 or more"]
+        );
+    }
 }

@@ -24,8 +24,9 @@ pub fn breaking_coalitions(game: &Game, equilibria: &[usize]) -> Result<Vec<Opti
     let open = equilibria.iter().filter(|&&profile| !ranks.is_ideal(profile)).count();
     let (pairs, limit) = (open as f64 * game.shape().profiles() as f64, limits::COALITION_PAIRS);
     if pairs > limit {
+        let pairs = limits::size_past(pairs, limit);
         return Err(Error::Limit(format!(
-            "testing {open} equilibria against every coalition compares {pairs:.0e} pairs of profiles; \
+            "testing {open} equilibria against every coalition compares {pairs} pairs of profiles; \
              the limit is {limit:.0e}"
         )));
     }

@@ -209,16 +209,17 @@ impl Effort {
         if work <= limits::PIVOTING {
             return Ok(());
         }
-        Err(Error::Limit(format!(
-            "listing them would take more than the limit of {:.0e} exact steps",
-            limits::PIVOTING
-        )))
+        let (work, limit) = (limits::size_past(work, limits::PIVOTING), limits::PIVOTING);
+        Err(Error::Limit(format!("listing them would take at least {work} exact steps; the limit is {limit:.0e}")))
     }
 
     /// The basis in which the variables of `row` and `column` have changed places, if the limit allows it.
     pub fn pivot(&self, basis: &Tableau, row: usize, column: usize) -> Result<Tableau> {
         interrupt::checkpoint()?;
-        Self::allow(self.0.fetch_add(basis.pivot_work() as u64, atomic::Ordering::Relaxed) as f64 / OVERRUN)?;
+        let most = OVERRUN * limits::PIVOTING;
+        if self.0.fetch_add(basis.pivot_work() as u64, atomic::Ordering::Relaxed) as f64 > most {
+            Self::allow(most)?;
+        }
         Ok(basis.pivoted(row, column))
     }
 

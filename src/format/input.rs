@@ -36,11 +36,12 @@ fn read_file(path: &Path) -> Result<Vec<u8>> {
 }
 
 fn read_all(source: impl Read, expected_size: u64) -> Result<Vec<u8>> {
-    let too_large = || Error::Limit(format!("the file is larger than the limit of {} GiB", limits::FILE_SIZE >> 30));
-    if expected_size > limits::FILE_SIZE {
-        return Err(too_large());
+    let limit = limits::FILE_SIZE;
+    let too_large = |size| Error::Limit(format!("the file has {size} bytes; the limit is {} GiB", limit >> 30));
+    if expected_size > limit {
+        return Err(too_large(expected_size.to_string()));
     }
     let mut bytes = Vec::with_capacity(expected_size as usize);
-    let size = source.take(limits::FILE_SIZE + 1).read_to_end(&mut bytes)?;
-    if size as u64 > limits::FILE_SIZE { Err(too_large()) } else { Ok(bytes) }
+    let size = source.take(limit + 1).read_to_end(&mut bytes)?;
+    if size as u64 > limit { Err(too_large(format!("over {limit}"))) } else { Ok(bytes) }
 }

@@ -122,10 +122,11 @@ fn require_within_limits(players: usize, actions: usize) -> Result<()> {
             limits::SYMMETRIC_PLAYERS
         )));
     }
-    let most = limits::PROFILES / actions;
-    if Counts::number(players, actions) > most as f64 {
+    let (vectors, most) = (Counts::number(players, actions), limits::PROFILES / actions);
+    if vectors > most as f64 {
+        let vectors = limits::size_past(vectors, most as f64);
         return Err(Error::Limit(format!(
-            "{players} players have more than the limit of {most} count vectors on {actions} actions"
+            "{players} players have {vectors} count vectors on {actions} actions; the limit is {most}"
         )));
     }
     Ok(())

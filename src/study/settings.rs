@@ -72,8 +72,9 @@ impl Settings {
     pub(super) fn validate(&self) -> Result<()> {
         let (zero, one) = (&Exact::ZERO, &Exact::ONE);
         let require = |name: &str, value: Option<&Exact>, range: &str, within: &dyn Fn(&Exact) -> bool| match value {
-            Some(value) if is_too_fine(value) => Err(Error::Limit(format!(
-                "{name} has too many decimal places; the limit is {}",
+            Some(value) if decimal_places(value) > limits::PARAMETER_PLACES => Err(Error::Limit(format!(
+                "{name} has about {} decimal places; the limit is {}",
+                decimal_places(value),
                 limits::PARAMETER_PLACES
             ))),
             Some(value) if !within(value) => {
@@ -112,8 +113,9 @@ impl Settings {
     }
 }
 
-fn is_too_fine(value: &Exact) -> bool {
-    value.denominator().bit_len() as f64 > (limits::PARAMETER_PLACES as f64 * std::f64::consts::LOG2_10).ceil()
+/// The logarithm of the denominator, rounded up to within a bit: k for 10⁻ᵏ.
+fn decimal_places(value: &Exact) -> usize {
+    ((value.denominator().bit_len() - 1) as f64 * std::f64::consts::LOG10_2).ceil() as usize
 }
 
 /// The memory that the digits of `value` take.

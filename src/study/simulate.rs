@@ -173,12 +173,13 @@ fn observation_times(SimulateOptions { steps, every, .. }: &SimulateOptions, con
         None if continuous => steps / Exact::from(OBSERVATIONS),
         None => (steps / Exact::from(OBSERVATIONS)).ceil().into(),
     };
-    let count = u64::try_from((steps / &every).ceil()).ok().filter(|&count| count <= limits::OBSERVATIONS);
-    let count = count.ok_or_else(|| {
-        Error::Limit(format!("a run would be observed more than the limit of {} times", limits::OBSERVATIONS))
-    })?;
-    limits::require_memory("the list of times", count as f64 * exact_bytes(&every))?;
-    Ok((0..count).map(|index| Exact::from(index) * &every).chain([steps.clone()]).collect())
+    let (count, limit) = ((steps / &every).ceil().to_f64().value(), limits::OBSERVATIONS);
+    if count > limit as f64 {
+        let count = limits::size_past(count, limit as f64);
+        return Err(Error::Limit(format!("a run would be observed {count} times; the limit is {limit}")));
+    }
+    limits::require_memory("the list of times", count * exact_bytes(&every))?;
+    Ok((0..count as u64).map(|index| Exact::from(index) * &every).chain([steps.clone()]).collect())
 }
 
 /// The moments are those of max Φ − Φ, so that a large constant in Φ costs no digits.

@@ -12,7 +12,7 @@ use dashu_int::{IBig, UBig};
 use rayon::prelude::*;
 
 use super::vertices::vertices;
-use super::{MixedEquilibrium, require_listable};
+use super::{MixedEquilibrium, most_listed, require_listable};
 use crate::equilibrium::Incentives;
 use crate::equilibrium::tableau::{Effort, Tableau, solves_with_a_negative};
 use crate::equilibrium::vectors::{made_positive, spread};
@@ -33,7 +33,9 @@ pub(super) fn extreme_equilibria(game: &Game) -> Result<Vec<MixedEquilibrium>> {
         if partners.is_empty() {
             return Ok(Vec::new());
         }
-        require_listable(game.shape(), listed.fetch_add(partners.len(), Ordering::Relaxed) + partners.len())?;
+        // How far the count overshoots depends on the threads, and the message must not.
+        let so_far = listed.fetch_add(partners.len(), Ordering::Relaxed) + partners.len();
+        require_listable(game.shape(), so_far.min(most_listed(game.shape()) + 1))?;
         let strategy = in_proportion(root.vertex(positive).point());
         let equilibrium = |partner| {
             let mut strategies = vec![partner];

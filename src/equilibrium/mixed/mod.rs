@@ -61,7 +61,11 @@ pub fn mixed(game: &Game) -> Result<Mixed> {
             require_listable(shape, best.profiles())?;
             (0..best.profiles()).map(|profile| MixedEquilibrium::pure(best, profile)).collect()
         }
-        2 => bimatrix::extreme_equilibria(&left.game)?,
+        2 => {
+            // The pure equilibria are extreme, and quick to count.
+            require_listable(shape, super::pure(&left.game).len())?;
+            bimatrix::extreme_equilibria(&left.game)?
+        }
         _ => search::some_equilibria(&left.game)?,
     };
     require_listable(shape, equilibria.len())?;
@@ -73,12 +77,18 @@ pub fn mixed(game: &Game) -> Result<Mixed> {
     Ok(Mixed { equilibria, complete: shape.players() <= 2 })
 }
 
+/// The most equilibria whose probabilities fit in a list.
+fn most_listed(shape: &Shape) -> usize {
+    limits::LISTED_PROBABILITIES / shape.counts().iter().sum::<usize>()
+}
+
 /// Refuses a list of so many `equilibria` if it would hold too many probabilities.
 fn require_listable(shape: &Shape, equilibria: usize) -> Result<()> {
-    let (actions, limit) = (shape.counts().iter().sum::<usize>(), limits::LISTED_PROBABILITIES);
-    if equilibria.saturating_mul(actions) <= limit {
+    let (most, limit) = (most_listed(shape), limits::LISTED_PROBABILITIES);
+    if equilibria <= most {
         return Ok(());
     }
-    let most = limit / actions;
-    Err(Error::Limit(format!("there are over {most} equilibria, and the limit of a list is {limit} probabilities")))
+    Err(Error::Limit(format!(
+        "there are at least {equilibria} equilibria; the limit is {most}, for a list of {limit} probabilities"
+    )))
 }

@@ -130,7 +130,8 @@ impl<'a> Search<'a> {
         let states = Candidate::states(self.rules[0], [players, actions]);
         if states > limits::HUNT_STATES as f64 {
             let limit = limits::HUNT_STATES;
-            return Err(Error::Limit(format!("such games have {states:.3e} states; a hunt takes at most {limit}")));
+            let states = limits::size_past(states, limit as f64);
+            return Err(Error::Limit(format!("such games have {states} states; a hunt takes at most {limit}")));
         }
         Ok(())
     }

@@ -155,7 +155,10 @@ fn build(game: &AnyGame) -> Result<(Game, Graph)> {
     let profiles: f64 = game.playable().counts().iter().map(|&count| count as f64).product();
     if !matches!(game, AnyGame::Table(_)) && profiles > limits::GRAPH_PROFILES as f64 {
         let limit = limits::GRAPH_PROFILES;
-        return Err(Error::Limit(format!("the compact game has over {limit} profiles, so only one path is followed")));
+        let profiles = limits::size_past(profiles, limit as f64);
+        return Err(Error::Limit(format!(
+            "the compact game has {profiles} profiles and the limit is {limit}, so only one path is followed"
+        )));
     }
     let game = game.tabulate()?;
     Graph::new(&game).map(|graph| (game, graph))

@@ -113,9 +113,9 @@ impl NoRegret {
     ) -> Result<Self> {
         let work = rounds as f64 * (entries as f64 + play.learners().iter().map(Learner::work).sum::<f64>());
         if work > limits::LEARNING {
-            let limit = limits::LEARNING;
+            let (work, limit) = (limits::size_past(work, limits::LEARNING), limits::LEARNING);
             return Err(Error::Limit(format!(
-                "{rounds} rounds need about {work:.0e} operations; the limit is {limit:.0e}\nhelp: lower --rounds"
+                "{rounds} rounds need about {work} operations; the limit is {limit:.0e}\nhelp: lower --rounds"
             )));
         }
         let (mut curve, mut played) = (Vec::new(), 0);

@@ -136,7 +136,7 @@ fn parse_item(item: &str) -> Result<Vec<Exact>> {
     if step <= Exact::ZERO {
         return Err(fault("needs a positive step"));
     }
-    require_room_for_range(&((&last - &first) / &step), &[&first, &last, &step])?;
+    require_room_for_range(&(((&last - &first) / &step).floor() + 1u8).into(), &[&first, &last, &step])?;
     Ok(std::iter::successors(Some(first), |value| Some(value + &step).filter(|next| *next <= last)).collect())
 }
 
@@ -160,10 +160,12 @@ fn require_room_for_range(count: &Exact, made_from: &[&Exact]) -> Result<()> {
 }
 
 fn require_room(count: &Exact) -> Result<()> {
-    match *count > limits::SHARD_ROWS.into() {
-        true => Err(Error::Limit(format!("the list is past the limit of {} values", limits::SHARD_ROWS))),
-        false => Ok(()),
+    let limit = limits::SHARD_ROWS;
+    if *count <= limit.into() {
+        return Ok(());
     }
+    let count = limits::size_past(count.to_f64().value(), limit as f64);
+    Err(Error::Limit(format!("the list reaches {count} values; the limit is {limit}")))
 }
 
 /// `value` as a count or a seed.

@@ -97,6 +97,11 @@ fn one_player_has_her_best_actions_unless_they_are_too_many_to_list() {
 }
 
 #[test]
+fn too_many_pure_equilibria_refuse_the_list_of_mixed_ones() {
+    assert!(matches!(mixed(&game_of(&[136, 136], |_, _| 0)), Err(Error::Limit(cause)) if cause.contains("18496")));
+}
+
+#[test]
 fn more_players_get_at_least_one_equilibrium_with_its_true_regret() {
     for seed in 0..24 {
         let game = drawn(seed, 3 + seed as usize % 2, 3 - seed as usize % 2);
