@@ -11,7 +11,8 @@ use super::output::OutputArgs;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   logitchain analyze fixtures/planted-10x10.json
-  logitchain analyze fixtures/wells-4x4.json --rule binary --beta 1200 --only gap,mixing_time --json")]
+  logitchain analyze fixtures/wells-4x4.json --rule binary --beta 1200 \\
+    --only gap,mixing_time --json")]
 pub struct Args {
     /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: the first four]
     #[arg(long, value_name = "R,…", value_delimiter = ',')]

@@ -16,7 +16,8 @@ use super::plot::PlotArgs;
 /// The exit code is 1 if a claim is violated.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  logitchain check fixtures/counterexamples/lemma-4-2x2.json --epsilon 0.22 --claim lemma-4,lemma-4-corrected")]
+  logitchain check fixtures/counterexamples/lemma-4-2x2.json --epsilon 0.22 \\
+    --claim lemma-4,lemma-4-corrected")]
 pub struct Args {
     /// The claims, by the ids that `logitchain claims` lists [default: all but the misprints]
     #[arg(long, value_name = "ID,…", value_delimiter = ',', value_parser = Claim::named)]

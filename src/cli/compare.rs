@@ -16,7 +16,8 @@ use super::output::OutputArgs;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   logitchain compare fixtures/planted-4x4.json fixtures/wells-4x4.json --beta 5
-  logitchain compare --matrix before.csv --matrix after.csv")]
+  logitchain compare --matrix fixtures/files/weather.csv \\
+    --matrix fixtures/files/weather.mtx")]
 pub struct Args {
     /// The two games' files
     #[arg(value_name = "GAME", conflicts_with_all = ["matrix", "transpose", "rates", "labels"])]

@@ -11,9 +11,10 @@ use super::{Cli, Exit};
 
 /// A script that completes commands and options in your shell
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  logitchain completions bash > ~/.local/share/bash-completion/completions/logitchain"
-)]
+#[command(after_help = "Example:
+  mkdir -p ~/.local/share/bash-completion/completions
+  logitchain completions bash \\
+    > ~/.local/share/bash-completion/completions/logitchain")]
 pub struct Args {
     /// The shell
     shell: Shell,

@@ -14,7 +14,8 @@ use super::output::OutputArgs;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   logitchain equilibria fixtures/lecture/traffic-lights.json
-  logitchain equilibria fixtures/lecture/six-edges.json --test fixtures/lecture/six-edges-coarse.csv")]
+  logitchain equilibria fixtures/lecture/six-edges.json \\
+    --test fixtures/lecture/six-edges-coarse.csv")]
 pub struct Args {
     /// The game's file, or - for standard input
     game: PathBuf,

@@ -18,7 +18,8 @@ use super::{Exit, progress};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("opponent").required(true), after_help = "Examples:
   logitchain learn fixtures/lecture/six-edges.json --method best-response
-  logitchain learn fixtures/lecture/traffic-lights.json --method swap-regret --rounds 1e5
+  logitchain learn fixtures/lecture/traffic-lights.json \\
+    --method swap-regret --rounds 1e5
   logitchain learn --adversary random --method mwu")]
 pub struct Args {
     /// The game's file, or - for standard input

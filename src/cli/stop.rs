@@ -12,6 +12,9 @@ use super::{Exit, tell};
 pub fn watch_signals() -> std::io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
+    // Past `ulimit -f`, a write should fail like any other and not kill the program.
+    // SAFETY: ignoring a signal installs no code.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     // A handler would take the place of the ignoring that `nohup` and a script's `&` ask for.
     let is_heeded = |&signal: &libc::c_int| {
         // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.

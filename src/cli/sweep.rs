@@ -26,8 +26,10 @@ type List = Vec<Exact>;
 /// that was killed. A point that fails is a row with its reason.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  logitchain sweep --family planted --actions 4 --seed 1..10 --beta 1,10 --only gap,mixing_time
-  logitchain sweep fixtures/planted-4x4.json --rule fixed-share --beta 5 --xi 1e-4..1:log9 --only stationary_distance_l2")]
+  logitchain sweep --family planted --actions 4 --seed 1..10 --beta 1,10 \\
+    --only gap,mixing_time
+  logitchain sweep fixtures/planted-4x4.json --rule fixed-share --beta 5 \\
+    --xi 1e-4..1:log9 --only stationary_distance_l2")]
 pub struct Args {
     /// The games' files
     #[arg(value_name = "GAME", required_unless_present = "family")]

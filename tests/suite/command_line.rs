@@ -179,13 +179,16 @@ fn the_extension_picks_the_format_and_pipes_get_no_progress() {
 }
 
 #[test]
-fn every_help_has_an_example() {
+fn every_help_has_an_example_that_80_columns_do_not_wrap() {
     let help = run("--help").stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     assert!(commands.contains(&"analyze"));
     for command in commands.into_iter().filter(|command| !["", "help"].contains(command)) {
-        assert!(run(&format!("{command} --help")).stdout.contains(&format!("  logitchain {command}")), "{command}");
+        let help = run(&format!("{command} --help")).stdout;
+        let examples = help.rsplit_once("\nExample").unwrap().1;
+        assert!(examples.contains(&format!("  logitchain {command}")), "{command}");
+        assert!(examples.lines().all(|line| line.len() < 80), "{examples}");
     }
 }
 
@@ -299,4 +302,13 @@ fn an_accent_may_be_typed_in_either_form() {
     );
     let line = "analyze --matrix - --only hitting_time --start tea --target caf\u{e9} --json";
     assert_near(&run_on(line, "tea,cafe\u{301}\n0.75,0.25\n1,0").json()["rules"][0]["hitting_time"], 4.0);
+}
+
+#[test]
+fn a_refusal_gives_the_size() {
+    let game = "fixtures/wells-4x4.json";
+    run(&format!("curve {game} --times 0..1000000")).fails(3, &["1000001 values"]);
+    run(&format!("simulate {game} --steps 2e7 --every 1")).fails(3, &["20000000 times"]);
+    run(&format!("stationary {game} --beta 1e-2001")).fails(3, &["2001 decimal places"]);
+    run("hunt --claim lemma-4 --players 2 --actions 65").fails(3, &["4225 states"]);
 }

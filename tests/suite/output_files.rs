@@ -117,7 +117,7 @@ fn capped(caps: &str, line: &str) -> std::process::Output {
 fn a_disk_that_takes_no_more_leaves_the_old_file_and_no_other() {
     let scratch = Scratch::new();
     let path = scratch.file("game.json", "old");
-    let output = capped("trap '' XFSZ; ulimit -f 1", &format!("generate random --actions 40 -o {path}"));
+    let output = capped("ulimit -f 1", &format!("generate random --actions 40 -o {path}"));
     assert!(output.status.code() == Some(2) && output.stderr.starts_with(b"error: cannot write"), "{output:?}");
     assert_eq!((fs::read_to_string(path).unwrap(), fs::read_dir(scratch.path("")).unwrap().count()), ("old".into(), 1));
 }
