@@ -225,6 +225,8 @@ fn a_word_for_payoffs_does_not_turn_a_table_into_profiles() {
     {
         assert_reads(&format!("{header}\nx,1,2\ny,3,5"), "1 2 3 5 | 1 2 3 5");
     }
+    assert_refused(",U,D\nU,4,n/a\nD,3,2", "line 2, column 3");
+    assert_refused("Cost matrix\n1 2 3\n4 5 6", "if it is a title");
     assert_reads("x,cost\n1,2\n3,5", "-2 -5");
     assert_reads("effort,total_cost\n1,4\n2,3", "-4 -3");
     assert_reads("price,expected_utility\n1,4\n2,3", "4 3");

@@ -38,7 +38,7 @@ impl Columns {
         let sample: Vec<Row> = sheet.rows().skip(skipped).take(4).collect();
         let Some(first) = sample.first() else { return Ok(None) };
         for header in head.iter().rev() {
-            if let Some(named) = Self::from_header(sheet, header, first).map_err(|e| e.at(sheet.line(header)))? {
+            if let Some(named) = Self::from_header(sheet, header, &sample).map_err(|e| e.at(sheet.line(header)))? {
                 return Ok(Some(Self { skipped, ..named }));
             }
         }
@@ -62,8 +62,8 @@ impl Columns {
         Ok(None)
     }
 
-    /// The columns that `header` names, or `None` if it heads a table. `first` is the first row of numbers.
-    fn from_header(sheet: &Sheet, header: &Row, first: &Row) -> Result<Option<Self>> {
+    /// The columns that `header` names, or `None` if it heads a table. `sample` is the first rows of numbers.
+    fn from_header(sheet: &Sheet, header: &Row, sample: &[Row]) -> Result<Option<Self>> {
         let names: Vec<String> = header.cells().map(keyword).collect();
         let stem = |column: usize| names[column].trim_end_matches(|c: char| c.is_ascii_digit());
         let is_payoff = |c: usize| stem(c) == "u" || PAYOFFS.iter().any(|word| names[c].contains(word));
@@ -80,14 +80,21 @@ impl Columns {
         }
         let known: Vec<usize> = actions.iter().copied().filter(|&column| ACTIONS.contains(&stem(column))).collect();
         // A table may have `payoff` in its corner, or an action called `U` or `cut costs`. R leaves the corner out.
-        let holds_numbers = |column: usize| sheet.is_value(first.cell(column));
-        let has_empty_corner = match first.len() == names.len() + 1 && holds_numbers(names.len()) {
+        let holds_numbers = |column: usize| sample.iter().any(|row| sheet.is_value(row.cell(column)));
+        let is_short = holds_numbers(names.len());
+        let has_empty_corner = match is_short && sample[0].len() == names.len() + 1 {
             true => (1..names.len()).all(holds_numbers),
             false => names[0].is_empty() && actions.iter().copied().all(holds_numbers),
         };
         let names_players = known.iter().any(|&column| names[column].len() > 1);
-        if !holds_numbers(0) && (is_payoff(0) || potential == Some(0) || (has_empty_corner && !names_players)) {
+        let names_rows = !sheet.is_value(sample[0].cell(0));
+        if names_rows && (is_payoff(0) || potential == Some(0) || (has_empty_corner && !names_players)) {
             return Ok(None);
+        }
+        // Spaces split a title such as `Cost matrix` too.
+        if is_short && is_payoff(0) && actions.len() == 1 && !names_players {
+            let help = "name every column; if it is a title, start it with `#`";
+            return Err(Error::Input(format!("the rows have more numbers than this heading has names\nhelp: {help}")));
         }
         if known.len() > 1 && (payoffs.len() < 2 || known.len() == payoffs.len()) {
             actions = known;
