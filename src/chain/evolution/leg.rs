@@ -18,8 +18,8 @@ const MARKS_BEHIND: usize = 4;
 const STEPS_PER_CHECK: usize = 32;
 /// Within this of its limit a vector has stopped changing.
 const SETTLED: f64 = 2e-13;
-/// How closely a window must meet the time before it. Rounding alone can leave 2e-12 on 16,384 states.
-const SEAM: f64 = 4e-12;
+/// How closely a window must meet the time before it. On 16,384 states rounding leaves a tenth of this.
+const SEAM: f64 = 1.5e-12;
 
 /// Times are the stage's own, in ticks.
 pub(super) struct Leg<S: Arithmetic> {
