@@ -99,14 +99,14 @@ impl<'a, S: Arithmetic> Goal<'a, S> {
     }
 
     /// A curve whose limit is the threshold comes within rounding of it in the end, and yet never meets it.
+    /// If it does reach its limit, that is by a jump, and within as many steps as there are states.
     fn finish(&self, outcome: Outcome<UBig>, curve: &mut Curve<S>) -> Result<Outcome> {
         let ends_in_tie = self.threshold.is_tied(&self.final_regret);
         Ok(match outcome {
             Outcome::At(ticks) => {
-                let before = (!ticks.is_zero() && ends_in_tie)
-                    .then(|| curve.at(&(&ticks - (&ticks >> 8).max(UBig::ONE))))
-                    .transpose()?;
-                if before.is_some_and(|before| self.threshold.is_tied(&before)) {
+                let is_late = ticks > self.evolution.ticks_of_steps(self.limit.len() as u64);
+                let lead = if is_late { UBig::ZERO } else { (&ticks >> 8).max(UBig::ONE) };
+                if ends_in_tie && !ticks.is_zero() && self.threshold.is_tied(&curve.at(&(&ticks - lead))?) {
                     Outcome::Unclear
                 } else {
                     Outcome::At(self.evolution.time(ticks))

@@ -75,6 +75,15 @@ fn a_curve_that_oscillates_is_met_at_an_odd_time_or_refused() {
     assert!(matches!(time(1e-21), Err(Error::Limit(_))));
 }
 
+/// All but 1e-21 of what is left is absorbed in every second step, at a regret of exactly ε.
+#[test]
+fn a_curve_that_falls_steeply_towards_epsilon_never_meets_it() {
+    let moves = [(0, 1, 1e-21), (0, 2, 1.0), (1, 0, 1.0), (2, 2, 1.0), (3, 2, 1.0)];
+    let chain = logitchain::Matrix::from_triplets(4, moves, Default::default()).unwrap().chain();
+    let (objective, allowed) = (Objective::new(times("0,0,0.75,1").into()), parse_exact("0.25").unwrap());
+    assert!(matches!(chain.convergence_time(&Start::State(0), &objective, &allowed), Err(Error::Undefined(_))));
+}
+
 #[test]
 fn a_tiny_epsilon_is_met_in_the_end() {
     let (game, objective) = game(&[2, 2], times("1,0,0,0.5"));
