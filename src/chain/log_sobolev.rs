@@ -6,7 +6,7 @@ use super::reversal::{Reversed, scaled};
 use super::workspace::{Arithmetic, Workspace, kept};
 use super::{Chain, Law, Reversal};
 use crate::error::Result;
-use crate::linalg::{Lanczos, dot, norm};
+use crate::linalg::{Eigenpair, Lanczos, dot, norm};
 use crate::number::{Real, Scalar, Wide, largest, position_of_least, sum};
 
 /// Two numbers between which a quantity lies.
@@ -29,6 +29,9 @@ pub struct LogSobolev {
 
 /// Bounds that are not tight for any chain are computed to this relative error, and widened by it.
 const LOOSE: f64 = 1e-8;
+/// After so many steps among crowded eigenvalues, the largest is within this of the estimate, but for a chance
+/// below 1e-15 (Kuczyński and Woźniakowski 1992: √n·e^{−(2k−1)√ε}).
+const CROWDED: (usize, f64) = (400, 3e-3);
 
 impl Chain {
     /// Bounds on ρ that hold for any chain, widened to cover rounding.
@@ -102,8 +105,10 @@ fn weighted_bound<S: Arithmetic>(chain: &Reversed<S>, inverse: &dyn Fn(&[S]) -> 
         chain.law.iter().map(|mass| S::from_f64((2.0 - mass.cast::<Wide>().ln().to_f64()).sqrt())).collect();
     let operator = |vector: &[S]| scaled(&inverse(&scaled(vector, &weights)), &weights);
     let lanczos = Lanczos { size: weights.len(), bits: chain.problem.bits(), operator: &operator };
-    let pair = lanczos.largest(|pair| pair.residual <= S::from_f64(LOOSE / 10.0) * &pair.value)?;
-    Ok((S::from_f64(1.0 - LOOSE) / &pair.value, scaled(&lanczos.eigenvector(&pair), &weights)))
+    let has_settled = |pair: &Eigenpair<S>| pair.residual <= S::from_f64(LOOSE / 10.0) * &pair.value;
+    let pair = lanczos.largest(|pair| has_settled(pair) || pair.steps() >= CROWDED.0)?;
+    let error = if pair.steps() < CROWDED.0 { LOOSE } else { CROWDED.1 };
+    Ok((S::from_f64(1.0 - error) / &pair.value, scaled(&lanczos.eigenvector(&pair), &weights)))
 }
 
 /// Λ(x, y) = (x − y)/log(x/y) = (x + y)/2 · u/artanh u, with u = (x − y)/(x + y).

@@ -22,6 +22,13 @@ pub struct Eigenpair<S> {
     basis: Vec<Vec<S>>,
 }
 
+impl<S> Eigenpair<S> {
+    /// The steps that it took.
+    pub fn steps(&self) -> usize {
+        self.coordinates.len()
+    }
+}
+
 /// Lanczos's method on `operator`, from a fixed random vector.
 pub struct Lanczos<'a, S> {
     pub size: usize,

@@ -200,3 +200,16 @@ fn sweeps_wait_for_the_slow_flow_between_two_blocks() {
         assert_relative_eq!(law[0].to_f64() * BLOCK as f64, 1.0 / 3.0, max_relative = 2e-12);
     }
 }
+
+/// One player draws her action afresh each step, so ρ is that of the complete graph (Diaconis and Saloff-Coste 1996,
+/// Theorem A.1). Nearly all masses are close to ξ/A, which crowds the eigenvalues behind the lower bound.
+#[test]
+fn a_bracket_is_given_where_eigenvalues_crowd() {
+    let game = family::random(Shape::new(vec![5000]).unwrap(), 0).unwrap();
+    let chain = logitchain::FixedShare::new(130, 0.01).unwrap().chain(&game).unwrap();
+    let least = chain.stationary().unwrap().min().to_f64();
+    let rho = (1.0 - 2.0 * least) / (1.0 / least - 1.0).ln();
+    let bracket = chain.log_sobolev(logitchain::chain::Reversal::Multiplicative).unwrap().bracket;
+    assert_relative_eq!(bracket.lower.to_f64(), rho, max_relative = 1e-9);
+    assert_relative_eq!(bracket.upper.to_f64(), rho, max_relative = 1e-7);
+}
