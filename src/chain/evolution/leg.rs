@@ -32,7 +32,7 @@ pub(super) struct Leg<S: Arithmetic> {
     head: Option<Array2<S>>,
     marks: BTreeMap<UBig, Array2<S>>,
     /// By window; `None` where the series failed.
-    expansions: BTreeMap<usize, Option<Expansion<S>>>,
+    expansions: BTreeMap<usize, Option<Arc<Expansion<S>>>>,
     /// How many steps have been watched, and the distance from the limit then; `None` once hope is gone.
     watched: Option<(usize, f64)>,
     settled: Option<(UBig, Array2<S>)>,
@@ -118,7 +118,7 @@ impl<S: Arithmetic> Leg<S> {
             Some(head) => head,
             None => stage.advance(Engine::Steps, self.side, self.origin.clone(), &stage.head_start())?,
         };
-        let meets_before = |expansion: &Expansion<S>| {
+        let meets_before = |expansion: &Arc<Expansion<S>>| {
             let after = self.by_series(expansion, &start);
             let seam = before.as_ref().map(|before| magnitude(self.side, &(after - before)));
             seam.inspect(|seam| log::info!("the series meets the time before it within {seam:.1e}"))

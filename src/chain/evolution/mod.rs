@@ -20,7 +20,7 @@ use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 pub(super) use path::Path;
-use stage::{Engine, Stage};
+use stage::{Engine, Stage, Stages};
 
 use super::transition::Transition;
 use super::workspace::{Arithmetic, Problem};
@@ -79,7 +79,7 @@ impl<S: Arithmetic> Evolution<S> {
     }
 
     /// The stages that have begun by `ticks`, first to last.
-    fn stages(&self, ticks: &UBig) -> Result<Vec<Arc<Stage<S>>>> {
+    fn stages(&self, ticks: &UBig) -> Result<Stages<S>> {
         let (mut stages, mut next) = (Vec::new(), Some(self.first.clone()));
         while let Some(stage) = next.filter(|stage| stage.from <= *ticks) {
             next = stage.successor(ticks)?;

@@ -1,13 +1,11 @@
 //! One vector followed through time.
 
-use std::sync::Arc;
-
 use dashu_int::UBig;
 use ndarray::Array2;
 
 use super::Evolution;
 use super::leg::Leg;
-use super::stage::Stage;
+use super::stage::{Stage, Stages};
 use crate::chain::curve::total_variation;
 use crate::chain::workspace::Arithmetic;
 use crate::error::Result;
@@ -50,7 +48,7 @@ impl<'a, S: Arithmetic> Path<'a, S> {
     }
 
     /// The stages that have begun, and the vector on the states of the last.
-    fn inner(&mut self, ticks: &UBig) -> Result<(Vec<Arc<Stage<S>>>, Array2<S>)> {
+    fn inner(&mut self, ticks: &UBig) -> Result<(Stages<S>, Array2<S>)> {
         let first = &self.evolution.first;
         if *ticks < first.from {
             return Ok((Vec::new(), block_of(self.origin.clone())));

@@ -49,6 +49,9 @@ pub(super) struct Stage<S: Arithmetic> {
     next: OnceLock<Option<Arc<Self>>>,
 }
 
+/// First to last.
+pub(super) type Stages<S> = Vec<Arc<Stage<S>>>;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Engine {
     Steps,

@@ -44,11 +44,14 @@ pub(super) struct Windows<S> {
     plan: OnceLock<Option<Arc<Plan>>>,
     factors: Mutex<Vec<(usize, Arc<Factors<S>>)>>,
     verdicts: Mutex<BTreeMap<usize, bool>>,
+    /// Each window's last series. A default curve follows its start twice, first to find where it ends.
+    last: Mutex<BTreeMap<usize, Arc<Expansion<S>>>>,
 }
 
 /// T_k(2R − I) applied to one vector, for each k that a window needs.
 pub(super) struct Expansion<S> {
     window: usize,
+    side: Side,
     /// The time of that vector, in steps.
     begins: f64,
     terms: Vec<Vec<S>>,
@@ -72,6 +75,7 @@ impl<S: Arithmetic> Windows<S> {
             plan: OnceLock::new(),
             factors: Mutex::default(),
             verdicts: Mutex::default(),
+            last: Mutex::default(),
         }
     }
 
@@ -170,18 +174,32 @@ impl<S: Arithmetic> Windows<S> {
     }
 
     /// The series for all the times of a window, from one `vector` at the time `begins`.
-    pub fn expand(&self, index: usize, side: Side, vector: &Array2<S>, begins: f64) -> Result<Option<Expansion<S>>> {
+    pub fn expand(
+        &self,
+        index: usize,
+        side: Side,
+        vector: &Array2<S>,
+        begins: f64,
+    ) -> Result<Option<Arc<Expansion<S>>>> {
+        let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same = |known: &&Arc<Expansion<S>>| {
+            (known.side, known.begins) == (side, begins) && known.terms[0].iter().eq(vector)
+        };
+        if let Some(known) = last().get(&index).filter(is_same) {
+            return Ok(Some(known.clone()));
+        }
         let [early, late] =
             [index, index + 1].map(|end| self.coefficients(index, first_steps(end) - begins, MOST_TERMS));
         let sizes: Vec<f64> = early.iter().zip(late).map(|(early, late)| early.abs().max(late.abs())).collect();
         let mut terms = Vec::new();
         let converged =
             self.terms(index, side, vector, &sizes, FULL_ACCURACY, |_, term| terms.push(vector_of(term.clone())))?;
-        Ok(converged.then_some(Expansion { window: index, begins, terms }))
+        let expansion = converged.then(|| Arc::new(Expansion { window: index, side, begins, terms }));
+        Ok(expansion.inspect(|expansion| drop(last().insert(index, expansion.clone()))))
     }
 
     /// The vector at the time `steps`.
-    pub fn sum(&self, Expansion { window, begins, terms }: &Expansion<S>, steps: f64) -> Vec<S> {
+    pub fn sum(&self, Expansion { window, begins, terms, .. }: &Expansion<S>, steps: f64) -> Vec<S> {
         let mut total = vec![S::zero(); terms[0].len()];
         for (coefficient, term) in self.coefficients(*window, steps - begins, terms.len()).into_iter().zip(terms) {
             add_multiple(&mut total, &S::from_f64(coefficient), term);
