@@ -95,9 +95,9 @@ impl Sampler {
         let steps = runs as f64 * (1.0 + self.pace() * times.last().unwrap_or(&0.0));
         // An endless run of a chain that never moves makes 0·∞ steps.
         if steps.is_nan() || steps > limits::SIMULATED_STEPS {
-            let limit = limits::SIMULATED_STEPS;
+            let (limit, size) = (limits::SIMULATED_STEPS, limits::size_past(steps, limits::SIMULATED_STEPS));
             return Err(Error::Limit(format!(
-                "the simulation needs more than the limit of {limit:e} steps\nhelp: `curve` gives the exact law at any time"
+                "the simulation needs {size} steps; the limit is {limit:e}\nhelp: `curve` gives the exact law at any time"
             )));
         }
         let bytes = 4.0 * runs as f64 * times.len() as f64 + (threads * states) as f64 * (8.0 + 8.0 * movers as f64);
