@@ -70,9 +70,9 @@ COMMANDS = [
 
 def cell(binary: Path, command: str, folder: Path, limit: float) -> str:
     name, *options = command.split()
-    began = time.perf_counter()
+    line, began = [str(binary), name, "game.json", *options], time.perf_counter()
     try:
-        done = subprocess.run([binary, name, "game.json", *options], cwd=folder, capture_output=True, timeout=limit)
+        done = subprocess.run(line, check=False, cwd=folder, capture_output=True, timeout=limit)
     except subprocess.TimeoutExpired:
         return f">{limit:g}"
     seconds = time.perf_counter() - began

@@ -174,5 +174,5 @@ def test_bad_input_raises_an_ordinary_exception_with_its_cause(call, kind, words
 def test_payoffs_in_single_precision_keep_their_potential():
     phi = PHI[0]
     game = lc.Game(utilities=np.array([phi + PHI[1, :1], phi + PHI[1, :, :1]], dtype="f4"))
-    np.testing.assert_allclose(game.potential, phi - phi.min(), atol=1e-6)
+    np.testing.assert_allclose(game.potential.astype(float), phi - phi.min(), atol=1e-6)
     assert pickle.loads(pickle.dumps(game)) == game
