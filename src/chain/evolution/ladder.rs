@@ -76,13 +76,18 @@ impl<S: Arithmetic> Ladder<S> {
     }
 
     /// Takes whole periods off `steps`, once the powers only cycle. With an odd period none is ever `steady`.
-    pub fn shorten(&self, steps: &mut UBig, period: &UBig, base: &dyn Fn() -> Result<Array2<S>>) -> Result<()> {
+    pub fn shorten<'a>(
+        &self,
+        steps: &mut UBig,
+        period: impl Fn() -> &'a UBig,
+        base: &dyn Fn() -> Result<Array2<S>>,
+    ) -> Result<()> {
         let mut octave = FIRST_CYCLING;
-        while period.count_ones() > 1 && octave + 1 < steps.bit_len() {
+        while octave + 1 < steps.bit_len() && period().count_ones() > 1 {
             self.require_range(steps.bit_len())?;
-            if self.cycles(octave, period, base)? {
+            if self.cycles(octave, period(), base)? {
                 let first = UBig::ONE << octave;
-                *steps = (&*steps - &first) % period + first;
+                *steps = (&*steps - &first) % period() + first;
             }
             octave *= 2;
         }
@@ -95,8 +100,8 @@ impl<S: Arithmetic> Ladder<S> {
         if let Some(&cycles) = known().get(&octave) {
             return Ok(cycles);
         }
-        let mut power = self.rung(octave, base)?.as_ref().clone();
-        let first = power.clone();
+        let first = self.rung(octave, base)?;
+        let mut power = first.as_ref().clone();
         for bit in (0..period.bit_len()).filter(|&bit| period.bit(bit)) {
             power = stochastic(product(power.view(), self.rung(octave + bit, base)?.view()));
         }

@@ -88,10 +88,9 @@ impl<'a, S: Arithmetic> Path<'a, S> {
     /// If the law moves too fast for a look at `now` and one at `later`, as a matrix's does while it goes round a
     /// cycle: a time up to which it moves by at most `room` in total variation. Its speed never rises.
     pub fn within_reach(&mut self, now: &UBig, later: &UBig, room: f64) -> Result<Option<UBig>> {
-        let (evolution, stride) = (self.evolution, self.evolution.first.steps(&(later - now)));
-        if !self.may_go_round || stride <= 1.0 {
-            return Ok(None);
-        }
+        let evolution = self.evolution;
+        let stride = self.may_go_round.then(|| evolution.first.steps(&(later - now)));
+        let Some(stride) = stride.filter(|&stride| stride > 1.0) else { return Ok(None) };
         let law = self.at(now)?;
         let next = vector_of(evolution.whole.apply(Side::Row, block_of(law.clone()).view()));
         let speed: f64 = total_variation(&law, &next).cast();

@@ -253,7 +253,7 @@ impl<S: Arithmetic> Stage<S> {
         };
         let mut jobs: Vec<_> = jobs.into_iter().map(split).collect::<Result<_>>()?;
         if !(self.is_poisson || self.problem.facts.ergodic) {
-            let period = self.period.get_or_init(|| Classes::of(self.matrix()).period());
+            let period = || self.period.get_or_init(|| Classes::of(self.matrix()).period());
             jobs.iter_mut().try_for_each(|(_, steps)| self.ladder.shorten(steps, period, &one_step))?;
         }
         self.ladder.advance(side, jobs, &one_step)
