@@ -24,6 +24,8 @@ pub mod number;
 
 mod linalg;
 
+mod markov;
+
 pub mod chain;
 pub mod game;
 
@@ -36,6 +38,9 @@ pub mod claims;
 pub mod study;
 
 pub mod format;
+
+pub mod plot;
+pub mod report;
 
 #[cfg(feature = "python")]
 mod python;

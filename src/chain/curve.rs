@@ -155,9 +155,9 @@ fn relative_entropy<S: Scalar>(law: &[S], log_limit: &[S]) -> S {
 fn points<S: Arithmetic>(space: &Workspace<S>, request: &Request, mixes: bool) -> Result<Vec<Point>> {
     let (evolution, bits, precision) = (space.evolution()?, space.problem.bits(), request.precision);
     let ticks: Vec<UBig> = request.times.iter().map(|time| evolution.ticks(time)).collect::<Result<_>>()?;
-    let limit: Option<Vec<S>> = request.stationary.as_ref().map(|law| law.iter().map(Real::cast).collect());
+    let limit: Option<Vec<S>> = request.stationary.as_ref().map(|law| law.iter().map(Real::convert).collect());
     let positive = request.stationary.as_ref().filter(|law| !law.min().is_zero());
-    let log_limit: Option<Vec<S>> = positive.map(|law| law.iter().map(|mass| mass.ln().cast()).collect());
+    let log_limit: Option<Vec<S>> = positive.map(|law| law.iter().map(|mass| mass.ln().convert()).collect());
     let objective = request.objective.map(|objective| {
         (objective.regrets::<S>(bits), objective.maximisers(), objective, Real::from_exact(&objective.unit(), bits))
     });
@@ -201,7 +201,7 @@ fn worst_regret<S: Arithmetic>(space: &Workspace<S>, objective: &Objective, time
 }
 
 fn settling_time<S: Arithmetic>(space: &Workspace<S>, start: &Start, limit: &[f64], period: usize) -> Result<Exact> {
-    let (evolution, limit) = (space.evolution()?, limit.iter().map(f64::cast).collect::<Vec<S>>());
+    let (evolution, limit) = (space.evolution()?, limit.iter().map(f64::convert).collect::<Vec<S>>());
     evolution.require_searchable()?;
     let mut path = Path::of_law(evolution, start.law(limit.len(), 0)?, (period == 1).then_some(&limit));
     let mut ticks = UBig::ZERO;

@@ -148,12 +148,12 @@ impl Chain {
     /// rounding here and from the error of the difference.
     fn solve_for_change(&self, other: &Self, difference: &Difference) -> Result<[Vec<Real>; 3]> {
         let [before, after] =
-            [self.stationary()?, other.stationary()?].map(|law| law.iter().map(Real::cast).collect::<Vec<Wide>>());
+            [self.stationary()?, other.stationary()?].map(|law| law.iter().map(Real::convert).collect::<Vec<Wide>>());
         let mut law = block_of(after);
         if let Some(shared) = &difference.shared {
-            law = shared.map(Real::cast).apply(Side::Row, law.view());
+            law = shared.map(Real::convert).apply(Side::Row, law.view());
         }
-        let change: Sparse<Wide> = difference.change.map(Real::cast);
+        let change: Sparse<Wide> = difference.change.map(Real::convert);
         let flows =
             [&change, &change.map(Wide::abs), &difference.error].map(|matrix| matrix.apply(Side::Row, law.view()));
         let flows = Array2::from_shape_fn((before.len(), 3), |(state, kind)| flows[kind][(state, 0)]);
@@ -221,23 +221,24 @@ impl Difference {
                 columns.filter_map(|column| Some((column, pairs[column].take()?))).unzip();
             let (changes, row_errors, row_vanishes) = subtract(&pairs, &relative_error);
             entries.extend(columns.into_iter().zip(changes.into_iter().map(S::into_real)));
-            errors.extend(row_errors.iter().map(S::cast::<Wide>));
+            errors.extend(row_errors.iter().map(S::convert::<Wide>));
             vanishes &= row_vanishes;
         });
         let error = change.with_values(errors);
-        Ok(Self { shared: shared.map(|shared| shared.map(S::cast)), change, error, vanishes })
+        Ok(Self { shared: shared.map(|shared| shared.map(S::convert)), change, error, vanishes })
     }
 
     /// The largest singular value, computed on the matrix divided by the `size` of its largest entry.
     fn spectral_norm<S: Arithmetic>(&self, size: &Real, bits: usize, tolerance: &Real) -> Result<Real> {
-        let change = self.change.map(|entry| (entry / size).cast::<S>());
-        let product: Vec<Sparse<S>> = self.shared.iter().map(|shared| shared.map(Real::cast)).chain([change]).collect();
+        let change = self.change.map(|entry| (entry / size).convert::<S>());
+        let product: Vec<Sparse<S>> =
+            self.shared.iter().map(|shared| shared.map(Real::convert)).chain([change]).collect();
         let operator = |vector: &[S]| {
             let image = apply_all(&product, Side::Column, block_of(vector.to_vec()).view());
             vector_of(apply_all(&product, Side::Row, image.view()))
         };
         let lanczos = Lanczos { size: self.change.width(), bits, operator: &operator };
-        let pair = lanczos.largest(|pair| pair.residual <= tolerance.cast::<S>() * &pair.value)?;
+        let pair = lanczos.largest(|pair| pair.residual <= tolerance.convert::<S>() * &pair.value)?;
         Ok(pair.value.sqrt().into_real() * size)
     }
 }

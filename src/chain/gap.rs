@@ -35,7 +35,7 @@ impl Chain {
 
     /// Keeps a `gap` that [`slowest_mode`] gave, if it is what [`Self::gap_of`] would find the same way.
     pub(super) fn keep_gap<S: Arithmetic>(&self, chain: &Reversed<S>, gap: S) {
-        if gap.cast::<f64>() < MILD_GAP {
+        if gap.convert::<f64>() < MILD_GAP {
             let gap = || self.answer(gap.into_real().times_power_of_two(chain.transition.speed));
             self.kept.answers.gaps[chain.kind as usize].get_or_init(gap);
         }
@@ -70,9 +70,9 @@ pub(super) fn mild_mode<S: Arithmetic>(chain: &Reversed<S>, with_vector: bool) -
     log::info!("iterating on {} states for a gap", chain.law.len());
     let operator = |vector: &[S]| chain.centred(midpoint(chain.apply(vector), vector));
     let lanczos = Lanczos { size: chain.law.len(), bits: 53, operator: &operator };
-    let gap = |pair: &Eigenpair<S>| 2.0 * (1.0 - pair.value.cast::<f64>());
+    let gap = |pair: &Eigenpair<S>| 2.0 * (1.0 - pair.value.convert::<f64>());
     let pair = lanczos
-        .largest(|pair| gap(pair) < MILD_GAP || pair.residual.cast::<f64>() < (RESIDUAL * gap(pair)).max(1e-15))?;
+        .largest(|pair| gap(pair) < MILD_GAP || pair.residual.convert::<f64>() < (RESIDUAL * gap(pair)).max(1e-15))?;
     Ok((gap(&pair) >= MILD_GAP)
         .then(|| Mode { gap: S::from_f64(gap(&pair)), vector: with_vector.then(|| lanczos.eigenvector(&pair)) }))
 }

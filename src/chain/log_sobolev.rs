@@ -102,7 +102,7 @@ fn least<S: Scalar>(values: impl Iterator<Item = S>) -> S {
 /// ρ ≥ 1/λ_max(W^½ G W^½) with W = diag(2 + log 1/μ), by Rothaus's lemma. Also W^½ times its eigenvector.
 fn weighted_bound<S: Arithmetic>(chain: &Reversed<S>, inverse: &dyn Fn(&[S]) -> Vec<S>) -> Result<(S, Vec<S>)> {
     let weights: Vec<S> =
-        chain.law.iter().map(|mass| S::from_f64((2.0 - mass.cast::<Wide>().ln().to_f64()).sqrt())).collect();
+        chain.law.iter().map(|mass| S::from_f64((2.0 - mass.convert::<Wide>().ln().to_f64()).sqrt())).collect();
     let operator = |vector: &[S]| scaled(&inverse(&scaled(vector, &weights)), &weights);
     let lanczos = Lanczos { size: weights.len(), bits: chain.problem.bits(), operator: &operator };
     let has_settled = |pair: &Eigenpair<S>| pair.residual <= S::from_f64(LOOSE / 10.0) * &pair.value;
@@ -157,9 +157,11 @@ fn two_valued<S: Arithmetic>(chain: &Reversed<S>, set: &[bool]) -> S {
 /// The least 𝓔(f, f)/Ent((f + c)²) over a few constants c.
 fn shifted<S: Arithmetic>(chain: &Reversed<S>, trial: &Trial<S>) -> Option<S> {
     let length = Some(norm(&trial.vector)).filter(|length| !length.is_zero())?;
-    let rough = |value: &S| value.cast::<f64>();
+    let rough = |value: &S| value.convert::<f64>();
     let states: Vec<[f64; 3]> = (trial.vector.iter().zip(&chain.root))
-        .map(|(entry, root)| [rough(&(entry.clone() / &length)), rough(root), 2.0 * root.cast::<Wide>().ln().to_f64()])
+        .map(|(entry, root)| {
+            [rough(&(entry.clone() / &length)), rough(root), 2.0 * root.convert::<Wide>().ln().to_f64()]
+        })
         .collect();
     let entropy = |constant: f64| {
         let total = 1.0 + constant * constant;

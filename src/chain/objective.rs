@@ -101,6 +101,6 @@ impl Objective {
     /// Each state's regret in [`Self::unit`]s, so within [0, 1].
     pub(super) fn regrets<S: Scalar>(&self, bits: usize) -> Vec<S> {
         let unit = S::Ranged::from_exact(&self.unit(), bits);
-        self.values.iter().map(|value| (S::Ranged::from_exact(&(&self.max - value), bits) / &unit).cast()).collect()
+        self.values.iter().map(|value| (S::Ranged::from_exact(&(&self.max - value), bits) / &unit).convert()).collect()
     }
 }

@@ -88,7 +88,7 @@ impl Chain {
         // In doubles a zero may be a chance that underflowed.
         let steps = times.iter().map(|time| time.times_power_of_two(transition.speed).to_f64()).fold(1.0, f64::max);
         let solved = chances.rows().into_iter().zip(&approach.inside).filter(|(_, inside)| **inside);
-        transition.require_range(solved.flat_map(|(row, _)| row).map(S::cast).fold(1.0, f64::min) / steps, 0)?;
+        transition.require_range(solved.flat_map(|(row, _)| row).map(S::convert).fold(1.0, f64::min) / steps, 0)?;
         let chances = chances + entered;
         Ok(chances
             .columns()
@@ -100,11 +100,12 @@ impl Chain {
 
 fn mean_time<S: Arithmetic>(space: &Workspace<S>, approach: &Approach, law: &[Real]) -> Result<Real> {
     let transition = space.transition()?;
-    let start: Vec<S> = law.iter().map(Real::cast).collect();
+    let start: Vec<S> = law.iter().map(Real::convert).collect();
     let is_plain = !approach.may_miss.contains(&true) && law.iter().all(|mass| mass.as_double().is_some());
     let restart = Some(Restart { targets: &approach.targets, start: &start });
     if is_plain && let Some(visits) = balance(&space.problem, transition, restart)? {
-        let least = visits.iter().zip(&approach.inside).filter(|(_, inside)| **inside).map(|(visits, _)| visits.cast());
+        let least =
+            visits.iter().zip(&approach.inside).filter(|(_, inside)| **inside).map(|(visits, _)| visits.convert());
         if transition.require_range(least.fold(1.0, f64::min), 1).is_ok() {
             return Ok(sum(visits).into_real().times_power_of_two(-transition.speed));
         }
@@ -119,6 +120,6 @@ fn eliminate<S: Arithmetic>(space: &Workspace<S>, approach: &Approach) -> Result
     let green = Green::new(&transition.factors, approach.inside.clone(), space.problem.options.method)?;
     let steps = green.solve_one(Side::Column, indicator(&approach.inside));
     // A move that underflowed has about this many chances to be taken.
-    transition.require_range(1.0 / sum(steps.iter().map(S::cast::<f64>)), 0)?;
+    transition.require_range(1.0 / sum(steps.iter().map(S::convert::<f64>)), 0)?;
     Ok((green, steps.into_iter().map(|steps| steps.into_real().times_power_of_two(-transition.speed)).collect()))
 }

@@ -48,7 +48,7 @@ pub(super) struct Reversed<'a, S> {
 
 impl<'a, S: Arithmetic> Reversed<'a, S> {
     pub fn new(space: &'a Workspace<S>, kind: Reversal, law: &Law) -> Result<Self> {
-        let (least_mass, law) = (law.min().to_f64(), law.iter().map(Real::cast).collect::<Vec<S>>());
+        let (least_mass, law) = (law.min().to_f64(), law.iter().map(Real::convert).collect::<Vec<S>>());
         let root: Vec<S> = law.iter().map(S::sqrt).collect();
         let inverse_root = root.iter().map(|root| S::one() / root).collect();
         Ok(Self { problem: &space.problem, transition: space.transition()?, kind, law, root, inverse_root, least_mass })

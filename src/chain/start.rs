@@ -47,7 +47,7 @@ impl Start {
                 if total.is_zero() {
                     return Err(Error::Input("the start has no mass".into()));
                 }
-                Ok(weights.into_iter().map(|weight| (weight / &total).cast()).collect())
+                Ok(weights.into_iter().map(|weight| (weight / &total).convert()).collect())
             }
         }
     }

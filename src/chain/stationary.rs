@@ -72,7 +72,7 @@ fn masses<S: Arithmetic>(space: &Workspace<S>, closed: &[Class]) -> Result<Vec<S
         }
         visits
     };
-    let recurrent = closed.iter().flat_map(|class| &class.states).map(|&state| masses[state].cast::<f64>());
+    let recurrent = closed.iter().flat_map(|class| &class.states).map(|&state| masses[state].convert::<f64>());
     // `f64::min` would pass over the NaN that an underflowed pivot leaves.
     transition.require_range(recurrent.fold(1.0, |least, mass| if mass >= 0.0 { mass.min(least) } else { 0.0 }), 1)?;
     Ok(masses)

@@ -95,7 +95,7 @@ fn disagreement<S: Arithmetic>(left: &[S], right: &[S]) -> f64 {
         let apart = (right.clone() - left).abs();
         if apart <= most.clone() * left { Some(most) } else { Some(apart / left).filter(|ratio| *ratio >= most) }
     });
-    most.map_or(f64::INFINITY, |most| most.cast())
+    most.map_or(f64::INFINITY, |most| most.convert())
 }
 
 impl<'a, S: Arithmetic> Sweeper<'a, S> {

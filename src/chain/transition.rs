@@ -82,11 +82,11 @@ impl<S: Arithmetic> Transition<S> {
     /// The chain with these `rates`, at the least speed that leaves it stochastic, up to `fastest`.
     pub fn uniformised<R: Scalar>(rates: &Sparse<R>, fastest: i64) -> Self {
         let out = out_rates(rates);
-        let most: Wide = largest(out.iter().map(R::cast));
+        let most: Wide = largest(out.iter().map(R::convert));
         let speed = if most.is_zero() { 0 } else { fastest.min(most.exponent + 1) };
         let scaled = |rate: &R| rate.times_power_of_two(-speed);
-        let staying = |state: usize| largest([R::one() - scaled(&out[state])]).cast();
-        Self { factors: vec![with_diagonal(rates, |rate| scaled(rate).cast(), staying).packed()], speed }
+        let staying = |state: usize| largest([R::one() - scaled(&out[state])]).convert();
+        Self { factors: vec![with_diagonal(rates, |rate| scaled(rate).convert(), staying).packed()], speed }
     }
 
     pub fn states(&self) -> usize {
@@ -117,7 +117,7 @@ impl<S: Arithmetic> Transition<S> {
     /// The diagonal of P.
     pub fn holding(&self) -> Vec<f64> {
         let entry = |matrix: &Sparse<S>, row: usize, column: usize| {
-            matrix.row(row).find(|(found, _)| *found == column).map_or(0.0, |(_, value)| value.cast())
+            matrix.row(row).find(|(found, _)| *found == column).map_or(0.0, |(_, value)| value.convert())
         };
         let [draw_line, draw_state] = &self.factors[..] else {
             return (0..self.states()).map(|state| entry(&self.factors[0], state, state)).collect();
@@ -126,7 +126,7 @@ impl<S: Arithmetic> Transition<S> {
         for line in 0..draw_state.rows() {
             draw_state
                 .row(line)
-                .for_each(|(state, chance)| holding[state] += entry(draw_line, state, line) * chance.cast::<f64>());
+                .for_each(|(state, chance)| holding[state] += entry(draw_line, state, line) * chance.convert::<f64>());
         }
         holding
     }

@@ -4,11 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use super::Facts;
 use super::evolution::Evolution;
-use super::source::{AnySource, SourceIn};
 use super::transition::Transition;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::linalg::Kernel;
+use crate::markov::source::{AnySource, SourceIn};
 use crate::number::{Big, Precision, Wide};
 
 /// Whether shortcuts are taken. The answers are the same.

@@ -2,7 +2,7 @@
 
 use logitchain::Result;
 use logitchain::claims::{Claim, Verdict};
-use logitchain::format::figures;
+use logitchain::plot::figures;
 use logitchain::study::{self, RuleName};
 
 use super::Exit;

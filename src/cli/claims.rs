@@ -1,7 +1,7 @@
 //! `logitchain claims`
 
 use logitchain::Result;
-use logitchain::format::ClaimList;
+use logitchain::report::ClaimList;
 
 use super::Exit;
 use super::output::OutputArgs;

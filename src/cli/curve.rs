@@ -1,7 +1,7 @@
 //! `logitchain curve`
 
-use logitchain::format::figures;
 use logitchain::number::parse_exact;
+use logitchain::plot::figures;
 use logitchain::study::{self, CurveOptions, RuleName, parse_values};
 use logitchain::{Exact, Result};
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use logitchain::format::{Compared, Report, ReportFormat, Scale, WriteNpy, extension, write_file, write_stream};
+use logitchain::format::{Scale, WriteNpy, extension, write_file, write_stream};
+use logitchain::report::{Compared, Report, ReportFormat};
 use logitchain::study::{Comparison, Tolerance};
 use logitchain::{Error, Real, Result};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use logitchain::Result;
 use logitchain::claims::Claim;
-use logitchain::format::HuntReport;
+use logitchain::report::HuntReport;
 use logitchain::study::{self, HuntOptions, RuleName};
 
 use super::Exit;

@@ -1,7 +1,7 @@
 //! `logitchain landscape`
 
 use logitchain::Result;
-use logitchain::format::figures;
+use logitchain::plot::figures;
 use logitchain::study::{self, LandscapeOptions, RuleName};
 
 use super::Exit;

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use logitchain::dynamics::regret::{Adversary, Algorithm};
-use logitchain::format::{extension, figures, read_costs, read_law, write_dot, write_file};
+use logitchain::format::{extension, read_costs, read_law, write_file};
+use logitchain::plot::figures;
+use logitchain::report::write_dot;
 use logitchain::study::{self, BestResponseOptions, NoRegretOptions, Opponent, StartAt, States};
 use logitchain::{AnyGame, Error, Result};
 

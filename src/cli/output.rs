@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use logitchain::Result;
-use logitchain::format::{Report, ReportFormat, write_file};
+use logitchain::format::write_file;
+use logitchain::report::{Report, ReportFormat};
 
 use super::{Exit, progress, tell_notes};
 

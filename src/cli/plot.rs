@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use logitchain::Result;
-use logitchain::format::plot::{Figure, Image};
+use logitchain::plot::{Figure, Image};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]

@@ -1,7 +1,7 @@
 //! `logitchain simulate`
 
-use logitchain::format::figures;
 use logitchain::number::parse_exact;
+use logitchain::plot::figures;
 use logitchain::study::{self, RuleName, SimulateOptions};
 use logitchain::{Exact, Result};
 

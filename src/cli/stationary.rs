@@ -1,7 +1,8 @@
 //! `logitchain stationary`
 
 use logitchain::Result;
-use logitchain::format::{figures, read_expected_law};
+use logitchain::format::read_expected_law;
+use logitchain::plot::figures;
 use logitchain::study::{self, RuleName};
 
 use super::Exit;

@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use logitchain::claims::Claim;
-use logitchain::format::ReportFormat;
-use logitchain::format::figures::SweepPlot;
+use logitchain::plot::figures::SweepPlot;
+use logitchain::report::ReportFormat;
 use logitchain::study::{
     Family, Field, GameSource, Parameter, RuleName, Shard, Sweep, SweepOptions, SweepResult, parse_values,
 };

@@ -116,12 +116,12 @@ impl<R: Rule> Source for CountChain<R> {
                     if next == state {
                         staying += chance * &frequency;
                     } else {
-                        entries.push((next, (chance * &frequency).cast()));
+                        entries.push((next, (chance * &frequency).convert()));
                     }
                 }
             }
             if !continuous && !staying.is_zero() {
-                entries.push((state, staying.cast()));
+                entries.push((state, staying.convert()));
             }
         }))
     }
@@ -137,7 +137,7 @@ impl<R: Rule> Source for CountChain<R> {
         let weights = self.state_weights::<S::Ranged>(bits);
         let put_back = Sparse::from_rows(lines, states, entries, |line, row| {
             let choice = self.choice(&weights, fewer.vector(line), 0, bits);
-            row.extend(choice.into_iter().map(|(state, chance)| (state, chance.cast())));
+            row.extend(choice.into_iter().map(|(state, chance)| (state, chance.convert())));
         });
         Ok(Some([take_out, put_back]))
     }

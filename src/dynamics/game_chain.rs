@@ -58,7 +58,7 @@ impl<R: Rule> GameChain<R> {
             for line in shape.lines(player) {
                 line.profiles()
                     .zip(choice(player, line, 0))
-                    .for_each(|(next, chance)| chances[next] = (chance * &share).cast());
+                    .for_each(|(next, chance)| chances[next] = (chance * &share).convert());
             }
             chances
         };
@@ -108,7 +108,7 @@ impl<R: Rule> Source for GameChain<R> {
         let (mut choice, share) = (self.chooser::<S::Ranged>(bits), &self.player_share::<S::Ranged>(bits));
         Ok(self.gather(|profile, player, line| {
             let chances = line.profiles().zip(choice(player, line, self.game.shape().action(profile, player)));
-            chances.filter(|(_, chance)| !chance.is_zero()).map(|(next, chance)| (next, (chance * share).cast()))
+            chances.filter(|(_, chance)| !chance.is_zero()).map(|(next, chance)| (next, (chance * share).convert()))
         }))
     }
 
@@ -124,7 +124,7 @@ impl<R: Rule> Source for GameChain<R> {
             for (profile, chance) in line.profiles().zip(choice(player, line, 0)) {
                 lines_through[profile * players + player] = index;
                 if !chance.is_zero() {
-                    entries.push((profile, chance.cast()));
+                    entries.push((profile, chance.convert()));
                 }
             }
         });

@@ -69,7 +69,7 @@ impl Sampler {
     /// Each step draws from a row of the matrix of `chain`. In continuous time, steps come at the
     /// rings of a Poisson clock as fast as the fastest state, and a slower state may stay.
     pub fn of_chain(chain: &Chain) -> Result<Self> {
-        let (moves, states) = (chain.moves()?.map(Scalar::cast::<Wide>), chain.states());
+        let (moves, states) = (chain.moves()?.map(Scalar::convert::<Wide>), chain.states());
         let leaving = out_rates(&moves);
         let clock = chain.facts().continuous.then(|| largest(leaving.iter().copied()));
         let choice = Box::new(move |state, _| {

@@ -7,10 +7,10 @@ use crate::error::{Error, Result};
 use crate::limits;
 
 /// Of games and results in JSON. It is raised when a field changes its meaning.
-pub(super) const FORMAT_VERSION: u64 = 1;
+pub(crate) const FORMAT_VERSION: u64 = 1;
 
 /// The text of a file that is not blank, with every line ended by `\n`.
-pub(super) fn decode_lines(bytes: &[u8]) -> Result<String> {
+pub(crate) fn decode_lines(bytes: &[u8]) -> Result<String> {
     if bytes.starts_with(b"PK\x03\x04") {
         let help = "save the table as .csv or .npy";
         return Err(Error::Input(format!("this is a zip archive, such as a workbook or a .npz file\nhelp: {help}")));
@@ -23,26 +23,26 @@ pub(super) fn decode_lines(bytes: &[u8]) -> Result<String> {
 }
 
 /// [`decode_lines`], for a file whose numbers will all become exact fractions.
-pub(super) fn decode_exact(bytes: &[u8]) -> Result<String> {
+pub(crate) fn decode_exact(bytes: &[u8]) -> Result<String> {
     decode_lines(bytes).and_then(|text| require_modest_exponents(&text).map(|()| text))
 }
 
-pub(super) fn is_json(text: &str) -> bool {
+pub(crate) fn is_json(text: &str) -> bool {
     text.trim_start().starts_with(['[', '{'])
 }
 
-pub(super) fn parse_json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
+pub(crate) fn parse_json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))
 }
 
 /// A saved result, or JSON from other code.
-pub(super) fn parse_saved(text: &str) -> Result<Value> {
+pub(crate) fn parse_saved(text: &str) -> Result<Value> {
     let saved: Value = parse_json(text)?;
     require_format(saved["format"].as_u64()).map(|()| saved)
 }
 
 /// Refuses a file that states a later version of our format.
-pub(super) fn require_format(stated: Option<u64>) -> Result<()> {
+pub(crate) fn require_format(stated: Option<u64>) -> Result<()> {
     match stated {
         Some(version) if version > FORMAT_VERSION => Err(Error::Input(format!(
             "it is in format {version}, but this program reads format {FORMAT_VERSION}\nhelp: update logitchain"
@@ -52,7 +52,7 @@ pub(super) fn require_format(stated: Option<u64>) -> Result<()> {
 }
 
 /// The numbers and strings of nested lists, in order, as text.
-pub(super) fn json_leaves(value: &Value) -> Vec<String> {
+pub(crate) fn json_leaves(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(json_leaves).collect(),
         Value::String(text) => vec![text.clone()],
@@ -61,13 +61,13 @@ pub(super) fn json_leaves(value: &Value) -> Vec<String> {
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula. A plain number needs none.
-pub(super) fn guarded(name: &str) -> String {
+pub(crate) fn guarded(name: &str) -> String {
     let is_number = name.ends_with(|last: char| last.is_ascii_digit()) && name.parse::<f64>().is_ok();
     if is_formula(name) && !is_number { format!("'{name}") } else { name.into() }
 }
 
 /// Undoes [`guarded`].
-pub(super) fn unguarded(name: &str) -> &str {
+pub(crate) fn unguarded(name: &str) -> &str {
     name.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(name)
 }
 
@@ -77,29 +77,29 @@ fn is_formula(name: &str) -> bool {
 }
 
 /// "line 7", for the byte at `offset`. It takes a pass over the text, so it is for errors only.
-pub(super) fn line_at(text: &str, offset: usize) -> String {
+pub(crate) fn line_at(text: &str, offset: usize) -> String {
     format!("line {}", text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1)
 }
 
 /// The line of `word`, which is a slice of `text`.
-pub(super) fn line_of(text: &str, word: &str) -> String {
+pub(crate) fn line_of(text: &str, word: &str) -> String {
     line_at(text, word.as_ptr().addr() - text.as_ptr().addr())
 }
 
 /// `word` in backticks, cut short if it would flood a message.
-pub(super) fn quoted(word: &str) -> String {
+pub(crate) fn quoted(word: &str) -> String {
     match word.char_indices().nth(40) {
         Some((end, _)) => format!("`{}…`", &word[..end]),
         None => format!("`{word}`"),
     }
 }
 
-pub(super) fn is_whole(word: &str) -> bool {
+pub(crate) fn is_whole(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Reads a count or an index; `what` says which, for the error.
-pub(super) fn parse_count(word: &str, what: &str) -> Result<usize> {
+pub(crate) fn parse_count(word: &str, what: &str) -> Result<usize> {
     word.parse().map_err(|_| match is_whole(word) {
         true => Error::Limit(format!("{} is too large for {what}", quoted(word))),
         false => Error::Input(format!("expected {what}, found {}", quoted(word))),
@@ -107,7 +107,7 @@ pub(super) fn parse_count(word: &str, what: &str) -> Result<usize> {
 }
 
 /// Refuses a text whose numbers, such as `1e999999`, would be far longer as exact fractions than it is.
-pub(super) fn require_modest_exponents(text: &str) -> Result<()> {
+pub(crate) fn require_modest_exponents(text: &str) -> Result<()> {
     let exponent = |word: &str| {
         let (mantissa, exponent) = word.split_once(['e', 'E']).filter(|(_, exponent)| exponent.len() > 3)?;
         mantissa.parse::<f64>().ok()?;

@@ -151,7 +151,7 @@ impl<S: Scalar> Sparse<S> {
     /// The least entry as a double, or 1 if that is less.
     pub(crate) fn least(&self) -> f64 {
         let lesser = |least: f64, value: f64| if value < least { value } else { least };
-        let of_row = |row: usize| self.row(row).map(|(_, value)| value.cast()).fold(1.0, lesser);
+        let of_row = |row: usize| self.row(row).map(|(_, value)| value.convert()).fold(1.0, lesser);
         *self.forms.least.get_or_init(|| (0..self.rows()).map(of_row).fold(1.0, lesser))
     }
 

@@ -62,7 +62,7 @@ impl<S: Scalar> Tridiagonal<S> {
             return (self.diagonal[0].clone(), vec![S::one(); size]);
         }
         let scaled = self.map(|entry| entry.clone() / &scale);
-        let (rough, mut low, mut high) = (scaled.map(S::cast::<f64>), 0.0, 3.5);
+        let (rough, mut low, mut high) = (scaled.map(S::convert::<f64>), 0.0, 3.5);
         for _ in 0..30 {
             let middle = (low + high) / 2.0;
             if rough.pivots(&middle).is_some() { high = middle } else { low = middle }

@@ -76,7 +76,7 @@ pub trait Scalar:
     }
     /// The nearest number in another arithmetic.
     #[inline]
-    fn cast<T: Scalar>(&self) -> T {
+    fn convert<T: Scalar>(&self) -> T {
         T::from_real(self.clone().into_real())
     }
 }

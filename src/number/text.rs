@@ -18,7 +18,7 @@ pub(crate) fn parse_scalar<S: Scalar>(text: &str, bits: usize) -> Result<S> {
     if bottom.is_zero() {
         return Err(Error::Input(format!("`{text}` divides by zero")));
     }
-    Ok((top / bottom).cast())
+    Ok((top / bottom).convert())
 }
 
 fn parse_decimal<S: Scalar>(text: &str, bits: usize) -> Result<S> {
@@ -42,7 +42,7 @@ fn parse_decimal<S: Scalar>(text: &str, bits: usize) -> Result<S> {
         _ => &power * &power,
     });
     let mantissa = Big::from_exact(&mantissa, bits + 32);
-    Ok(if exponent < 0 { mantissa / power } else { mantissa * power }.with_bits(bits).cast())
+    Ok(if exponent < 0 { mantissa / power } else { mantissa * power }.with_bits(bits).convert())
 }
 
 /// Half a unit in the last printed place of a decimal; 0 for a fraction, which is exact.

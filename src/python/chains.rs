@@ -12,9 +12,11 @@ use super::subjects::Given;
 use super::tree::array;
 use crate::claims::Claim;
 use crate::error::{Error, Result};
-use crate::format::plot::Figure;
-use crate::format::{Compared, Report, figures, read_expected_law};
+use crate::format::read_expected_law;
 use crate::number::{Real, Scalar};
+use crate::plot::Figure;
+use crate::plot::figures;
+use crate::report::{Compared, Report};
 use crate::study::{
     self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, RuleName, SimulateOptions, Tolerance,
 };

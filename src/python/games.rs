@@ -16,8 +16,9 @@ use crate::claims::Claim;
 use crate::dynamics::by_name;
 use crate::dynamics::regret::{Adversary, Algorithm};
 use crate::error::Error;
-use crate::format::figures::{self, SweepPlot};
-use crate::format::{ClaimList, HuntReport, read_costs};
+use crate::format::read_costs;
+use crate::plot::figures::{self, SweepPlot};
+use crate::report::{ClaimList, HuntReport};
 use crate::study::{
     self, BestResponseOptions, Concept, Family, Field, Form, GameSource, HuntOptions, NoRegretOptions, Opponent,
     Recipe, RuleName, Shard, States, Sweep, SweepOptions, parse_values,

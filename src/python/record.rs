@@ -8,8 +8,9 @@ use pyo3::prelude::*;
 use super::job;
 use super::tree::{Tree, Wanted};
 use crate::error::{Error, Result};
-use crate::format::plot::{Figure, Image};
-use crate::format::{Report, ReportFormat, write_file};
+use crate::format::write_file;
+use crate::plot::{Figure, Image};
+use crate::report::{Report, ReportFormat};
 
 /// The names of the forms, as extensions.
 const FORMATS: [(&str, ReportFormat); 3] =

@@ -11,8 +11,9 @@ use super::job;
 use super::tree::{Tree, Wanted};
 use crate::chain::{MatrixOptions, StateNames};
 use crate::error::Result;
-use crate::format::{Cell, GameFormat, Payoffs, write_dot};
+use crate::format::{GameFormat, Payoffs};
 use crate::game::{AnyGame, Table};
+use crate::report::{Cell, write_dot};
 use crate::study::Subject;
 
 #[pyclass(frozen, module = "logitchain._core")]

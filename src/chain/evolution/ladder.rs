@@ -205,7 +205,7 @@ impl<S: Arithmetic> Ladder<S> {
 /// those are slow; in arbitrary precision each squaring doubles their exponent, until it overflows.
 fn stochastic<S: Arithmetic>(mut power: Array2<S>) -> Array2<S> {
     let is_negligible =
-        |entry: &S| if S::UNDERFLOWS { entry.cast::<f64>() < 1e-300 } else { entry.cast::<Wide>().is_zero() };
+        |entry: &S| if S::UNDERFLOWS { entry.convert::<f64>() < 1e-300 } else { entry.convert::<Wide>().is_zero() };
     for mut row in power.rows_mut() {
         let scale = S::one() / sum(row.iter().cloned());
         row.map_inplace(|entry| *entry = if is_negligible(entry) { S::zero() } else { entry.clone() * &scale });

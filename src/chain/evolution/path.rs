@@ -93,7 +93,7 @@ impl<'a, S: Arithmetic> Path<'a, S> {
         let Some(stride) = stride.filter(|&stride| stride > 1.0) else { return Ok(None) };
         let law = self.at(now)?;
         let next = vector_of(evolution.whole.apply(Side::Row, block_of(law.clone()).view()));
-        let speed: f64 = total_variation(&law, &next).cast();
+        let speed: f64 = total_variation(&law, &next).convert();
         self.may_go_round = speed > 1e-9;
         let is_too_fast = self.may_go_round && speed * stride > room.max(0.5);
         Ok(is_too_fast.then(|| now + evolution.ticks_of_steps((room / speed).max(1.0) as u64)))

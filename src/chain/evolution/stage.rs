@@ -153,11 +153,11 @@ impl<S: Arithmetic> Stage<S> {
             let unit = self.unit + step.speed.unsigned_abs() as usize;
             Ok(Some(Arc::new(Self {
                 from: UBig::ONE << (self.unit + margin + wells.settling_bits),
-                enter: Some(wells.enter.map(Scalar::cast)),
-                leave: Some(wells.leave.map(Scalar::cast)),
+                enter: Some(wells.enter.map(Scalar::convert)),
+                leave: Some(wells.leave.map(Scalar::convert)),
                 is_frozen: (0..ranged.rows()).all(|well| ranged.row(well).all(|(next, _)| next == well)),
                 ranged: Some(ranged.clone()),
-                ..Self::new(&self.problem, ranged.map(Scalar::cast), unit, true)
+                ..Self::new(&self.problem, ranged.map(Scalar::convert), unit, true)
             })))
         });
         next.cloned()
@@ -166,7 +166,7 @@ impl<S: Arithmetic> Stage<S> {
     /// Whether from every state the chain is soon likely to pause for a step. Then nothing
     /// oscillates for long, and late times cannot tell steps from a Poisson process.
     fn forgets_parity(&self) -> bool {
-        let (matrix, mut chances) = (self.matrix().map(S::cast::<f64>), self.step.holding());
+        let (matrix, mut chances) = (self.matrix().map(S::convert::<f64>), self.step.holding());
         (0..64).any(|_| {
             let later = vector_of(matrix.apply(Side::Column, block_of(chances.clone()).view()));
             chances.iter_mut().zip(later).for_each(|(chance, later)| *chance = chance.max(later));
@@ -276,7 +276,7 @@ impl<S: Arithmetic> Stage<S> {
             let parts = (steps / 256.0).ceil().max(1.0) as usize;
             let bits = self.problem.bits();
             let whole = Big::from_parts(ticks.clone().into(), -(self.unit as isize), bits + 16);
-            let mean: S = (whole / Big::count(parts)).with_bits(bits).cast();
+            let mean: S = (whole / Big::count(parts)).with_bits(bits).convert();
             return (0..parts).try_fold(block, |block, _| self.poisson_steps(side, block, &mean));
         }
         for _ in 0..steps as usize {

@@ -41,9 +41,9 @@ impl<S: Arithmetic> Wells<S> {
         loop {
             let inside = complement(&membership(states, &wells));
             let green = Green::new(std::slice::from_ref(rates), inside.clone(), Method::Auto)?;
-            let settling: Wide = largest(green.solve_one(Side::Column, indicator(&inside))).cast();
+            let settling: Wide = largest(green.solve_one(Side::Column, indicator(&inside))).convert();
             let settling_bits = (settling.exponent + 1).max(0) as usize;
-            if settling * fast.cast::<Wide>() <= Wide::new(1.0, SLOWEST_BITS as i64) {
+            if settling * fast.convert::<Wide>() <= Wide::new(1.0, SLOWEST_BITS as i64) {
                 log::info!("late times: the chain on {} wells of {states} states", wells.len());
                 return Self::reduce(rates, &wells, &green, settling_bits);
             }

@@ -228,7 +228,7 @@ impl<S: Arithmetic> Windows<S> {
 
 /// The largest norm of a vector of `block`: ℓ1 for laws, ℓ∞ for functions. NaN stays NaN.
 pub(super) fn magnitude<S: Arithmetic>(side: Side, block: &Array2<S>) -> f64 {
-    let entries = block.map(S::cast::<f64>);
+    let entries = block.map(S::convert::<f64>);
     match entries.norm_l1() {
         total if total.is_nan() => total,
         _ if side == Side::Row => entries.abs().sum_axis(Axis(0)).norm_max(),

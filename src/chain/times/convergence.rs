@@ -59,7 +59,7 @@ struct Goal<'a, S: Arithmetic> {
 
 impl<'a, S: Arithmetic> Goal<'a, S> {
     fn new(space: &'a Workspace<S>, law: &Law, objective: &Objective, demand: &Demand) -> Result<Self> {
-        let (evolution, limit) = (space.evolution()?, law.iter().map(Real::cast).collect::<Vec<S>>());
+        let (evolution, limit) = (space.evolution()?, law.iter().map(Real::convert).collect::<Vec<S>>());
         let (threshold, regrets) = (Threshold::new(evolution, demand), objective.regrets(space.problem.bits()));
         Ok(Self { evolution, threshold, final_regret: dot(&limit, &regrets), regrets, limit })
     }
@@ -90,7 +90,7 @@ impl<'a, S: Arithmetic> Goal<'a, S> {
             return Ok(Outcome::Unclear);
         }
         self.evolution.require_searchable()?;
-        let needed = self.regrets.iter().map(|regret| self.threshold.level() / regret.cast::<f64>());
+        let needed = self.regrets.iter().map(|regret| self.threshold.level() / regret.convert::<f64>());
         let (_, earliest) = sticky_start(self.evolution, needed.map(|needed| needed.min(1.0)));
         let path = Path::of_function(self.evolution, self.regrets.clone());
         let mut curve = Curve { path, measure: &|path, ticks| path.at(ticks).map(largest) };

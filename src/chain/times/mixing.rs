@@ -75,7 +75,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         let search = Self {
             evolution,
             threshold,
-            limit: law.iter().map(Real::cast).collect(),
+            limit: law.iter().map(Real::convert).collect(),
             bounds: vec![S::one(); states],
             wells,
             followed: Vec::new(),
@@ -87,7 +87,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
     }
 
     fn run(mut self) -> Result<Outcome> {
-        let needed = self.limit.iter().map(|mass| (self.threshold.level() + mass.cast::<f64>()).min(1.0));
+        let needed = self.limit.iter().map(|mass| (self.threshold.level() + mass.convert::<f64>()).min(1.0));
         let (mut start, mut ticks) = sticky_start(self.evolution, needed);
         loop {
             self.evolution.certify(&ticks)?;
@@ -152,7 +152,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             }
         }
         let mut suspects = self.suspects();
-        suspects.sort_by(|&a, &b| self.bounds[b].cast::<f64>().total_cmp(&self.bounds[a].cast()));
+        suspects.sort_by(|&a, &b| self.bounds[b].convert::<f64>().total_cmp(&self.bounds[a].convert()));
         self.require_affordable(suspects.len(), ticks)?;
         let group = if self.evolution.problem.takes_shortcuts() { FEW_STARTS } else { self.bounds.len() };
         // A series that may be a little off is much shorter.
@@ -216,7 +216,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
 }
 
 fn local_maxima<S: Arithmetic>(factors: &[Sparse<S>], law: &Law) -> Vec<usize> {
-    let masses: Vec<crate::number::Wide> = law.iter().map(Real::cast).collect();
+    let masses: Vec<crate::number::Wide> = law.iter().map(Real::convert).collect();
     let heaviest_next = |masses: Vec<_>, factor: &Sparse<S>| -> Vec<_> {
         (0..factor.rows()).map(|row| largest(factor.row(row).map(|(next, _)| masses[next]))).collect()
     };

@@ -73,7 +73,7 @@ impl<S: Arithmetic> Threshold<S> {
     }
 
     pub fn level(&self) -> f64 {
-        self.level.cast()
+        self.level.convert()
     }
 
     /// By how much a time may be off: in doubles nothing below 1e8 steps.
@@ -130,7 +130,7 @@ impl<S: Arithmetic> Threshold<S> {
         }
         let (mut before, mut extra_times) = (last.clone(), 0);
         while let Some(mut ticks) = curve.path.after(&last.0, SCAN_FINENESS)? {
-            let room = (last.1.clone() - &self.level).cast();
+            let room = (last.1.clone() - &self.level).convert();
             if let Some(sooner) = curve.path.within_reach(&last.0, &ticks, room)? {
                 (ticks, extra_times) = (sooner, extra_times + 1);
             }

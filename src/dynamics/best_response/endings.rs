@@ -30,7 +30,7 @@ impl Graph {
         let mut ended = vec![false; self.profiles()];
         classes.iter().flatten().for_each(|&profile| ended[profile] = true);
         let visits_from = |start: Vec<Real>| -> Result<Vec<Real>> {
-            if let Some(visits) = self.visits_in_order(start.iter().map(Real::cast).collect(), &ended) {
+            if let Some(visits) = self.visits_in_order(start.iter().map(Real::convert).collect(), &ended) {
                 return Ok(visits.into_iter().map(Real::from).collect());
             }
             let source = Restarting::new(self, &ended, start);
@@ -115,7 +115,7 @@ impl Source for Restarting {
         Ok(Sparse::from_rows(states, states, moves, |state, entries| {
             let Some(profile) = state.checked_sub(1).map(|index| self.profiles[index]) else {
                 let possible = self.start.iter().zip(&self.states).filter(|(mass, _)| !mass.is_zero());
-                return entries.extend(possible.map(|(mass, &state)| (state, mass.cast())));
+                return entries.extend(possible.map(|(mass, &state)| (state, mass.convert())));
             };
             if self.ended[profile] {
                 return entries.push((RESTART, S::one()));

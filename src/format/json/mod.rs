@@ -9,7 +9,7 @@ mod tensor;
 mod write;
 
 pub use game::read_noise;
-pub(super) use write::game as write_game;
+pub(crate) use write::game as write_game;
 
 use super::text::decode_exact;
 use super::{GameFormat, decode};
@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::game::AnyGame;
 use document::Part;
 
-pub(super) const FORMAT: GameFormat = GameFormat {
+pub(crate) const FORMAT: GameFormat = GameFormat {
     extensions: &["json"],
     recognises: |bytes| decode(bytes).is_ok_and(|text| text.trim_start().starts_with(['{', '['])),
     read: |bytes| game::read(Part::whole(&decode_exact(bytes)?)),

@@ -9,7 +9,7 @@ use crate::game::{AnyGame, Game, Sense, SymmetricGame};
 use crate::limits;
 use crate::number::{Exact, exact_text};
 
-pub(in crate::format) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
     match game {
         AnyGame::Symmetric(game) => Ok(symmetric(game, out)?),
         AnyGame::Congestion(game) => Ok(super::congestion::write(game, out)?),
@@ -52,7 +52,7 @@ fn table(game: &Game, values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
     nested(if game.shape().players() > limits::NESTING { &flat } else { game.shape().counts() }, values, out)
 }
 
-pub(super) fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
     let Some((size, inner)) = sizes.split_first() else { return number(&values[0], out) };
     for (index, block) in values.chunks(values.len() / size).enumerate() {
         out.write_all(if index == 0 { b"[" } else { b", " })?;
@@ -61,7 +61,7 @@ pub(super) fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> 
     out.write_all(b"]")
 }
 
-pub(super) fn number(value: &Exact, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn number(value: &Exact, out: &mut dyn Write) -> io::Result<()> {
     let text = exact_text(value);
     if text.contains('/') { write!(out, "\"{text}\"") } else { out.write_all(text.as_bytes()) }
 }

@@ -47,7 +47,7 @@ impl Source for Shuffled {
         let mut place = vec![0; order.len()];
         order.iter().enumerate().for_each(|(index, &state)| place[state] = index);
         Ok(Sparse::from_rows(order.len(), order.len(), moves.stored(), |row, entries| {
-            entries.extend(moves.row(order[row]).map(|(next, chance)| (place[next], chance.cast())));
+            entries.extend(moves.row(order[row]).map(|(next, chance)| (place[next], chance.convert())));
         }))
     }
 }

@@ -1,0 +1,233 @@
+//! A chain that is given by its transition matrix, or by its rates.
+
+mod entries;
+mod listing;
+mod rows;
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use nalgebra::DMatrix;
+use ndarray::Array2;
+
+use crate::chain::Chain;
+use crate::error::{Error, Result};
+use crate::limits;
+use entries::Entries;
+pub(crate) use listing::Listing;
+use rows::RowCheck;
+
+/// What a matrix does not say about itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MatrixOptions {
+    /// Each column, not each row, holds a state's moves.
+    pub transpose: bool,
+    /// The entries are rates in continuous time. A generator is recognised without this.
+    pub rates: bool,
+}
+
+/// What the states are called.
+#[derive(Clone, Debug)]
+pub(crate) enum StateNames {
+    /// By their numbers, from this one on.
+    From(usize),
+    Given(Arc<[String]>),
+}
+
+impl StateNames {
+    fn of(&self, state: usize) -> String {
+        match self {
+            Self::From(first) => (first + state).to_string(),
+            Self::Given(names) => names[state].clone(),
+        }
+    }
+}
+
+/// A transition matrix or a generator whose rows have been checked. Clones share their entries.
+///
+/// A row that misses 1 by the rounding of its digits is divided by its sum, which
+/// [`notes`](Self::notes) reports; one that is further off is refused. A double stands for the
+/// decimal that it prints as.
+///
+/// ```
+/// use logitchain::{Matrix, MatrixOptions};
+///
+/// let matrix = Matrix::from_array(ndarray::array![[0.4, 0.6], [0.2, 0.8]], MatrixOptions::default())?;
+/// let law = matrix.chain().stationary()?;
+/// assert!((law[0].to_f64() - 0.25).abs() < 1e-15);
+/// # Ok::<(), logitchain::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Matrix {
+    entries: Arc<Entries>,
+    pub(crate) names: StateNames,
+    pub(crate) labels: BTreeMap<String, Vec<usize>>,
+    pub(crate) notes: Vec<String>,
+}
+
+/// Refuses a chain with no state or too many.
+pub(crate) fn require_states(states: usize) -> Result<()> {
+    match states {
+        0 => Err(Error::Input("the matrix has no state".into())),
+        1..=limits::PROFILES => Ok(()),
+        _ => Err(Error::Limit(format!("the chain has {states} states; the limit is {}", limits::PROFILES))),
+    }
+}
+
+pub(crate) fn require_square(rows: usize, columns: usize) -> Result<()> {
+    if rows != columns {
+        return Err(Error::Input(format!("the matrix has {rows} rows and {columns} columns, so it is not square")));
+    }
+    require_states(rows)
+}
+
+impl Matrix {
+    /// From an ndarray in either layout. A dense one is kept without a copy.
+    pub fn from_array(array: Array2<f64>, options: MatrixOptions) -> Result<Self> {
+        require_square(array.nrows(), array.ncols())?;
+        let (states, by_columns) = (array.nrows(), array.t().is_standard_layout());
+        let array =
+            if by_columns || array.is_standard_layout() { array } else { array.as_standard_layout().into_owned() };
+        let (mut values, offset) = array.into_raw_vec_and_offset();
+        values.drain(..offset.unwrap_or(0));
+        values.truncate(states * states);
+        Self::from_values(states, values, by_columns, options)
+    }
+
+    /// From a nalgebra matrix.
+    pub fn from_dmatrix(matrix: DMatrix<f64>, options: MatrixOptions) -> Result<Self> {
+        require_square(matrix.nrows(), matrix.ncols())?;
+        Self::from_values(matrix.nrows(), matrix.data.into(), true, options)
+    }
+
+    /// From `(from, to, value)` triplets in any order, with states numbered from 0. Repeated ones add up.
+    pub fn from_triplets(
+        states: usize,
+        triplets: impl IntoIterator<Item = (usize, usize, f64)>,
+        options: MatrixOptions,
+    ) -> Result<Self> {
+        require_states(states)?;
+        let mut listing = Listing::new(options.transpose);
+        for (from, to, value) in triplets {
+            let listed = match from.max(to) < states {
+                true => listing.push_double(from, to, value),
+                false => Err(Error::Input(format!("the states are 0 to {}", states - 1))),
+            };
+            listed.map_err(|error| error.at(format!("the move from {from} to {to}")))?;
+        }
+        Self::from_listing(states, listing, StateNames::From(0), options)
+    }
+
+    fn from_values(states: usize, mut values: Vec<f64>, by_columns: bool, options: MatrixOptions) -> Result<Self> {
+        if by_columns != options.transpose {
+            transpose(states, &mut values);
+        }
+        let entries = Entries::dense(states, values).or_else(|values| {
+            let mut listing = Listing::new(false);
+            for (index, &value) in values.iter().enumerate().filter(|(_, value)| **value != 0.0) {
+                let (from, to) = (index / states, index % states);
+                let (row, column) = if options.transpose { (to, from) } else { (from, to) };
+                let place = || format!("row {}, column {}", row + 1, column + 1);
+                listing.push_double(from, to, value).map_err(|error| error.at(place()))?;
+            }
+            Ok::<_, Error>(Entries::listed(states, listing))
+        })?;
+        Self::checked(entries, StateNames::From(1), options)
+    }
+
+    /// Every entry of `listing` must lie within `states`.
+    pub(crate) fn from_listing(
+        states: usize,
+        listing: Listing,
+        names: StateNames,
+        options: MatrixOptions,
+    ) -> Result<Self> {
+        require_states(states)?;
+        require_distinct(&names)?;
+        Self::checked(Entries::listed(states, listing), names, options)
+    }
+
+    fn checked(entries: Entries, names: StateNames, options: MatrixOptions) -> Result<Self> {
+        let entries = entries.without_rounded_diagonals();
+        let check = RowCheck::new(&entries, &names, options);
+        let notes = check.run()?.into_iter().collect();
+        let entries = if options.rates || check.is_generator { entries.into_rates() } else { entries };
+        Ok(Self { entries: Arc::new(entries), names, labels: BTreeMap::new(), notes })
+    }
+
+    /// The same matrix with a name for each state.
+    pub fn with_names(self, names: Vec<String>) -> Result<Self> {
+        if names.len() != self.states() {
+            return Err(Error::Input(format!("there are {} names for {} states", names.len(), self.states())));
+        }
+        let names = StateNames::Given(names.into());
+        require_distinct(&names)?;
+        Ok(Self { names, ..self })
+    }
+
+    /// The same chain on the states of `other`, with each of its own at `places[state]`.
+    pub(crate) fn onto(&self, other: &Self, places: &[usize]) -> Self {
+        Self { entries: Arc::new(self.entries.renumbered(places)), notes: self.notes.clone(), ..other.clone() }
+    }
+
+    /// The chain that moves by this matrix.
+    pub fn chain(&self) -> Chain {
+        Chain::new(self.entries.clone())
+    }
+
+    /// The number of states.
+    pub fn states(&self) -> usize {
+        self.entries.facts.states
+    }
+
+    /// The name of a state. Unnamed states have the numbers that their format gives them, or else count from 1.
+    pub fn state_name(&self, state: usize) -> String {
+        self.names.of(state)
+    }
+
+    /// The states that carry `label`, ascending.
+    pub fn labelled(&self, label: &str) -> Result<&[usize]> {
+        self.labels.get(label.trim()).map(Vec::as_slice).filter(|states| !states.is_empty()).ok_or_else(|| {
+            let used = self.labels.iter().filter(|(_, states)| !states.is_empty()).map(|(label, _)| label.as_str());
+            let used = used.collect::<Vec<_>>().join(", ");
+            Error::Input(format!("no state has the name or label `{label}`\nhelp: the labels in use are {used}"))
+        })
+    }
+
+    /// What was mended or assumed while the matrix was read.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+impl Chain {
+    /// [`Chain::transition_matrix`] as a nalgebra matrix.
+    pub fn to_dmatrix(&self) -> Result<DMatrix<f64>> {
+        let array = self.transition_matrix()?;
+        Ok(DMatrix::from_fn(array.nrows(), array.ncols(), |from, to| array[[from, to]]))
+    }
+}
+
+fn require_distinct(names: &StateNames) -> Result<()> {
+    let StateNames::Given(names) = names else { return Ok(()) };
+    let mut seen = HashSet::new();
+    match names.iter().position(|name| name.is_empty() || !seen.insert(name)) {
+        Some(state) if names[state].is_empty() => Err(Error::Input(format!("state {} has an empty name", state + 1))),
+        Some(state) => Err(Error::Input(format!("two states are named `{}`", names[state]))),
+        None => Ok(()),
+    }
+}
+
+/// In place, tile by tile. Small tiles keep rows whose length is a power of two from evicting each other.
+fn transpose(states: usize, values: &mut [f64]) {
+    const TILE: usize = 8;
+    for top in (0..states).step_by(TILE) {
+        for left in (top..states).step_by(TILE) {
+            for row in top..states.min(top + TILE) {
+                for column in left.max(row + 1)..states.min(left + TILE) {
+                    values.swap(row * states + column, column * states + row);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! A curve on a log time axis, with its target, its convergence time and the theorem's time.
+
+use super::{band, caption, real, target, target_rule};
+use crate::error::{Error, Result};
+use crate::number::{Exact, Real};
+use crate::plot::{Axis, Figure, Mark, Panel, Series, number_text};
+use crate::study::{Context, CurvePoint, Estimate, RuleName, Sketch};
+
+/// A curve with at most this many times has a dot at each.
+const DOTTED_POINTS: usize = 12;
+/// The half-width of a simulation's band, in standard errors.
+const BAND_ERRORS: f64 = 2.0;
+
+/// E Φ against time for each of `sketches`; without a potential, the total variation.
+pub fn curve(context: &Context, sketches: &[Sketch]) -> Result<Figure> {
+    let quantity = if context.game.has_potential { "expected potential" } else { "total variation" };
+    let mut panel = Panel::new(Axis::log("time t"), Axis::linear(quantity));
+    panel.extend(target_rule(context));
+    for (number, sketch) in sketches.iter().enumerate() {
+        let points: Vec<_> = sketch.points.iter().filter_map(place).collect();
+        if points.is_empty() {
+            return Err(Error::Undefined(format!("the curve has no {quantity} at a time after 0 to draw")));
+        }
+        let dots = (points.len() <= DOTTED_POINTS).then(|| Series::new(Mark::Dots(points.clone())));
+        let line = Series::new(Mark::Line(points)).label(caption(&sketch.parameters)).heading();
+        let series = [line].into_iter().chain(dots).chain(landmarks(context, sketch));
+        panel.extend(series.map(|series| series.colour(number)));
+        panel.extend(simulated(sketch).map(|series| series.colour(if sketches.len() == 1 { 1 } else { number })));
+    }
+    Ok(panel.into())
+}
+
+fn place(point: &CurvePoint) -> Option<[f64; 2]> {
+    let height = point.expected_potential.as_ref().or(point.tv.as_ref())?;
+    (!point.t.is_zero()).then(|| [decades(&point.t), height.to_f64()])
+}
+
+fn decades(t: &Exact) -> f64 {
+    real(t).log10()
+}
+
+fn landmarks(context: &Context, sketch: &Sketch) -> impl Iterator<Item = Series> {
+    let star = sketch.convergence_time.as_ref().zip(target(context)).map(|(time, target)| {
+        let on_curve = sketch.points.iter().find(|point| real(&point.t) == *time).and_then(place);
+        let at = on_curve.unwrap_or([time.log10(), target]);
+        Series::new(Mark::Stars(vec![at])).label(format!("t = {}", number_text(time)))
+    });
+    let theorem = if sketch.parameters.rule == RuleName::Binary { 7 } else { 3 };
+    let bound = sketch.theorem_time.as_ref().map(|time| {
+        Series::new(Mark::Vertical(time.log10())).dotted().label(format!("Theorem {theorem}: {}", number_text(time)))
+    });
+    star.into_iter().chain(bound)
+}
+
+fn simulated(sketch: &Sketch) -> impl Iterator<Item = Series> {
+    let estimates: Vec<Estimate> = sketch.points.iter().filter_map(|point| point.simulated.clone()).collect();
+    let means = estimates.iter().map(|estimate| [decades(&estimate.t), estimate.mean.to_f64()]).collect();
+    let width = |estimate: &Estimate| Some(estimate.standard_error.as_ref()? * Real::from(BAND_ERRORS));
+    let series = [
+        Series::new(Mark::Dots(means)).thin().label("simulated mean"),
+        band(&estimates, decades, width).label(format!("± {BAND_ERRORS} standard errors")),
+    ];
+    series.into_iter().filter(move |_| !estimates.is_empty())
+}

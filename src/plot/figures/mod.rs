@@ -1,0 +1,54 @@
+//! The figure of each study's record.
+
+mod barrier_tree;
+mod curve;
+mod figure_1;
+mod law;
+mod regret;
+mod simulation;
+mod slack;
+mod sweep;
+
+pub use barrier_tree::barrier_tree;
+pub use curve::curve;
+pub use figure_1::figure_1;
+pub use law::stationary;
+pub use regret::regrets;
+pub use simulation::simulation;
+pub use slack::slack;
+pub use sweep::SweepPlot;
+
+use super::{Mark, Series, number_text};
+use crate::number::{Exact, Precision, Real};
+use crate::study::{Context, Estimate, Parameters};
+
+fn real(value: &Exact) -> Real {
+    Precision::Double.real(value)
+}
+
+/// The rule in a few words, such as `fixed-share, β = 90.2, ξ = 0.01`.
+fn caption(Parameters { rule, beta, xi, noise_bound, alpha, .. }: &Parameters) -> String {
+    let given =
+        |(name, value): (&str, &Option<Exact>)| Some(format!(", {name} = {}", number_text(&real(value.as_ref()?))));
+    let values = [("β", beta), ("ξ", xi), ("ξ", noise_bound), ("α", alpha)].into_iter().filter_map(given);
+    std::iter::once(rule.to_string()).chain(values).collect()
+}
+
+/// max Φ − εs, if there is a potential.
+fn target(context: &Context) -> Option<f64> {
+    Some(real(&(context.game.max_potential.as_ref()? - &context.epsilon * context.game.scale.as_ref()?)).to_f64())
+}
+
+fn target_rule(context: &Context) -> Option<Series> {
+    let label = if context.game.scale == Some(Exact::ONE) { "max Φ − ε" } else { "max Φ − εs" };
+    Some(Series::new(Mark::Horizontal(target(context)?)).grey().dashed().label(label))
+}
+
+/// The band of `width` on each side of the means, with `x` giving the coordinate of a time.
+fn band(estimates: &[Estimate], x: impl Fn(&Exact) -> f64, width: impl Fn(&Estimate) -> Option<Real>) -> Series {
+    let row = |estimate: &Estimate| {
+        let (mean, width) = (&estimate.mean, width(estimate)?);
+        Some([x(&estimate.t), (mean - &width).to_f64(), (mean + &width).to_f64()])
+    };
+    Series::new(Mark::Band(estimates.iter().filter_map(row).collect()))
+}

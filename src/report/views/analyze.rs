@@ -1,0 +1,92 @@
+//! An analysis: on a page one column for each rule, in CSV one row.
+
+use super::claims::verdicts;
+use super::{describe_subject, potential_cell};
+use crate::chain::Bracket;
+use crate::claims::Claim;
+use crate::number::Precision;
+use crate::report::{Block, Cell, Column, Report, Table};
+use crate::study::{Analysis, Field, Notes, RuleAnalysis, Value};
+
+/// One quantity, and its cell for each rule.
+type Series = (Column, Vec<Cell>);
+
+impl Report for Analysis {
+    fn page(&self) -> Vec<Block<'_>> {
+        let (epsilon, start) = (Cell::from(&self.context.epsilon), &self.context.start);
+        let heading = format!("{}\nε = {epsilon}, start {start}", describe_subject(&self.context));
+        let rules = self.rules.iter().map(|rule| rule.parameters.rule.name());
+        let columns = std::iter::once("").chain(rules).map(Column::new).collect();
+        let row = |(column, cells): Series| {
+            std::iter::once(column.name.into()).chain(cells.into_iter().map(shorten)).collect()
+        };
+        let table = Table::from_rows(columns, self.series().into_iter().map(row).collect());
+        let mut page = vec![Block::Text(heading), Block::Table(table)];
+        let findings: Vec<_> = self.rules.iter().flat_map(|rule| rule.claims.iter().flatten()).collect();
+        if !findings.is_empty() {
+            let of = |claim: &'static Claim| findings.iter().copied().filter(|finding| finding.id == claim.id);
+            page.extend(verdicts(&Claim::all().flat_map(of).collect::<Vec<_>>(), false));
+        }
+        page
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        let names = self.each(Column::new("rule"), |rule| rule.parameters.rule.name().into());
+        let (columns, cells): (Vec<_>, Vec<_>) = std::iter::once(names).chain(self.series()).unzip();
+        Table::new(columns, self.rules.len(), move |rule| cells.iter().map(|cells| cells[rule].clone()).collect())
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+/// Keeps the columns narrow: a parameter of many digits is shown like a measured number.
+fn shorten(cell: Cell) -> Cell {
+    match cell {
+        Cell::Exact(value) => Precision::Double.real(&value).into(),
+        other => other,
+    }
+}
+
+impl Analysis {
+    fn each(&self, column: Column, cell: impl Fn(&RuleAnalysis) -> Cell) -> Series {
+        (column, self.rules.iter().map(cell).collect())
+    }
+
+    fn series(&self) -> Vec<Series> {
+        let is_used = |(_, cells): &Series| cells.iter().any(|cell| *cell != Cell::Missing);
+        let mut all = vec![
+            self.each(Column::new("beta"), |rule| rule.parameters.beta.as_ref().into()),
+            self.each(Column::new("xi"), |rule| rule.parameters.xi.as_ref().into()),
+            self.each(Column::new("noise_bound"), |rule| rule.parameters.noise_bound.as_ref().into()),
+            self.each(Column::new("alpha"), |rule| rule.parameters.alpha.as_ref().into()),
+        ];
+        all.retain(is_used);
+        for &field in self.rules.first().into_iter().flat_map(|rule| rule.values.keys()) {
+            all.extend(self.field_series(field));
+            let side = if field == Field::MixingTime { "lower" } else { "upper" };
+            let bound = self.each(Column::wide(format!("{field}_{side}")), |rule| rule.lumped.get(&field).into());
+            all.extend(Some(bound).filter(is_used));
+        }
+        all
+    }
+
+    fn field_series(&self, field: Field) -> Vec<Series> {
+        let end = |side, pick: fn(&Bracket) -> Cell| {
+            self.each(Column::wide(format!("{field}_{side}")), |rule| match rule.values.get(&field) {
+                Some(Some(Value::Bracket(bracket))) => pick(bracket),
+                _ => Cell::Missing,
+            })
+        };
+        match field {
+            Field::LogSobolev => {
+                vec![end("lower", |ends| (&ends.lower).into()), end("upper", |ends| (&ends.upper).into())]
+            }
+            Field::ExpectedPotential => {
+                vec![self.each(Column::new(field.name()), |rule| potential_cell(&self.context, rule.number(field)))]
+            }
+            _ => vec![self.each(Column::wide(field.name()), |rule| rule.number(field).into())],
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Verdicts, one row for each claim and rule.
+
+use super::{describe_rule, describe_subject};
+use crate::claims::{Claim, Finding, Relation, Status, VACUOUS, Verdict};
+use crate::number::Precision;
+use crate::report::{Block, Cell, Column, Report, Table};
+use crate::study::{Check, Distances, Notes};
+
+/// A list of claims is broken into lines of about this many characters.
+const LINE: usize = 110;
+/// A check of at most this many claims states them all, and a longer one only those that are violated.
+const STATED: usize = 8;
+
+/// The table of the `findings` that have numbers, its footnotes, and the others under their reasons.
+pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool) -> Vec<Block<'a>> {
+    let (measured, bare): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|row| row.relation.is_some());
+    let notes = distinct(measured.iter().filter_map(|finding| footnote(finding)));
+    let row = |finding: &&Finding| {
+        let mark = footnote(finding).and_then(|own| notes.iter().position(|note| *note == own));
+        let mark = mark.map_or(String::new(), |mark| format!(" [{}]", mark + 1));
+        let mut cells = vec![label(finding).into(), finding.rule.name().into()];
+        cells.extend(with_beta.then(|| finding.beta.as_ref().map(|beta| Precision::Double.real(beta)).into()));
+        cells.push(format!("{}{}{mark}", finding.verdict, if finding.vacuous { ", vacuous" } else { "" }).into());
+        cells.extend(comparison(finding));
+        cells
+    };
+    let heads = ["claim", "rule", "β", "verdict", "quantity", "measured", "", "bound", "slack"];
+    let columns = heads.into_iter().filter(|head| with_beta || *head != "β").map(Column::new).collect();
+    let table = (!measured.is_empty()).then(|| Table::from_rows(columns, measured.iter().map(row).collect()));
+    let mut lines: Vec<String> = (1..).zip(&notes).map(|(mark, note)| format!("[{mark}] {note}")).collect();
+    for (verdict, reason) in distinct(bare.iter().map(|finding| (finding.verdict, footnote(finding)))) {
+        lines.push(format!("{verdict}: {}", reason.as_deref().unwrap_or_default()));
+        lines.extend(names(findings, |finding| finding.verdict == verdict && footnote(finding) == reason));
+    }
+    lines.extend(findings.iter().any(|finding| finding.vacuous).then(|| VACUOUS.into()));
+    let ours = findings.iter().any(|finding| finding.status == Status::Ours);
+    lines.extend(ours.then(|| "* not the paper's: a repaired or added claim, proved in docs/claims.md".into()));
+    table.map(Block::Table).into_iter().chain((!lines.is_empty()).then(|| Block::Text(lines.join("\n")))).collect()
+}
+
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(Vec::new(), |mut kept, item| {
+        kept.extend((!kept.contains(&item)).then_some(item));
+        kept
+    })
+}
+
+fn label(finding: &Finding) -> String {
+    if finding.status == Status::Ours { format!("{}*", finding.id) } else { finding.id.into() }
+}
+
+/// The reason on one line, without what the verdict's cell says.
+fn footnote(finding: &Finding) -> Option<String> {
+    let reason = finding.reason.as_ref()?.replace("\nhelp:", ";");
+    let parts: Vec<&str> = reason.split("; ").filter(|part| *part != VACUOUS).collect();
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+/// The claims with a `chosen` finding, as indented lines. Rules are named unless all of a claim's are chosen.
+fn names(findings: &[&Finding], chosen: impl Fn(&Finding) -> bool) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for own in findings.chunk_by(|one, next| one.id == next.id) {
+        let rules: Vec<&str> = own.iter().filter(|row| chosen(row)).map(|row| row.rule.name()).collect();
+        let name = match rules.len() {
+            0 => continue,
+            all if all == own.len() => label(own[0]),
+            _ => format!("{} ({})", label(own[0]), rules.join(", ")),
+        };
+        match lines.last_mut() {
+            Some(line) if line.len() + name.len() < LINE => *line += &format!(", {name}"),
+            _ => lines.push(format!("    {name}")),
+        }
+    }
+    lines
+}
+
+/// The statement of each claim that a reader is likely to cite.
+fn statements(findings: &[&Finding]) -> Option<Block<'static>> {
+    let is_short = distinct(findings.iter().map(|finding| finding.id)).len() <= STATED;
+    let cited = findings.iter().filter(|finding| is_short || finding.verdict == Verdict::Violated);
+    let state = |finding: &&Finding| match &finding.hypotheses[..] {
+        [] => format!("{}: {}", label(finding), finding.statement),
+        all => format!("{}: {}\n    given {}", label(finding), finding.statement, all.join("; ")),
+    };
+    let lines = distinct(cited.map(state));
+    let title = if is_short { "" } else { "violated:\n" };
+    (!lines.is_empty()).then(|| Block::Text(format!("{title}{}", lines.join("\n"))))
+}
+
+/// Quantity, measured value, relation, bound and slack. Beside a measured value, a missing number is infinite.
+fn comparison(finding: &Finding) -> Vec<Cell> {
+    let is_upper = finding.relation == Some(Relation::AtMost);
+    let or = |value: &Option<_>, infinite: &str| value.as_ref().map_or(infinite.into(), Cell::from);
+    let endless = if finding.verdict == Verdict::Violated && is_upper { "-∞" } else { "∞" };
+    let time = finding.details.get("time").filter(|time| Some(*time) != finding.bound.as_ref());
+    let time = time.map_or(String::new(), |time| format!(", t = {time:.3}"));
+    vec![
+        format!("{}{time}", finding.quantity.unwrap_or_default()).into(),
+        or(&finding.measured, "∞"),
+        if is_upper { "≤" } else { "≥" }.into(),
+        or(&finding.bound, endless),
+        or(&finding.slack, "∞"),
+    ]
+}
+
+pub(super) fn sheet(findings: &[Finding]) -> Table<'_> {
+    let mut columns = Vec::from(["id", "rule", "verdict"].map(Column::new));
+    columns.extend(["measured", "bound", "slack"].map(Column::wide));
+    columns.extend(["beta", "quantity", "vacuous", "reason"].map(Column::new));
+    Table::new(columns, findings.len(), |index| {
+        let Finding { id, rule, verdict, measured, bound, slack, beta, quantity, vacuous, reason, .. } =
+            &findings[index];
+        let mut row = vec![(*id).into(), rule.name().into(), verdict.to_string().into()];
+        row.extend([measured, bound, slack].map(|number| number.as_ref().into()));
+        row.extend([beta.as_ref().into(), (*quantity).into(), vacuous.to_string().into(), reason.clone().into()]);
+        row
+    })
+}
+
+impl Report for Check {
+    fn page(&self) -> Vec<Block<'_>> {
+        let beta = self.beta.as_ref().map_or(String::new(), |beta| format!(", β = {}", Cell::from(beta)));
+        let heading = format!("{}\nε = {}{beta}", describe_subject(&self.context), Cell::from(&self.context.epsilon));
+        let concerned: Vec<&Finding> = self.claims.iter().filter(|finding| finding.concerns_rule).collect();
+        let shown = if concerned.is_empty() { self.claims.iter().collect() } else { concerned };
+        let all = [Verdict::Holds, Verdict::Violated, Verdict::Undecided, Verdict::NotApplicable];
+        let count =
+            |verdict| format!("{verdict}: {}", shown.iter().filter(|finding| finding.verdict == verdict).count());
+        let mut page = vec![Block::Text(heading)];
+        page.extend(verdicts(&shown, self.beta.is_none() && shown.iter().any(|finding| finding.beta.is_some())));
+        page.extend(statements(&shown));
+        page.push(Block::Text(all.map(count).join(", ")));
+        page
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        sheet(&self.claims)
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+impl Report for Distances {
+    fn page(&self) -> Vec<Block<'_>> {
+        let (laws, matrices) = (self.stationary_distance_l2.as_ref(), self.matrix_distance_l2.as_ref());
+        let distances = format!("‖μ₁−μ₂‖₂ = {}\n‖P₁−P₂‖₂ = {}", Cell::from(laws), Cell::from(matrices));
+        let heading = format!("{}\n{}", describe_subject(&self.context), describe_rule(&self.parameters));
+        let mut page = vec![Block::Text(heading), Block::Text(distances)];
+        page.extend(verdicts(&self.claims.iter().collect::<Vec<_>>(), false));
+        page
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        sheet(&self.claims)
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+/// The list of all claims, as a report.
+#[derive(Debug, serde::Serialize)]
+pub struct ClaimList {
+    claims: Vec<&'static Claim>,
+    notes: Notes,
+}
+
+impl Default for ClaimList {
+    fn default() -> Self {
+        Self { claims: Claim::all().collect(), notes: Notes::default() }
+    }
+}
+
+impl Report for ClaimList {
+    fn page(&self) -> Vec<Block<'_>> {
+        vec![Block::Table(self.sheet())]
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        Table::new(["id", "status", "statement"].map(Column::new).into(), self.claims.len(), |index| {
+            let claim = self.claims[index];
+            vec![claim.id.into(), format!("{:?}", claim.status).to_lowercase().into(), claim.statement.into()]
+        })
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}

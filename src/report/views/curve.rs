@@ -1,0 +1,54 @@
+//! A curve, one row for each rule and time.
+
+use super::{LAW_ERROR, describe_rule, describe_subject, potential_cell};
+use crate::number::Real;
+use crate::report::{Block, Cell, Column, Report, Table};
+use crate::study::{Curve, Notes};
+
+impl Report for Curve {
+    fn page(&self) -> Vec<Block<'_>> {
+        let mut heading = vec![describe_subject(&self.context)];
+        heading.extend(self.rules.iter().map(|rule| format!("{}, start {}", describe_rule(rule), self.context.start)));
+        vec![Block::Text(heading.join("\n")), Block::Table(self.sheet())]
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        let mut columns = vec![Column::new("rule"), Column::wide("t"), Column::new("expected_potential")];
+        columns.extend(["tv", "relative_entropy", "optimal_mass"].map(Column::wide));
+        let simulated = self.curve.iter().any(|point| point.simulated.is_some());
+        if simulated {
+            columns.extend(["simulated_mean", "simulated_std", "standard_error"].map(Column::new));
+        }
+        if let Some(states) = &self.states {
+            columns.extend(
+                (0..states.count()).map(|state| Column::wide(format!("law_{}", states.parts(state).join("_")))),
+            );
+        }
+        Table::new(columns, self.curve.len(), move |index| {
+            let point = &self.curve[index];
+            let within = |value: Option<&Real>, error: f64| {
+                value.map_or(Cell::Missing, |v| Cell::Within(v.clone(), error.log10()))
+            };
+            let mut row = vec![
+                point.rule.name().into(),
+                Cell::from(&point.t),
+                potential_cell(&self.context, point.expected_potential.as_ref()),
+                within(point.tv.as_ref(), LAW_ERROR),
+                within(point.relative_entropy.as_ref(), LAW_ERROR * (1.0 + point.entropy_scale)),
+                within(point.optimal_mass.as_ref(), LAW_ERROR),
+            ];
+            if simulated {
+                let runs = point.simulated.as_ref();
+                row.push(potential_cell(&self.context, runs.map(|runs| &runs.mean)));
+                row.push(runs.and_then(|runs| runs.std.as_ref()).into());
+                row.push(runs.and_then(|runs| runs.standard_error.as_ref()).into());
+            }
+            row.extend(point.law.iter().flat_map(|law| law.iter()).map(|mass| within(Some(mass), LAW_ERROR)));
+            row
+        })
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}

@@ -1,0 +1,208 @@
+//! Equilibria, concept by concept.
+
+use std::collections::HashMap;
+
+use super::{columns, describe_game, first_rows};
+use crate::number::{Precision, Real, Scalar, parse_exact};
+use crate::report::{Block, Cell, Column, Report, Table};
+use crate::study::{Breach, Concept, Equilibria, Notes, ValuedLaw};
+
+/// A page gives a probability with a longer text as a rounded decimal.
+const LONGEST_FRACTION: usize = 15;
+/// Strategies stand side by side if that takes no more characters than this, else one under another.
+const WIDEST_ROW: usize = 100;
+
+/// How a page shows welfare: a game of costs has its total cost in that place.
+#[derive(Clone, Copy)]
+pub(super) struct Total<'a> {
+    pub payoffs: &'a str,
+}
+
+impl Total<'_> {
+    pub fn word(self) -> &'static str {
+        if self.payoffs == "costs" { "total cost" } else { "welfare" }
+    }
+
+    pub fn cell(self, welfare: &Real) -> Cell {
+        if self.payoffs == "costs" { Real::zero() - welfare } else { welfare.clone() }.into()
+    }
+}
+
+impl Report for Equilibria {
+    fn page(&self) -> Vec<Block<'_>> {
+        let (game, optimum) = (describe_game(&self.game), self.total().cell(&self.optimal_welfare));
+        let mut page = vec![Block::Text(format!("{game}\nthe optimal {} is {optimum}", self.total().word()))];
+        page.extend(self.pure_blocks());
+        page.extend(self.mixed_blocks());
+        page.extend(self.correlated_blocks());
+        page.extend((!self.prices.is_empty()).then(|| Block::Table(self.price_table())));
+        page
+    }
+
+    /// A row for each profile, or for mixed each action, that an equilibrium plays.
+    fn sheet(&self) -> Table<'_> {
+        let mut rows = Vec::new();
+        let mut add = |concept: Concept, name: Cell, welfare: &Real, player: Option<usize>, plays: String, chance| {
+            rows.push(vec![concept.to_string().into(), name, welfare.into(), player.into(), plays.into(), chance]);
+        };
+        for concept in [Concept::Pure, Concept::Strong] {
+            let details = self.pure_details.iter().flatten();
+            let listed = details
+                .filter(|row| if concept == Concept::Pure { self.pure.is_some() } else { row.strong == Some(true) });
+            for (number, row) in (1usize..).zip(listed) {
+                add(concept, number.into(), &row.welfare, None, row.profile.join(","), Cell::from(1usize));
+            }
+        }
+        let mixed = self.mixed.iter().flatten().flatten().zip(self.mixed_details.iter().flatten());
+        for (number, (strategies, detail)) in (1usize..).zip(mixed) {
+            for (player, chances) in strategies.iter().enumerate() {
+                for (action, chance) in self.played(player, chances) {
+                    add(Concept::Mixed, number.into(), &detail.welfare, Some(player + 1), action, rounded(chance));
+                }
+            }
+        }
+        for (concept, end, found) in self.laws() {
+            for (profile, mass) in found.law.iter().enumerate().filter(|(_, mass)| !mass.is_zero()) {
+                add(
+                    concept,
+                    end.into(),
+                    &found.welfare,
+                    None,
+                    self.source.profile_names(profile).join(","),
+                    mass.into(),
+                );
+            }
+        }
+        Table::from_rows(columns(&["concept", "equilibrium", "welfare", "player", "plays", "probability"]), rows)
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+impl Equilibria {
+    fn total(&self) -> Total<'_> {
+        Total { payoffs: self.payoffs }
+    }
+
+    fn pure_blocks(&self) -> Vec<Block<'_>> {
+        let Some(details) = &self.pure_details else { return Vec::new() };
+        let strong = self.strong.as_ref().and_then(Option::as_ref).filter(|_| !details.is_empty());
+        let of_them = strong.map(|strong| format!(", of them strong: {}", strong.len())).unwrap_or_default();
+        let breaches: HashMap<_, _> =
+            self.not_strong.iter().flatten().map(|breach| (&breach.profile, breach)).collect();
+        let has_potential = details.iter().any(|row| row.potential.is_some());
+        let heads = [Some("profile"), Some(self.total().word()), has_potential.then_some("Φ"), Some("efficient")];
+        let heads = heads.into_iter().chain([strong.map(|_| "strong")]).flatten().map(Column::new).collect();
+        first_rows(format!("pure Nash equilibria: {}{of_them}", details.len()), heads, details.len(), move |index| {
+            let row = &details[index];
+            let mut cells = vec![row.profile.join(",").into(), self.total().cell(&row.welfare)];
+            cells.extend(row.potential.as_ref().map(Cell::from));
+            cells.push(if row.efficient { "yes" } else { "no" }.into());
+            let broken = breaches.get(&row.profile).map(|breach| format!("no: {}", describe_breach(breach)));
+            cells.extend(strong.map(|_| broken.unwrap_or("yes".into()).into()));
+            cells
+        })
+    }
+
+    /// Those that the table of pure equilibria has shown are left out.
+    fn mixed_blocks(&self) -> Vec<Block<'_>> {
+        let (Some(Some(mixed)), Some(details)) = (&self.mixed, &self.mixed_details) else { return Vec::new() };
+        let is_pure = |strategies: &&Vec<Vec<String>>| strategies.iter().all(|own| own.iter().any(|p| p == "1"));
+        let shown = if self.pure_details.is_some() { mixed.iter().take_while(is_pure).count() } else { 0 };
+        let (mixed, details) = (&mixed[shown..], &details[shown..]);
+        let title = match (self.mixed_complete == Some(true), shown > 0) {
+            (true, true) => "other extreme Nash equilibria",
+            (true, false) => "extreme Nash equilibria",
+            (false, true) => "other Nash equilibria that a search found",
+            (false, false) => "Nash equilibria that a search found",
+        };
+        let (title, players) = (format!("{title}: {}", mixed.len()), self.source.shape().players());
+        let strategy = move |index: usize, player: usize| self.strategy(player, &mixed[index][player]);
+        let width = |player| (0..mixed.len().min(WIDEST_ROW)).map(|index| strategy(index, player).len().max(10)).max();
+        if (0..players).filter_map(width).sum::<usize>() <= WIDEST_ROW {
+            let heads = (1..=players).map(|player| Column::new(format!("player {player}")));
+            return first_rows(
+                title,
+                heads.chain([Column::new(self.total().word())]).collect(),
+                mixed.len(),
+                move |index| {
+                    let strategies = (0..players).map(|player| strategy(index, player).into());
+                    strategies.chain([self.total().cell(&details[index].welfare)]).collect()
+                },
+            );
+        }
+        first_rows(
+            title,
+            columns(&["number", self.total().word(), "player", "strategy"]),
+            mixed.len() * players,
+            move |row| {
+                let (index, player) = (row / players, row % players);
+                let first = [(index + 1).into(), self.total().cell(&details[index].welfare)];
+                let first = if player == 0 { first } else { ["".into(), "".into()] };
+                first.into_iter().chain([(player + 1).into(), strategy(index, player).into()]).collect()
+            },
+        )
+    }
+
+    /// The name and the probability of each action that has one.
+    fn played<'a>(&self, player: usize, chances: &'a [String]) -> impl Iterator<Item = (String, &'a str)> {
+        let played = chances.iter().enumerate().filter(|(_, chance)| *chance != "0");
+        played.map(move |(action, chance)| (self.source.action_name(player, action), chance.as_str()))
+    }
+
+    /// Such as `stop: 4/5, go: 1/5`, or `go` alone.
+    fn strategy(&self, player: usize, chances: &[String]) -> String {
+        let part = |(name, chance): (String, &str)| match chance {
+            "1" => name,
+            _ if chance.len() <= LONGEST_FRACTION => format!("{name}: {chance}"),
+            _ => format!("{name}: {}", rounded(chance)),
+        };
+        self.played(player, chances).map(part).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The best and the worst law of each correlated concept that was found.
+    fn laws(&self) -> impl Iterator<Item = (Concept, &'static str, &ValuedLaw)> {
+        let concepts = [(Concept::Correlated, &self.correlated), (Concept::CoarseCorrelated, &self.coarse_correlated)];
+        let found = concepts.into_iter().filter_map(|(concept, found)| Some((concept, found.as_ref()?.as_ref()?)));
+        found.flat_map(|(concept, found)| [(concept, "best", &found.best), (concept, "worst", &found.worst)])
+    }
+
+    /// The laws side by side, on the profiles to which any of them gives mass.
+    fn correlated_blocks(&self) -> Vec<Block<'_>> {
+        let head = |(concept, end, _)| {
+            format!("{end} {}", if concept == Concept::Correlated { "correlated" } else { "coarse" })
+        };
+        let heads = std::iter::once("profile".into()).chain(self.laws().map(head)).map(Column::new).collect();
+        let laws: Vec<_> = self.laws().map(|(.., found)| &found.law).collect();
+        let Some(first) = laws.first() else { return Vec::new() };
+        let most = |at: usize| laws.iter().map(|law| law[at].log10()).fold(f64::NEG_INFINITY, f64::max);
+        let mut used: Vec<usize> = (0..first.len()).filter(|&at| most(at).is_finite()).collect();
+        used.sort_by(|&a, &b| most(b).total_cmp(&most(a)));
+        first_rows("correlated equilibria, likeliest profiles first".into(), heads, used.len(), move |index| {
+            let masses = laws.iter().map(|law| Cell::from(&law[used[index]]));
+            std::iter::once(self.source.profile_names(used[index]).join(",").into()).chain(masses).collect()
+        })
+    }
+
+    fn price_table(&self) -> Table<'_> {
+        let [best, worst] = ["best", "worst"].map(|end| format!("{end} {}", self.total().word()));
+        let heads = columns(&["concept", &best, &worst, "price of stability", "price of anarchy"]);
+        Table::new(heads, self.prices.len(), |index| {
+            let row = &self.prices[index];
+            let [best, worst] = [&row.best_welfare, &row.worst_welfare].map(|welfare| self.total().cell(welfare));
+            vec![row.concept.words().into(), best, worst, row.stability.as_ref().into(), row.anarchy.as_ref().into()]
+        })
+    }
+}
+
+/// A probability as a number, unless its text is too long even to be read.
+fn rounded(chance: &str) -> Cell {
+    parse_exact(chance).map_or_else(|_| chance.into(), |exact| Precision::Double.real(&exact).into())
+}
+
+pub(super) fn describe_breach(breach: &Breach) -> String {
+    let players: Vec<String> = breach.coalition.iter().map(usize::to_string).collect();
+    format!("players {} move to {}", players.join(", "), breach.to.join(","))
+}

@@ -1,0 +1,62 @@
+//! What a hunt found, with its game and the command that repeats it.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::claims::{sheet, verdicts};
+use crate::error::{Error, Result};
+use crate::format::json;
+use crate::report::{Block, Cell, Report, Table};
+use crate::study::{Hunt, Notes};
+
+/// A [`Hunt`] as a report.
+#[derive(Debug, Serialize)]
+pub struct HuntReport<'a> {
+    #[serde(flatten)]
+    hunt: &'a Hunt,
+    game: Value,
+    command: String,
+}
+
+impl<'a> HuntReport<'a> {
+    /// `file` is where the game was written. Without one, the command carries the game itself.
+    pub fn new(hunt: &'a Hunt, file: Option<&Path>) -> Result<Self> {
+        let mut bytes = Vec::new();
+        json::write_game(&hunt.game, &mut bytes)?;
+        let game: Value = serde_json::from_slice(&bytes).map_err(|error| Error::Input(error.to_string()))?;
+        let arguments = hunt.arguments.join(" ");
+        let command = match file {
+            Some(path) => format!("logitchain check {} {arguments}", shell_word(&path.to_string_lossy())),
+            None => format!("echo '{game}' | logitchain check - {arguments}"),
+        };
+        Ok(Self { hunt, game, command })
+    }
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+impl Report for HuntReport<'_> {
+    fn page(&self) -> Vec<Block<'_>> {
+        let Hunt { seed, budget, least_slack, finding, .. } = self.hunt;
+        let least = Cell::from(least_slack.as_ref());
+        let heading =
+            format!("{}: {}\nleast slack in {budget} games from seed {seed}: {least}", finding.id, finding.statement);
+        let mut page = vec![Block::Text(heading), Block::Text(format!("shrunk to {}", self.game))];
+        page.extend(verdicts(&[finding], true));
+        page.push(Block::Text(format!("repeat it with\n  {}", self.command)));
+        page
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        sheet(std::slice::from_ref(&self.hunt.finding))
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.hunt.notes
+    }
+}

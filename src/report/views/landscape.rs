@@ -1,0 +1,103 @@
+//! A landscape: its wells, the passages among them, and the β to use.
+
+use super::{describe_rule, describe_subject};
+use crate::number::Real;
+use crate::report::{Block, Cell, Column, Report, Table};
+use crate::study::{Landscape, NamedWell, Notes, Passages, States, Tuning};
+
+/// The most wells on a page, and the most profiles in one of its lists.
+const PAGE_WELLS: usize = 40;
+const PAGE_PROFILES: usize = 12;
+
+impl Report for Landscape {
+    fn page(&self) -> Vec<Block<'_>> {
+        let mut page =
+            vec![Block::Text(format!("{}\n{}", describe_subject(&self.context), describe_rule(&self.parameters)))];
+        let mut facts = Vec::new();
+        if let Some(all) = &self.wells {
+            page.push(Block::Table(wells(&all[..all.len().min(PAGE_WELLS)], PAGE_PROFILES)));
+            facts.extend((all.len() > PAGE_WELLS).then(|| format!("wells: {} in all; --csv lists them", all.len())));
+            facts.push(format!("largest barrier: {}", Cell::from(self.largest_barrier.as_ref())));
+        }
+        if let Some(stable) = &self.stochastically_stable {
+            facts.push(format!("stochastically stable: {}", list(stable, " ", PAGE_PROFILES)));
+        }
+        facts.extend(self.stability_margin.iter().map(|margin| format!("stability margin: {}", Cell::from(margin))));
+        page.push(Block::Text(facts.join("\n")));
+        if let Some(Passages { times, next_well, first_well }) =
+            self.passages.as_ref().filter(|all| all.times.len() > 1)
+        {
+            let rows = |name: &str, row: &[Real]| [name.into()].into_iter().chain(row.iter().map(Cell::from)).collect();
+            let from = |index: usize| format!("from well {}", index + 1);
+            let time_rows = times.iter().enumerate().map(|(index, row)| {
+                [from(index).into()].into_iter().chain(row.iter().map(|time| time.as_ref().into())).collect()
+            });
+            let chance_rows = next_well.iter().enumerate().map(|(index, row)| rows(&from(index), row));
+            page.push(to_wells("mean time", times.len(), time_rows));
+            page.push(to_wells(
+                "chance to go first",
+                times.len(),
+                chance_rows.chain([rows("from the start", first_well)]),
+            ));
+        }
+        page.extend(self.wells.iter().flat_map(|_| tuning(&self.tuning)));
+        page
+    }
+
+    /// The wells; without a potential, the stochastically stable profiles.
+    fn sheet(&self) -> Table<'_> {
+        match (&self.wells, &self.stochastically_stable) {
+            (None, Some(stable)) => Table::new(vec![Column::new("stochastically_stable")], stable.count(), |state| {
+                vec![stable.label(state).into()]
+            }),
+            (all, _) => wells(all.as_deref().unwrap_or_default(), usize::MAX),
+        }
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+fn wells(wells: &[NamedWell], longest_path: usize) -> Table<'_> {
+    let columns = ["well", "profile", "size", "potential", "barrier", "escape_path"].map(Column::new).into();
+    Table::new(columns, wells.len(), move |index| {
+        let NamedWell { profile, plateau, potential, barrier, escape_path } = &wells[index];
+        let path = escape_path.as_ref().map(|path| list(path, " → ", longest_path));
+        let (number, name) = ((index + 1).into(), profile.label(0).into());
+        vec![number, name, plateau.count().into(), potential.into(), barrier.as_ref().into(), path.into()]
+    })
+}
+
+/// The labels of `states` in brackets; of more than `most`, the first few and the last.
+fn list(states: &States, separator: &str, most: usize) -> String {
+    let (count, label) = (states.count(), |state| format!("({})", states.label(state)));
+    if count <= most {
+        return (0..count).map(label).collect::<Vec<_>>().join(separator);
+    }
+    let skipped = format!("… {} more …", count - most / 2 - 1);
+    (0..most / 2).map(label).chain([skipped, label(count - 1)]).collect::<Vec<_>>().join(separator)
+}
+
+fn to_wells<'a>(heading: &str, count: usize, rows: impl Iterator<Item = Vec<Cell>>) -> Block<'a> {
+    let columns = [heading.into()].into_iter().chain((1..=count).map(|well| format!("to well {well}")));
+    Block::Table(Table::from_rows(columns.map(Column::new).collect(), rows.collect()))
+}
+
+fn tuning<'a>(tuning: &Tuning) -> [Block<'a>; 2] {
+    let Tuning { least_beta, fastest_beta, fastest_time, paper_beta, paper_time, paper_slowdown, largest_xi } = tuning;
+    let rows = vec![
+        vec!["least ε-efficient".into(), least_beta.as_ref().into(), "".into(), "".into()],
+        vec!["fastest".into(), fastest_beta.as_ref().into(), fastest_time.as_ref().into(), "".into()],
+        vec![
+            "the paper's".into(),
+            paper_beta.as_ref().into(),
+            paper_time.as_ref().into(),
+            paper_slowdown.as_ref().into(),
+        ],
+    ];
+    [
+        Block::Table(Table::from_rows(["", "β", "convergence time", "slowdown"].map(Column::new).into(), rows)),
+        Block::Text(format!("largest ε-efficient ξ of fixed-share: {}", Cell::from(largest_xi.as_ref()))),
+    ]
+}

@@ -1,0 +1,72 @@
+//! The numbers behind Figure 1, and the folder that holds them.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::format::{make_folder, write_file};
+use crate::number::Real;
+use crate::plot::figures;
+use crate::report::{Block, Cell, Column, Report, ReportFormat, Table};
+use crate::study::{Experiment, Notes, Reproduction, Spread};
+
+impl Report for Reproduction {
+    fn page(&self) -> Vec<Block<'_>> {
+        let names = ["panel", "Δ", "ε", "β", "star", "fastest game", "median game", "slowest game", "Theorem 3"];
+        let table = Table::new(names.map(Column::new).into(), self.settings.len(), |index| {
+            let setting @ Experiment { beta, star, games, theorem_time, .. } = &self.settings[index];
+            let mut times: Vec<&Real> = games.iter().map(|game| &game.convergence_time).collect();
+            times.sort_by(|a, b| a.log10().total_cmp(&b.log10()));
+            let ranked = [0, (times.len() - 1) / 2, times.len() - 1].map(|rank| times[rank]);
+            let times = [star].into_iter().chain(ranked).chain([theorem_time]).map(|time| format!("{time:.3}").into());
+            key(setting).into_iter().chain([format!("{:.1}", beta.to_f64().value()).into()]).chain(times).collect()
+        });
+        let heading = format!("log-linear learning on {} games of 10×10 actions: steps until E Φ ≥ 1 − ε", self.games);
+        vec![Block::Text(heading), Block::Table(table)]
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        let rows = self.settings.iter().flat_map(|setting| {
+            let row = |point: &Spread| [(&point.t).into(), point.mean.into(), point.std.into()];
+            setting.curve.iter().map(move |point| key(setting).into_iter().chain(row(point)).collect())
+        });
+        let columns =
+            KEY.map(Column::new).into_iter().chain([Column::wide("t"), Column::new("mean"), Column::new("std")]);
+        Table::from_rows(columns.collect(), rows.collect())
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+const KEY: [&str; 3] = ["panel", "delta", "epsilon"];
+
+fn key(setting: &Experiment) -> [Cell; 3] {
+    [setting.panel.into(), (&setting.delta).into(), (&setting.epsilon).into()]
+}
+
+impl Reproduction {
+    /// Writes `figure-1.svg`, `figure-1.png`, `figure-1.json`, the curves as `figure-1.csv` and each
+    /// game's times as `times.csv`. The `folder` is made if need be.
+    pub fn write_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
+        let (folder, figure) = (folder.as_ref(), figures::figure_1(self));
+        make_folder(folder)?;
+        figure.write(folder.join("figure-1.svg"))?;
+        figure.write(folder.join("figure-1.png"))?;
+        write_file(&folder.join("figure-1.json"), |out| ReportFormat::Json.write(self, out))?;
+        write_file(&folder.join("figure-1.csv"), |out| ReportFormat::Csv.write(self, out))?;
+        write_file(&folder.join("times.csv"), |out| self.times().write_csv(out))
+    }
+
+    fn times(&self) -> Table<'_> {
+        let plain = KEY.into_iter().chain(["beta", "seed", "largest_barrier"]).map(Column::new);
+        let columns = plain.chain(["convergence_time", "star", "theorem_time"].map(Column::wide));
+        Table::new(columns.collect(), self.settings.len() * self.games, |row| {
+            let setting = &self.settings[row / self.games];
+            let game = &setting.games[row % self.games];
+            let exact = [&setting.beta, &game.seed.into(), &game.largest_barrier].map(Cell::from);
+            let times = [&game.convergence_time, &setting.star, &setting.theorem_time].map(Cell::from);
+            key(setting).into_iter().chain(exact).chain(times).collect()
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! A sweep: in CSV every column, on a page those that vary.
+
+use super::first_rows;
+use crate::report::{Block, Cell, Column, Report, Table};
+use crate::study::{Entry, Field, Heading, Notes, Row, Sweep, SweepResult};
+
+impl Report for SweepResult {
+    fn page(&self) -> Vec<Block<'_>> {
+        let varied = self.sweep.axes().into_iter().filter(|&(_, values)| values > 1).map(|(heading, _)| heading);
+        let is_result = |heading: &Heading| matches!(heading, Heading::Status | Heading::Field(_));
+        let shown: Vec<Heading> = varied.chain(self.sweep.headings().iter().copied().filter(is_result)).collect();
+        let title = format!("{} rows of {} columns", self.rows.len(), self.sweep.headings().len());
+        let columns = shown.iter().map(|heading| Column::new(heading.name())).collect();
+        first_rows(title, columns, self.rows.len(), move |row| {
+            shown.iter().map(|&heading| self.sweep.entry(&self.rows[row], heading).into()).collect()
+        })
+    }
+
+    fn sheet(&self) -> Table<'_> {
+        sheet(&self.sweep, &self.rows)
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+pub(crate) fn sheet<'a>(sweep: &Sweep, rows: &'a [Row]) -> Table<'a> {
+    let column = |&heading: &Heading| match heading.is_measurement() {
+        true if heading != Heading::Field(Field::ExpectedPotential) => Column::wide(heading.name()),
+        _ => Column::new(heading.name()),
+    };
+    let columns = sweep.headings().iter().map(column).collect();
+    Table::new(columns, rows.len(), |row| rows[row].entries.iter().map(Cell::from).collect())
+}
+
+impl From<&Entry> for Cell {
+    fn from(entry: &Entry) -> Self {
+        match entry {
+            Entry::Missing => Self::Missing,
+            Entry::Text(text) => text.as_str().into(),
+            Entry::Exact(value) => value.into(),
+            Entry::Real(value) => value.into(),
+        }
+    }
+}
