@@ -43,6 +43,7 @@ macro_rules! operators {
 mod big;
 mod decimal;
 mod exact;
+mod interval;
 mod real;
 mod scalar;
 mod text;
@@ -51,6 +52,7 @@ mod wide;
 pub use big::Big;
 pub(crate) use exact::serialize_optional;
 pub use exact::{Exact, IntoExact, exact_text, parse_exact, serialize_exact};
+pub use interval::Interval;
 pub use real::{Precision, Real};
 pub use scalar::Scalar;
 pub(crate) use scalar::{largest, position_of_largest, position_of_least, sum};

@@ -121,6 +121,13 @@ impl Real {
         }
     }
 
+    pub(super) fn as_big(&self) -> Option<&Big> {
+        match &self.0 {
+            Form::Wide(_) => None,
+            Form::Big(big) => Some(big),
+        }
+    }
+
     pub(super) fn to_big(&self) -> Cow<'_, Big> {
         match &self.0 {
             Form::Wide(wide) => Cow::Owned(Big::from_wide(*wide)),
