@@ -39,8 +39,10 @@ pub mod study;
 
 pub mod format;
 
-pub mod plot;
 pub mod report;
+
+#[cfg(feature = "plots")]
+pub mod plot;
 
 #[cfg(feature = "python")]
 mod python;

@@ -24,6 +24,10 @@ impl AbsDiffEq for Real {
 }
 
 impl RelativeEq for Real {
+    fn default_relative_epsilon() -> f64 {
+        0.0
+    }
+
     fn default_max_relative() -> f64 {
         PROMISED
     }
@@ -47,6 +51,10 @@ impl AbsDiffEq for Law {
 }
 
 impl RelativeEq for Law {
+    fn default_relative_epsilon() -> f64 {
+        Real::default_relative_epsilon()
+    }
+
     fn default_max_relative() -> f64 {
         Real::default_max_relative()
     }

@@ -1,11 +1,7 @@
 //! A list of things to draw, in points from the top left corner.
 
-use std::sync::Once;
-
-use plotters::style::text_anchor::HPos;
-use plotters::style::{FontDesc, FontFamily, FontStyle, RGBAColor, register_font};
-
 use super::colour::Colour;
+use super::font;
 
 pub(super) type Point = [f64; 2];
 
@@ -13,12 +9,9 @@ pub(super) type Point = [f64; 2];
 pub(super) const SMALL: f64 = 12.5;
 pub(super) const LARGE: f64 = 14.0;
 
-/// The embedded font. An SVG names it, and after it fonts of much the same widths.
-const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
-
 pub(super) enum Item {
-    Stroke { points: Vec<Point>, width: f64, colour: Colour },
-    Polygon { points: Vec<Point>, colour: RGBAColor },
+    Stroke { points: Vec<Point>, width: f64, colour: Colour, dashes: Option<[f64; 2]> },
+    Polygon { points: Vec<Point>, colour: Colour, opacity: f64 },
     Rectangle { corners: [Point; 2], colour: Colour },
     Disc { centre: Point, radius: f64, colour: Colour },
     Text(Text),
@@ -29,9 +22,25 @@ pub(super) struct Text {
     pub text: String,
     pub at: Point,
     pub size: f64,
-    pub align: HPos,
+    pub align: Align,
     /// Whether it reads from the bottom to the top.
     pub turned: bool,
+}
+
+impl Text {
+    /// The point of the baseline to which the text is aligned.
+    pub fn baseline(&self) -> Point {
+        let ([x, y], drop) = (self.at, font::baseline_drop(self.size));
+        if self.turned { [x + drop, y] } else { [x, y + drop] }
+    }
+}
+
+/// Which part of a text stands at its place.
+#[derive(Clone, Copy)]
+pub(super) enum Align {
+    Left,
+    Centre,
+    Right,
 }
 
 #[derive(Default)]
@@ -41,8 +50,12 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
+    pub fn whole_size(&self) -> [u32; 2] {
+        self.size.map(|side| side.ceil().max(1.0) as u32)
+    }
+
     pub fn stroke(&mut self, points: Vec<Point>, width: f64, colour: Colour) {
-        self.items.push(Item::Stroke { points, width, colour });
+        self.items.push(Item::Stroke { points, width, colour, dashes: None });
     }
 
     pub fn rectangle(&mut self, from: Point, to: Point, colour: Colour) {
@@ -50,11 +63,11 @@ impl Canvas {
         self.items.push(Item::Rectangle { corners, colour });
     }
 
-    pub fn text(&mut self, text: &str, at: Point, size: f64, align: HPos) {
+    pub fn text(&mut self, text: &str, at: Point, size: f64, align: Align) {
         self.write(Text { text: text.into(), at, size, align, turned: false });
     }
 
-    pub fn turned_text(&mut self, text: &str, at: Point, size: f64, align: HPos) {
+    pub fn turned_text(&mut self, text: &str, at: Point, size: f64, align: Align) {
         self.write(Text { text: text.into(), at, size, align, turned: true });
     }
 
@@ -67,17 +80,8 @@ impl Canvas {
     }
 }
 
-pub(super) fn font(size: f64) -> FontDesc<'static> {
-    static REGISTER: Once = Once::new();
-    REGISTER.call_once(|| {
-        let registered = register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular());
-        assert!(registered.is_ok(), "the embedded font is valid");
-    });
-    FontDesc::new(FontFamily::Name(FAMILY), size, FontStyle::Normal)
-}
-
 pub(super) fn text_width(text: &str, size: f64) -> f64 {
-    font(size).box_size(text).map_or(0.0, |(width, _)| f64::from(width) + 1.0)
+    font::width(text, size) + 1.0
 }
 
 pub(super) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {

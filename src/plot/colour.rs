@@ -1,11 +1,22 @@
 //! The colours of figures.
 
-pub(crate) use plotters::style::RGBColor as Colour;
+use std::fmt;
 
-pub(super) const INK: Colour = Colour(0x22, 0x22, 0x22);
-pub(super) const GREY: Colour = Colour(0x70, 0x70, 0x70);
-pub(super) const GRID: Colour = Colour(0xe6, 0xe6, 0xe6);
-pub(super) const PAPER: Colour = Colour(0xff, 0xff, 0xff);
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Colour(pub [u8; 3]);
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+pub(super) const INK: Colour = Colour([0x22; 3]);
+pub(super) const GREY: Colour = Colour([0x70; 3]);
+pub(super) const GRID: Colour = Colour([0xe6; 3]);
+pub(super) const PAPER: Colour = Colour([0xff; 3]);
 
 /// Okabe and Ito's palette for colour-blind readers, without its yellow.
 const PALETTE: [u32; 7] = [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000];
@@ -14,7 +25,7 @@ const RAMP: [u32; 9] = [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae
 
 pub(super) fn numbered(number: usize) -> Colour {
     let [_, red, green, blue] = PALETTE[number % PALETTE.len()].to_be_bytes();
-    Colour(red, green, blue)
+    Colour([red, green, blue])
 }
 
 /// The colour of a heat map at `height` in [0, 1].
@@ -23,5 +34,5 @@ pub(super) fn heat(height: f64) -> Colour {
     let below = (position as usize).min(RAMP.len() - 2);
     let (low, high, part) = (RAMP[below].to_be_bytes(), RAMP[below + 1].to_be_bytes(), position - below as f64);
     let mix = |channel: usize| (f64::from(low[channel]) * (1.0 - part) + f64::from(high[channel]) * part).round() as u8;
-    Colour(mix(1), mix(2), mix(3))
+    Colour([1, 2, 3].map(mix))
 }

@@ -2,19 +2,13 @@
 //!
 //! A log axis takes logarithms to base 10, so that 1e400 is the coordinate 400.
 
-use std::path::Path;
-
-use super::canvas::{Canvas, Point};
+use super::canvas::Point;
 use super::colour::{self, Colour};
-use super::frame::Frame;
-use super::paint::Image;
-use crate::error::Result;
-use crate::format::write_file;
 use crate::number::Real;
 
 /// Panels side by side.
 #[derive(Clone, Debug)]
-pub struct Figure(pub(crate) Vec<Panel>);
+pub struct Figure(pub(super) Vec<Panel>);
 
 impl From<Panel> for Figure {
     fn from(panel: Panel) -> Self {
@@ -22,26 +16,9 @@ impl From<Panel> for Figure {
     }
 }
 
-impl Figure {
-    /// The bytes of the image file.
-    pub fn render(&self, image: Image) -> Result<Vec<u8>> {
-        let mut canvas = Canvas::default();
-        for panel in &self.0 {
-            Frame::new(panel, canvas.size[0]).draw(&mut canvas);
-        }
-        image.paint(&canvas)
-    }
-
-    /// Writes the image that the extension of `path` names, whole or not at all.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        let bytes = self.render(Image::of(path.as_ref())?)?;
-        write_file(path.as_ref(), |out| Ok(out.write_all(&bytes)?))
-    }
-}
-
 /// One pair of axes and what is drawn on them. The axes fit themselves to the series.
 #[derive(Clone, Debug)]
-pub(crate) struct Panel {
+pub(super) struct Panel {
     pub(super) title: String,
     pub(super) x: Axis,
     pub(super) y: Axis,
@@ -76,7 +53,7 @@ impl Extend<Series> for Panel {
 
 /// An axis: its caption, and what its coordinates mean.
 #[derive(Clone, Debug)]
-pub(crate) struct Axis {
+pub(super) struct Axis {
     pub(super) caption: String,
     pub(super) kind: Kind,
     pub(super) notes: Vec<String>,
@@ -130,7 +107,7 @@ impl Axis {
 /// A shape, in the coordinates of the axes. Points are `[x, y]`. One that is not finite, such as
 /// zero on a log axis, is left out, and a line breaks there.
 #[derive(Clone, Debug)]
-pub(crate) enum Mark {
+pub(super) enum Mark {
     /// A line through the points.
     Line(Vec<Point>),
     /// A translucent band through `[x, low, high]`.
@@ -161,7 +138,7 @@ pub(crate) enum Mark {
 
 /// A mark with its style. Those with a label are listed under the panel.
 #[derive(Clone, Debug)]
-pub(crate) struct Series {
+pub(super) struct Series {
     pub(super) mark: Mark,
     pub(super) label: Option<String>,
     pub(super) heading: bool,

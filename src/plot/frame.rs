@@ -1,11 +1,9 @@
 //! The layout of a panel: its box, grid, ticks and captions.
 
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, LARGE, SMALL, text_width, widest};
+use super::canvas::{Align, Canvas, LARGE, SMALL, text_width, widest};
 use super::colour::{self, GRID, INK, PAPER};
 use super::figure::{Axis, Kind, Mark, Panel};
-use super::scale::{Scale, extent};
+use super::scale::{Area, Scale, heat_scale};
 use super::ticks::Tick;
 use super::{legend, marks};
 
@@ -21,20 +19,20 @@ const HAIRLINE: f64 = 0.7;
 const ROW: f64 = 17.0;
 const COLOUR_BAR: f64 = 14.0;
 
-pub(super) struct Frame<'a> {
+/// Draws `panel` to the right of what is there, and grows the canvas to hold it.
+pub(super) fn draw(panel: &Panel, canvas: &mut Canvas) {
+    Frame::new(panel, canvas.size[0]).draw(canvas);
+}
+
+struct Frame<'a> {
     panel: &'a Panel,
     /// Where the panel begins, its captions included.
     origin: f64,
-    pub x: Scale<'a>,
-    pub y: Scale<'a>,
-    pub left: f64,
-    pub right: f64,
-    pub top: f64,
-    pub bottom: f64,
+    area: Area<'a>,
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(panel: &'a Panel, origin: f64) -> Self {
+    fn new(panel: &'a Panel, origin: f64) -> Self {
         let points = || panel.series.iter().flat_map(|series| marks::reach(&series.mark));
         let rule = |mark: &Mark| if let Mark::Vertical(x) = mark { Some(*x) } else { None };
         let rules: Vec<f64> = panel.series.iter().filter_map(|series| rule(&series.mark)).collect();
@@ -49,42 +47,43 @@ impl<'a> Frame<'a> {
         let bottom = top + height;
         let y = if y.has_names() { y.between(top, bottom) } else { y.between(bottom, top) };
         let left = origin + MARGIN + caption_room(&panel.y) + label_room(&y.stacked_ticks());
-        Self { panel, origin, x: x.between(left, left + width), y, left, right: left + width, top, bottom }
+        let right = left + width;
+        Self { panel, origin, area: Area { x: x.between(left, right), y, left, right, top, bottom } }
     }
 
-    /// Draws the panel, and grows the canvas to hold it.
-    pub fn draw(&self, canvas: &mut Canvas) {
-        let level_ticks = self.x.level_ticks();
+    fn draw(&self, canvas: &mut Canvas) {
+        let level_ticks = self.area.x.level_ticks();
         let turned = level_ticks.is_none();
-        let (x_ticks, y_ticks) = (level_ticks.unwrap_or_else(|| self.x.stacked_ticks()), self.y.stacked_ticks());
+        let (x_ticks, y_ticks) =
+            (level_ticks.unwrap_or_else(|| self.area.x.stacked_ticks()), self.area.y.stacked_ticks());
         self.grid(canvas, &x_ticks, &y_ticks);
         for series in &self.panel.series {
-            marks::draw(series, self, canvas);
+            marks::draw(series, &self.area, canvas);
         }
         self.outline(canvas);
         self.y_axis(canvas, &y_ticks);
         let bottom = self.x_axis(canvas, &x_ticks, turned);
-        let overhang = x_ticks.last().map_or(0.0, |(x, label)| self.x.place(*x) + text_width(label, SMALL) / 2.0);
+        let overhang = x_ticks.last().map_or(0.0, |(x, label)| self.area.x.place(*x) + text_width(label, SMALL) / 2.0);
         let right = self.right_side(canvas).max(if turned { 0.0 } else { overhang });
-        canvas.text(&self.panel.title, [self.left, self.top - 0.6 * CAPTION_ROOM], LARGE, HPos::Left);
-        let right = right.max(self.left + text_width(&self.panel.title, LARGE));
-        let [right, bottom] = legend::draw(&self.panel.series, [self.left, right], bottom, canvas);
+        canvas.text(&self.panel.title, [self.area.left, self.area.top - 0.6 * CAPTION_ROOM], LARGE, Align::Left);
+        let right = right.max(self.area.left + text_width(&self.panel.title, LARGE));
+        let [right, bottom] = legend::draw(&self.panel.series, [self.area.left, right], bottom, canvas);
         canvas.size = [right + MARGIN, canvas.size[1].max(bottom + MARGIN)];
     }
 
     fn grid(&self, canvas: &mut Canvas, x_ticks: &[Tick], y_ticks: &[Tick]) {
-        for x in x_ticks.iter().filter(|_| !self.x.has_names()).map(|(x, _)| self.x.place(*x)) {
-            canvas.stroke(vec![[x, self.top], [x, self.bottom]], HAIRLINE, GRID);
+        for x in x_ticks.iter().filter(|_| !self.area.x.has_names()).map(|(x, _)| self.area.x.place(*x)) {
+            canvas.stroke(vec![[x, self.area.top], [x, self.area.bottom]], HAIRLINE, GRID);
         }
-        for y in y_ticks.iter().filter(|_| !self.y.has_names()).map(|(y, _)| self.y.place(*y)) {
-            canvas.stroke(vec![[self.left, y], [self.right, y]], HAIRLINE, GRID);
+        for y in y_ticks.iter().filter(|_| !self.area.y.has_names()).map(|(y, _)| self.area.y.place(*y)) {
+            canvas.stroke(vec![[self.area.left, y], [self.area.right, y]], HAIRLINE, GRID);
         }
     }
 
     fn outline(&self, canvas: &mut Canvas) {
-        let Self { left, right, top, bottom, .. } = *self;
+        let Area { left, right, top, bottom, .. } = self.area;
         canvas.stroke(vec![[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], HAIRLINE, INK);
-        for x in self.x.breaks() {
+        for x in self.area.x.breaks() {
             canvas.rectangle([x - 2.0, top - 1.0], [x + 2.0, bottom + 1.0], PAPER);
             for (x, y) in [(x - 2.0, top), (x + 2.0, top), (x - 2.0, bottom), (x + 2.0, bottom)] {
                 canvas.stroke(vec![[x - 2.0, y + TICK], [x + 2.0, y - TICK]], HAIRLINE, INK);
@@ -93,28 +92,33 @@ impl<'a> Frame<'a> {
     }
 
     fn y_axis(&self, canvas: &mut Canvas, ticks: &[Tick]) {
-        side_ticks(canvas, &self.y, ticks, self.left, HPos::Right);
-        let at = [self.origin + MARGIN + LARGE / 2.0, (self.top + self.bottom) / 2.0];
-        canvas.turned_text(&self.panel.y.caption, at, LARGE, HPos::Center);
+        side_ticks(canvas, &self.area.y, ticks, self.area.left, Align::Right);
+        let at = [self.origin + MARGIN + LARGE / 2.0, (self.area.top + self.area.bottom) / 2.0];
+        canvas.turned_text(&self.panel.y.caption, at, LARGE, Align::Centre);
     }
 
     /// Returns the lowest point that it reaches.
     fn x_axis(&self, canvas: &mut Canvas, ticks: &[Tick], turned: bool) -> f64 {
         let lengths = ticks.iter().map(|(x, _)| (*x, TICK));
-        for (x, length) in lengths.chain(self.x.minor_ticks().into_iter().map(|x| (x, TICK / 2.0))) {
-            let x = self.x.place(x);
-            canvas.stroke(vec![[x, self.bottom], [x, self.bottom + length]], HAIRLINE, INK);
+        for (x, length) in lengths.chain(self.area.x.minor_ticks().into_iter().map(|x| (x, TICK / 2.0))) {
+            let x = self.area.x.place(x);
+            canvas.stroke(vec![[x, self.area.bottom], [x, self.area.bottom + length]], HAIRLINE, INK);
         }
         for (x, label) in ticks {
-            let [x, y] = [self.x.place(*x), self.bottom + LABEL_GAP];
+            let [x, y] = [self.area.x.place(*x), self.area.bottom + LABEL_GAP];
             if turned {
-                canvas.turned_text(label, [x, y], SMALL, HPos::Right);
+                canvas.turned_text(label, [x, y], SMALL, Align::Right);
             } else {
-                canvas.text(label, [x, y + SMALL / 2.0], SMALL, HPos::Center);
+                canvas.text(label, [x, y + SMALL / 2.0], SMALL, Align::Centre);
             }
         }
-        let below = self.bottom + if turned { label_room(ticks) } else { LABEL_GAP + SMALL };
-        canvas.text(&self.panel.x.caption, [(self.left + self.right) / 2.0, below + LARGE], LARGE, HPos::Center);
+        let below = self.area.bottom + if turned { label_room(ticks) } else { LABEL_GAP + SMALL };
+        canvas.text(
+            &self.panel.x.caption,
+            [(self.area.left + self.area.right) / 2.0, below + LARGE],
+            LARGE,
+            Align::Centre,
+        );
         below + caption_room(&self.panel.x)
     }
 
@@ -122,39 +126,39 @@ impl<'a> Frame<'a> {
     fn right_side(&self, canvas: &mut Canvas) -> f64 {
         for series in &self.panel.series {
             if let Mark::Cells { rows, axis } = &series.mark {
-                return self.colour_bar(canvas, heat_scale(axis, rows).between(self.bottom, self.top));
+                return self.colour_bar(canvas, heat_scale(axis, rows).between(self.area.bottom, self.area.top));
             }
         }
         let notes = &self.panel.y.notes;
         for (row, note) in notes.iter().enumerate() {
-            canvas.text(note, [self.right + LABEL_GAP, self.y.place(row as f64)], SMALL, HPos::Left);
+            canvas.text(note, [self.area.right + LABEL_GAP, self.area.y.place(row as f64)], SMALL, Align::Left);
         }
-        self.right + LABEL_GAP + widest(notes)
+        self.area.right + LABEL_GAP + widest(notes)
     }
 
     fn colour_bar(&self, canvas: &mut Canvas, scale: Scale<'_>) -> f64 {
         const SHADES: u32 = 96;
-        let (left, right) = (self.right + COLOUR_BAR, self.right + 2.0 * COLOUR_BAR);
+        let (left, right) = (self.area.right + COLOUR_BAR, self.area.right + 2.0 * COLOUR_BAR);
         for height in (0..SHADES).map(|shade| f64::from(shade) / f64::from(SHADES)) {
-            let y = self.bottom + height * (self.top - self.bottom);
-            canvas.rectangle([left, self.top], [right, y], colour::heat(height));
+            let y = self.area.bottom + height * (self.area.top - self.area.bottom);
+            canvas.rectangle([left, self.area.top], [right, y], colour::heat(height));
         }
         let ticks = scale.stacked_ticks();
-        side_ticks(canvas, &scale, &ticks, right, HPos::Left);
+        side_ticks(canvas, &scale, &ticks, right, Align::Left);
         let beyond = right + label_room(&ticks);
-        canvas.turned_text(&scale.axis.caption, [beyond + LARGE, (self.top + self.bottom) / 2.0], LARGE, HPos::Center);
+        canvas.turned_text(
+            &scale.axis.caption,
+            [beyond + LARGE, (self.area.top + self.area.bottom) / 2.0],
+            LARGE,
+            Align::Centre,
+        );
         beyond + CAPTION_ROOM
     }
 }
 
-/// The scale that places the cells of a heat map in [0, 1].
-pub(super) fn heat_scale<'a>(axis: &'a Axis, rows: &[Vec<f64>]) -> Scale<'a> {
-    Scale::tight(axis, extent(rows.iter().flatten().copied()).unwrap_or([0.0, 1.0]))
-}
-
 /// The ticks of a vertical axis at `x`, on the side where labels with this alignment belong.
-fn side_ticks(canvas: &mut Canvas, scale: &Scale<'_>, ticks: &[Tick], x: f64, align: HPos) {
-    let outward = if matches!(align, HPos::Left) { 1.0 } else { -1.0 };
+fn side_ticks(canvas: &mut Canvas, scale: &Scale<'_>, ticks: &[Tick], x: f64, align: Align) {
+    let outward = if matches!(align, Align::Left) { 1.0 } else { -1.0 };
     for (y, label) in ticks {
         let y = scale.place(*y);
         canvas.stroke(vec![[x, y], [x + outward * TICK, y]], HAIRLINE, INK);

@@ -1,8 +1,6 @@
 //! The legend, which stands under its panel so that it hides no data.
 
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, Point, SMALL, shortened, text_width};
+use super::canvas::{Align, Canvas, Point, SMALL, shortened, text_width};
 use super::figure::{Mark, Series};
 use super::marks;
 
@@ -36,7 +34,7 @@ pub(super) fn draw(series: &[Series], [left, right]: [f64; 2], top: f64, canvas:
         if index < ENTRIES {
             sample(series, [x, y], canvas);
         }
-        canvas.text(&label, [x + SAMPLE + GAP, y], SMALL, HPos::Left);
+        canvas.text(&label, [x + SAMPLE + GAP, y], SMALL, Align::Left);
         corner[0] = corner[0].max(x + width);
         x += columns.get(place).map_or(width, |column| width.max(*column)) + SPACING;
     }

@@ -2,12 +2,10 @@
 
 use std::f64::consts::PI;
 
-use plotters::style::Color;
-
 use super::canvas::{Canvas, Item, Point};
 use super::colour::{self, Colour, INK, PAPER};
 use super::figure::{Axis, Mark, Series};
-use super::frame::{Frame, heat_scale};
+use super::scale::{Area, heat_scale};
 
 /// Points of a line that are closer than this are drawn as one.
 const RESOLUTION: f64 = 0.4;
@@ -32,8 +30,8 @@ pub(super) fn reach(mark: &Mark) -> Vec<Point> {
     }
 }
 
-pub(super) fn draw(series: &Series, frame: &Frame<'_>, canvas: &mut Canvas) {
-    let place = |&[x, y]: &Point| [frame.x.place(x), frame.y.place(y)];
+pub(super) fn draw(series: &Series, area: &Area<'_>, canvas: &mut Canvas) {
+    let place = |&[x, y]: &Point| [area.x.place(x), area.y.place(y)];
     let placed = |points: &[Point]| points.iter().map(place).filter(finite).collect::<Vec<_>>();
     match &series.mark {
         Mark::Line(points) => points.split(|point| !finite(point)).for_each(|run| line(placed(run), series, canvas)),
@@ -46,20 +44,20 @@ pub(super) fn draw(series: &Series, frame: &Frame<'_>, canvas: &mut Canvas) {
         Mark::Dots(points) => placed(points).into_iter().for_each(|at| dot(at, series, canvas)),
         Mark::Stars(points) => placed(points).into_iter().for_each(|at| star(at, series.colour, canvas)),
         Mark::Horizontal(y) if y.is_finite() => {
-            line([frame.left, frame.right].map(|x| [x, frame.y.place(*y)]).into(), series, canvas);
+            line([area.left, area.right].map(|x| [x, area.y.place(*y)]).into(), series, canvas);
         }
         Mark::Vertical(x) if x.is_finite() => {
-            line([frame.bottom, frame.top].map(|y| [frame.x.place(*x), y]).into(), series, canvas);
+            line([area.bottom, area.top].map(|y| [area.x.place(*x), y]).into(), series, canvas);
         }
         Mark::Horizontal(_) | Mark::Vertical(_) => {}
         Mark::Bars { ends, from_edge } => {
-            let base = if *from_edge { frame.left } else { frame.x.place(0.0) };
-            let half = BAR_HEIGHT * (frame.y.place(0.5) - frame.y.place(0.0));
+            let base = if *from_edge { area.left } else { area.x.place(0.0) };
+            let half = BAR_HEIGHT * (area.y.place(0.5) - area.y.place(0.0));
             for [x, y] in placed(ends) {
                 canvas.rectangle([base, y - half], [x, y + half], series.colour);
             }
         }
-        Mark::Cells { rows, axis } => cells(rows, axis, frame, canvas),
+        Mark::Cells { rows, axis } => cells(rows, axis, area, canvas),
     }
 }
 
@@ -73,37 +71,16 @@ fn distance(a: Point, b: Point) -> f64 {
 
 pub(super) fn line(mut points: Vec<Point>, series: &Series, canvas: &mut Canvas) {
     points.dedup_by(|next, kept| distance(*next, *kept) < RESOLUTION);
-    match (points.as_slice(), series.dashes) {
-        ([], _) => {}
-        ([only], _) => dot(*only, series, canvas),
-        (_, None) => canvas.stroke(points, series.width, series.colour),
-        (_, Some(pattern)) => {
-            dashes(&points, pattern).into_iter().for_each(|dash| canvas.stroke(dash, series.width, series.colour));
-        }
+    let Series { width, colour, dashes, .. } = *series;
+    match points[..] {
+        [] => {}
+        [only] => dot(only, series, canvas),
+        _ => canvas.items.push(Item::Stroke { points, width, colour, dashes }),
     }
-}
-
-/// Cuts a line into pieces whose lengths follow `pattern`, and keeps every other one.
-fn dashes(points: &[Point], pattern: [f64; 2]) -> Vec<Vec<Point>> {
-    let (mut pieces, mut piece) = (Vec::new(), vec![points[0]]);
-    let (mut at, mut left) = (points[0], pattern[0]);
-    for &next in &points[1..] {
-        while distance(at, next) > left {
-            let part = left / distance(at, next);
-            at = [0, 1].map(|axis| at[axis] + part * (next[axis] - at[axis]));
-            piece.push(at);
-            pieces.push(std::mem::replace(&mut piece, vec![at]));
-            left = pattern[pieces.len() % 2];
-        }
-        left -= distance(at, next);
-        at = next;
-        piece.push(at);
-    }
-    pieces.into_iter().chain([piece]).step_by(2).collect()
 }
 
 pub(super) fn band(points: Vec<Point>, colour: Colour, canvas: &mut Canvas) {
-    canvas.items.push(Item::Polygon { points, colour: colour.mix(BAND_OPACITY) });
+    canvas.items.push(Item::Polygon { points, colour, opacity: BAND_OPACITY });
 }
 
 pub(super) fn dot(centre: Point, series: &Series, canvas: &mut Canvas) {
@@ -117,17 +94,17 @@ pub(super) fn star([x, y]: Point, colour: Colour, canvas: &mut Canvas) {
             let reach = if index.is_multiple_of(2) { radius } else { 0.45 * radius };
             [x + reach * sin, y - reach * cos]
         };
-        canvas.items.push(Item::Polygon { points: (0..10).map(corner).collect(), colour: colour.to_rgba() });
+        canvas.items.push(Item::Polygon { points: (0..10).map(corner).collect(), colour, opacity: 1.0 });
     }
 }
 
-fn cells(rows: &[Vec<f64>], axis: &Axis, frame: &Frame<'_>, canvas: &mut Canvas) {
+fn cells(rows: &[Vec<f64>], axis: &Axis, area: &Area<'_>, canvas: &mut Canvas) {
     let (scale, columns) = (heat_scale(axis, rows), rows.first().map_or(0, Vec::len));
     let blocks = |count: usize| {
         let size = count.div_ceil(CELLS).max(1);
         (0..count).step_by(size).map(move |start| start..count.min(start + size))
     };
-    let corner = |column: usize, row: usize| [frame.x.place(column as f64 - 0.5), frame.y.place(row as f64 - 0.5)];
+    let corner = |column: usize, row: usize| [area.x.place(column as f64 - 0.5), area.y.place(row as f64 - 0.5)];
     for (down, across) in blocks(rows.len()).flat_map(|down| blocks(columns).map(move |across| (down.clone(), across)))
     {
         let values = rows[down.clone()].iter().filter_map(|row| row.get(across.clone())).flatten();
@@ -135,7 +112,7 @@ fn cells(rows: &[Vec<f64>], axis: &Axis, frame: &Frame<'_>, canvas: &mut Canvas)
         let colour = if largest.is_finite() { colour::heat(scale.place(largest)) } else { PAPER };
         // Each cell runs a little under its neighbours, or a viewer would show the seams.
         let [right, bottom] = corner(across.end, down.end);
-        let end = [(right + 0.5).min(frame.right), (bottom + 0.5).min(frame.bottom)];
+        let end = [(right + 0.5).min(area.right), (bottom + 0.5).min(area.bottom)];
         canvas.rectangle(corner(across.start, down.start), end, colour);
     }
 }

@@ -123,3 +123,18 @@ pub(super) fn extent(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
     let points = values.filter(|value| value.is_finite()).map(|value| [value, value]);
     points.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
+
+/// The box that holds a panel's data, and the scales that place it there.
+pub(super) struct Area<'a> {
+    pub x: Scale<'a>,
+    pub y: Scale<'a>,
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
+}
+
+/// The scale that places the cells of a heat map in [0, 1].
+pub(super) fn heat_scale<'a>(axis: &'a Axis, rows: &[Vec<f64>]) -> Scale<'a> {
+    Scale::tight(axis, extent(rows.iter().flatten().copied()).unwrap_or([0.0, 1.0]))
+}

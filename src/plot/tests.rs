@@ -19,7 +19,7 @@ fn a_point_lies_over_its_tick_past_the_range_of_a_double() {
     let (x, y) = (attributes(&svg, "circle", "cx"), attributes(&svg, "circle", "cy"));
     assert_eq!(attributes(&svg, "10³⁰⁰", "x"), [x[1]]);
     assert_eq!(attributes(&svg, "10⁴⁰⁰", "x"), [x[2]]);
-    assert!(y[2].parse::<i32>().unwrap() < y[0].parse().unwrap());
+    assert!(y[2].parse::<f64>().unwrap() < y[0].parse().unwrap());
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_far_rule_does_not_squeeze_the_curve() {
         .with(Series::new(Mark::Line(vec![[0.0, 0.0], [4.0, 1.0]])))
         .with(Series::new(Mark::Vertical(400.0 + 2f64.log10())));
     let svg = svg(panel);
-    assert!(svg.contains("10³\n") && svg.contains("2×10⁴⁰⁰"));
+    assert!(svg.contains("10³<") && svg.contains("2×10⁴⁰⁰"));
 }
 
 #[test]
@@ -55,6 +55,9 @@ fn degenerate_data_still_gives_a_figure_of_ordinary_size() {
                 Mark::Bars { ends: points, from_edge: true },
             ];
             panel.extend(marks.map(|mark| Series::new(mark).dashed().label("series")));
+            if a == 1.0 {
+                Figure::from(panel.clone()).render(Image::Png).unwrap();
+            }
             let svg = svg(panel);
             let width: u32 = attributes(&svg, "viewBox", "width")[0].parse().unwrap();
             assert!((400..800).contains(&width) && svg.len() < 200_000, "{a} and {b}: {width}");
@@ -67,7 +70,10 @@ fn a_png_shows_the_cells_of_a_heat_map_from_the_top_left() {
     let names = || Axis::names("", vec!["a".into(), "b".into()]);
     let cells = Mark::Cells { rows: vec![vec![0.0, -900.0], vec![-900.0, -900.0]], axis: Axis::log("") };
     let png = Figure::from(Panel::new(names(), names()).with(Series::new(cells))).render(Image::Png).unwrap();
-    let pixels = image::load_from_memory(&png).unwrap().into_rgb8();
-    let at = |across: u32, down: u32| pixels.get_pixel(pixels.width() * across / 10, pixels.height() * down / 10).0;
+    let pixels = tiny_skia::Pixmap::decode_png(&png).unwrap();
+    let at = |across: u32, down: u32| {
+        let pixel = pixels.pixel(pixels.width() * across / 10, pixels.height() * down / 10).unwrap();
+        [pixel.red(), pixel.green(), pixel.blue()]
+    };
     assert_eq!([at(2, 2), at(6, 2), at(2, 7)], [[0xfd, 0xe7, 0x25], [0x44, 0x01, 0x54], [0x44, 0x01, 0x54]]);
 }

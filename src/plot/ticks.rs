@@ -67,7 +67,7 @@ pub(super) fn from_log10(log10: f64) -> String {
 }
 
 /// `value` to three digits, as a figure writes it: `0.05`, `1230`, `2.1×10⁴⁰⁰`.
-pub fn number_text(value: &Real) -> String {
+pub(super) fn number_text(value: &Real) -> String {
     let text = format!("{value:.3}");
     let raised = text.split_once('e').and_then(|(digits, power)| Some((digits, power.parse().ok()?)));
     let text = match raised {

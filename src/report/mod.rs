@@ -45,7 +45,7 @@ pub enum Block<'a> {
 }
 
 impl Table<'_> {
-    pub(super) fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         Ok(csv::write(self, out)?)
     }
 }

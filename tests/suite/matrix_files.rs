@@ -241,7 +241,7 @@ fn an_array_that_would_lose_an_entry_is_refused_and_the_old_file_stays() {
     }
     assert_eq!(run_on(&format!("stationary --matrix - -o {path} --log10"), "1,1e-400\n1,0").code, 0);
     let logarithms: ndarray::Array1<f64> = ndarray_npy::read_npy(&path).unwrap();
-    assert_relative_eq!(logarithms, array![0.0, -400.0], max_relative = 1e-15);
+    assert_relative_eq!(logarithms.as_slice().unwrap(), &[0.0, -400.0][..], max_relative = 1e-15);
 }
 
 #[test]

@@ -145,7 +145,8 @@ fn the_modified_rule_has_its_generator_and_the_law_without_multiplicities() {
     let (up, down, left, right) =
         (6.0 / (1.0 + e), 6.0 / (1.0 + e * e), 6.0 * e / (1.0 + e), 6.0 * e * e / (1.0 + e * e));
     let generator = ndarray::array![[-up, up, 0.0], [left, -left - right, right], [0.0, down, -down]];
-    approx::assert_relative_eq!(chain.transition_matrix().unwrap(), generator, max_relative = 1e-14);
+    let found = chain.transition_matrix().unwrap();
+    approx::assert_relative_eq!(found.as_slice().unwrap(), generator.as_slice().unwrap(), max_relative = 1e-14);
     let solved = chain.with_options(Options { method: Method::Dense, ..Options::default() });
     let gibbs = [e, 1.0, e * e].map(|weight| Real::from(weight / (1.0 + e + e * e)));
     for chain in [chain, solved] {

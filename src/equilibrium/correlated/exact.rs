@@ -1,10 +1,8 @@
-//! The program in integers: solving it exactly, for small games and for payoffs too uneven for doubles,
-//! and checking what the solvers found.
+//! The program in integers: solving it exactly, for small games and for payoffs too uneven for doubles.
 
-use dashu_base::Abs;
 use dashu_int::IBig;
 
-use super::program::Constraint;
+use super::constraint::Constraint;
 use super::working_set::{WorkingSet, extend};
 use crate::equilibrium::tableau::{Effort, Tableau};
 use crate::equilibrium::vectors::{made_positive, over_common_denominator, spread};
@@ -14,8 +12,6 @@ use crate::number::Exact;
 
 /// The most coefficients of a part of the program that is pivoted on.
 const LARGEST_PART: usize = 200_000;
-/// A law may break a constraint by one part in this many of the gains and losses that make it up.
-const PRECISION: u64 = 100_000_000_000;
 
 pub(super) struct ExactProgram<'a> {
     pub incentives: &'a Incentives,
@@ -24,40 +20,35 @@ pub(super) struct ExactProgram<'a> {
 
 impl ExactProgram<'_> {
     /// The coefficients of a row, at the profiles that are `wanted`.
-    fn row(&self, row: usize, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = (usize, IBig)> {
+    pub fn row(&self, row: usize, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = (usize, IBig)> {
         let table = &self.incentives.tables[self.constraints[row].player];
         let moves = self.constraints[row].moves(&self.incentives.shape);
         moves.filter(move |&(from, _)| wanted(from)).map(|(from, to)| (from, &table[to] - &table[from]))
     }
 
-    /// Whether `law` keeps every constraint. The yardstick is the payoffs that it meets, and not their
-    /// range, so that one huge penalty does not excuse the breach of all the rest.
-    pub fn admits(&self, law: &JointLaw) -> bool {
-        (0..self.constraints.len()).all(|row| {
-            let gains: Vec<_> = self.row(row, |profile| !law.weights[profile].is_zero()).collect();
-            let terms = || gains.iter().map(|(profile, gain)| gain * &law.weights[*profile]);
-            let least = gains.iter().map(|(_, gain)| gain.abs()).filter(|size| !size.is_zero()).min();
-            let yardstick = terms().map(Abs::abs).sum::<IBig>() + least.unwrap_or_default() * &law.total / 10;
-            terms().sum::<IBig>() * PRECISION <= yardstick
-        })
-    }
-
     /// The optimum, from a `set` that grows until it holds every row and profile that matters.
     /// With the objective made positive, Σσ = 1 can be relaxed to Σσ ≤ 1, which every part can meet.
-    pub fn maximise(&self, objective: &[Exact], mut set: WorkingSet) -> Result<JointLaw> {
+    pub fn maximise(&self, objective: &[Exact], set: &mut WorkingSet) -> Result<JointLaw> {
         let (objective, effort) = (made_positive(&over_common_denominator(objective)?.0), Effort::default());
         let highest = objective.iter().max().cloned().unwrap_or_default();
         let too_large = || {
-            Error::Accuracy(
-                "the linear program is too ill-conditioned for doubles, and too large to solve exactly".into(),
-            )
+            if cfg!(feature = "linear-programs") {
+                Error::Accuracy(
+                    "the linear program is too ill-conditioned for doubles, and too large to solve exactly".into(),
+                )
+            } else {
+                Error::Limit(
+                    "the linear program is too large to solve exactly\nhelp: turn on the feature `linear-programs`"
+                        .into(),
+                )
+            }
         };
         loop {
             log::info!("exact linear program: {} constraints on {} profiles", set.rows.len(), set.profiles.len());
             if set.rows.len() * set.profiles.len() > LARGEST_PART {
                 return Err(too_large());
             }
-            let best = match effort.maximise(self.dual(&set, &objective, &highest)) {
+            let best = match effort.maximise(self.dual(set, &objective, &highest)) {
                 Err(Error::Limit(_)) => return Err(too_large()),
                 best => best?,
             };

@@ -3,6 +3,7 @@
 mod barrier_tree;
 mod curve;
 mod figure_1;
+mod folder;
 mod law;
 mod regret;
 mod simulation;

@@ -1,12 +1,7 @@
-//! The numbers behind Figure 1, and the folder that holds them.
+//! The numbers behind Figure 1.
 
-use std::path::Path;
-
-use crate::error::Result;
-use crate::format::{make_folder, write_file};
 use crate::number::Real;
-use crate::plot::figures;
-use crate::report::{Block, Cell, Column, Report, ReportFormat, Table};
+use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Experiment, Notes, Reproduction, Spread};
 
 impl Report for Reproduction {
@@ -46,19 +41,9 @@ fn key(setting: &Experiment) -> [Cell; 3] {
 }
 
 impl Reproduction {
-    /// Writes `figure-1.svg`, `figure-1.png`, `figure-1.json`, the curves as `figure-1.csv` and each
-    /// game's times as `times.csv`. The `folder` is made if need be.
-    pub fn write_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
-        let (folder, figure) = (folder.as_ref(), figures::figure_1(self));
-        make_folder(folder)?;
-        figure.write(folder.join("figure-1.svg"))?;
-        figure.write(folder.join("figure-1.png"))?;
-        write_file(&folder.join("figure-1.json"), |out| ReportFormat::Json.write(self, out))?;
-        write_file(&folder.join("figure-1.csv"), |out| ReportFormat::Csv.write(self, out))?;
-        write_file(&folder.join("times.csv"), |out| self.times().write_csv(out))
-    }
-
-    fn times(&self) -> Table<'_> {
+    /// Each game's times.
+    #[cfg(feature = "plots")]
+    pub(crate) fn times(&self) -> Table<'_> {
         let plain = KEY.into_iter().chain(["beta", "seed", "largest_barrier"]).map(Column::new);
         let columns = plain.chain(["convergence_time", "star", "theorem_time"].map(Column::wide));
         Table::new(columns.collect(), self.settings.len() * self.games, |row| {

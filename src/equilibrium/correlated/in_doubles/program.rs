@@ -3,67 +3,10 @@
 //! The objective c lies in [1, 2], so the optimum has Σσ = 1. Unlike that equation, the inequality
 //! stays feasible when most profiles are left out. G is never stored.
 
-use super::Correlation;
+use crate::equilibrium::correlated::constraint::Constraint;
 use crate::equilibrium::doubles::{to_unit_range, unit_shortfalls};
-use crate::error::{Error, Result};
 use crate::game::{Game, Shape};
-use crate::limits;
 use crate::number::Exact;
-
-/// `player` gains nothing by playing `to` when she is told `from`, or, without one, whatever she is told.
-#[derive(Clone, Copy)]
-pub(super) struct Constraint {
-    pub player: usize,
-    from: Option<usize>,
-    to: usize,
-}
-
-impl Constraint {
-    /// Each profile in which the deviation applies, and the profile that it leads to.
-    pub fn moves(self, shape: &Shape) -> impl Iterator<Item = (usize, usize)> {
-        let told = self.from.map_or(0..shape.counts()[self.player], |from| from..from + 1);
-        let lines = shape.lines(self.player);
-        lines.flat_map(move |line| told.clone().map(move |from| (line.profile(from), line.profile(self.to))))
-    }
-}
-
-fn count_constraints(shape: &Shape, correlation: Correlation) -> usize {
-    let per_player = |&count: &usize| if correlation == Correlation::Fine { count * (count - 1) } else { count };
-    shape.counts().iter().map(per_player).sum()
-}
-
-/// Whether the program is solved only if the part of it that matters is sparse.
-pub(super) fn is_large(shape: &Shape, correlation: Correlation) -> bool {
-    count_constraints(shape, correlation).min(shape.profiles()) > limits::LP_DENSE
-}
-
-pub(super) fn constraints(shape: &Shape, correlation: Correlation) -> Result<Vec<Constraint>> {
-    let coefficients = shape.profiles() as f64 * shape.counts().iter().sum::<usize>() as f64;
-    let count = count_constraints(shape, correlation);
-    if count > limits::LP_CONSTRAINTS || coefficients > limits::LP_COEFFICIENTS {
-        return Err(Error::Limit(format!(
-            "the linear program has {count} constraints and {coefficients:.0e} coefficients; the limits are {} and {:.0e}",
-            limits::LP_CONSTRAINTS,
-            limits::LP_COEFFICIENTS
-        )));
-    }
-    let mut constraints = Vec::with_capacity(count);
-    for (player, &actions) in shape.counts().iter().enumerate() {
-        for to in 0..actions {
-            match correlation {
-                Correlation::Coarse => constraints.push(Constraint { player, from: None, to }),
-                Correlation::Fine => {
-                    constraints.extend((0..actions).filter(|&from| from != to).map(|from| Constraint {
-                        player,
-                        from: Some(from),
-                        to,
-                    }))
-                }
-            }
-        }
-    }
-    Ok(constraints)
-}
 
 pub(super) struct Program<'a> {
     shape: &'a Shape,
