@@ -26,6 +26,8 @@ mod linalg;
 
 mod markov;
 
+mod solve;
+
 pub mod chain;
 pub mod game;
 

@@ -1,0 +1,118 @@
+//! The second opinion: textbook methods on the full matrix, which use no structure and no formula for the law.
+//!
+//! They share only arithmetic and dense products with the fast solvers. Run them in [`Wide`] or
+//! [`Big`](crate::number::Big), in which nothing underflows. Each counts its roundings; here the count gives a
+//! likely error, and in `certify` a proved one.
+
+pub(super) mod clock;
+pub(super) mod counted;
+pub(super) mod elimination;
+pub(super) mod graph;
+pub(super) mod network;
+pub(super) mod norm;
+pub(super) mod powers;
+pub(super) mod search;
+pub(super) mod squares;
+#[cfg(test)]
+mod tests;
+
+use std::sync::OnceLock;
+
+use ndarray::ArrayView2;
+
+use self::counted::{Counted, unit};
+use self::graph::Graph;
+pub use self::powers::Powers;
+use crate::chain::Reversal;
+use crate::error::Result;
+use crate::linalg::{Kernel, Sparse};
+use crate::number::{Scalar, Wide};
+
+/// How far off a move is taken to be, in roundings that may all point one way.
+const MOVE_ROUNDINGS: f64 = 2.0;
+
+/// A value and its error, which is relative in each entry, except from [`Powers`].
+#[derive(Clone, Debug)]
+pub struct Estimate<T> {
+    pub value: T,
+    pub error: Wide,
+}
+
+/// A chain, as its full matrix.
+pub struct Dense<S> {
+    moves: Sparse<S>,
+    continuous: bool,
+    bits: usize,
+    graph: Graph,
+    law: OnceLock<Counted<Vec<S>>>,
+    powers: OnceLock<Powers<S>>,
+}
+
+impl<S: Kernel> Dense<S> {
+    /// The chain with the `moves` that its source gave at a precision of `bits`.
+    pub fn new(moves: Sparse<S>, continuous: bool, bits: usize) -> Self {
+        let graph = Graph::new(&moves, continuous);
+        Self { moves, continuous, bits, graph, law: OnceLock::new(), powers: OnceLock::new() }
+    }
+
+    /// The stationary law. Undefined if there are several closed classes.
+    pub fn law(&self) -> Result<Estimate<Vec<S>>> {
+        Ok(self.estimate(self.counted_law()?.clone()))
+    }
+
+    /// The law on one closed `class`, whose states ascend. It has an entry for every state of the chain.
+    pub fn class_law(&self, class: &[usize]) -> Result<Estimate<Vec<S>>> {
+        Ok(self.estimate(elimination::law(&self.moves, class)?))
+    }
+
+    /// The mean time from each state to the first of `targets`; `None` where they may never be reached.
+    pub fn hitting_times(&self, targets: &[usize]) -> Result<Estimate<Vec<Option<S>>>> {
+        Ok(self.estimate(elimination::hitting_times(&self.moves, &self.graph, targets)?))
+    }
+
+    /// `[group][state]`: the chance that from `state` the first of the disjoint `groups` to be entered is `group`.
+    pub fn first_hit(&self, groups: &[Vec<usize>]) -> Result<Estimate<Vec<Vec<S>>>> {
+        Ok(self.estimate(elimination::first_hit(&self.moves, &self.graph, groups)?))
+    }
+
+    /// 1 − the second eigenvalue of (P + P*)/2 or of PP*. In continuous time, the gap of −(Q + Q*)/2.
+    pub fn gap(&self, of: Reversal) -> Result<Estimate<S>> {
+        self.graph.require_gap(of == Reversal::Multiplicative)?;
+        Ok(self.estimate(network::gap(&self.moves, self.counted_law()?, of, self.bits)?))
+    }
+
+    /// The powers of the matrix, which are kept.
+    pub fn powers(&self) -> Result<&Powers<S>> {
+        memoised(&self.powers, || Powers::new(&self.moves, self.continuous, self.bits))
+    }
+
+    fn counted_law(&self) -> Result<&Counted<Vec<S>>> {
+        memoised(&self.law, || elimination::law(&self.moves, self.graph.only_class()?))
+    }
+
+    fn estimate<T>(&self, Counted { value, roundings, sensitivity }: Counted<T>) -> Estimate<T> {
+        Estimate { value, error: likely_error(roundings, sensitivity, self.bits) }
+    }
+}
+
+/// ‖`matrix`‖₂, for entries that are taken as exact.
+pub fn spectral_norm<S: Kernel>(matrix: ArrayView2<S>, bits: usize) -> Result<Estimate<S>> {
+    elimination::require_room::<S>(matrix.nrows().max(matrix.ncols()), 40.0, 5.0)?;
+    let norm = norm::spectral_norm(matrix, bits)?;
+    Ok(Estimate { value: norm.value, error: likely_error(norm.roundings, 0.0, bits) })
+}
+
+/// Roundings of either sign add up like the square root of their count (Higham and Mary's model), and 4u is about
+/// ten standard deviations of one. Equal moves are rounded alike, so their errors are added in full.
+fn likely_error(roundings: f64, sensitivity: f64, bits: usize) -> Wide {
+    unit(bits) * Wide::from_f64(4.0 * roundings.sqrt() + sensitivity * MOVE_ROUNDINGS)
+}
+
+/// The value in `cell`, computed if need be. Nobody waits for another thread, which under rayon could deadlock.
+pub(super) fn memoised<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+    if let Some(value) = cell.get() {
+        return Ok(value);
+    }
+    let value = compute()?;
+    Ok(cell.get_or_init(|| value))
+}
