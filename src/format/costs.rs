@@ -5,8 +5,9 @@ use std::path::Path;
 use ndarray::Array2;
 
 use super::grid::Grid;
+use super::json::Part;
 use super::sheet::{Row, Sheet};
-use super::text::{decode_lines, is_json, parse_json, quoted};
+use super::text::{decode_lines, is_json, quoted};
 use super::{npy, read_with};
 use crate::error::{Error, Result};
 use crate::number::Real;
@@ -19,13 +20,23 @@ pub fn read_costs(path: &Path) -> Result<Array2<f64>> {
             return npy::parse(bytes)?.into_dimensionality().map_err(no_table);
         }
         let text = decode_lines(bytes)?;
-        let rows: Vec<Vec<f64>> = if is_json(&text) { parse_json(&text)? } else { table(&text)? };
+        let rows: Vec<Vec<f64>> = if is_json(&text) { lists(&text)? } else { table(&text)? };
         let width = rows.first().map_or(0, Vec::len);
         match rows.iter().position(|row| row.len() != width) {
             Some(row) => Err(Error::Input(format!("round {} has {} costs, not {width}", row + 1, rows[row].len()))),
             None => Array2::from_shape_vec((rows.len(), width), rows.concat()).map_err(no_table),
         }
     })
+}
+
+fn double(text: &str) -> Result<f64> {
+    let cost = text.parse::<Real>()?.as_double();
+    cost.ok_or_else(|| Error::Input(format!("{} is past the range of a double", quoted(text))))
+}
+
+fn lists(text: &str) -> Result<Vec<Vec<f64>>> {
+    let cost = |part: Part| double(&part.name()?).map_err(|error| part.blame(error));
+    Part::whole(text).list()?.into_iter().map(|row| row.list()?.into_iter().map(cost).collect()).collect()
 }
 
 fn table(text: &str) -> Result<Vec<Vec<f64>>> {
@@ -38,9 +49,7 @@ fn table(text: &str) -> Result<Vec<Vec<f64>>> {
     let mut rows = vec![Vec::new(); grid.height];
     grid.read(|round, column, cell| {
         if Some(grid.columns[column]) != clock {
-            let cost = sheet.number(cell)?.parse::<Real>()?.as_double();
-            rows[round]
-                .push(cost.ok_or_else(|| Error::Input(format!("{} is past the range of a double", quoted(cell))))?);
+            rows[round].push(double(&sheet.number(cell)?)?);
         }
         Ok(())
     })?;

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde_json::Value;
-
+use super::json::{Object, Part};
 use super::law::expected_law;
 use super::sheet::{Row, Sheet, keyword};
-use super::text::{decode_lines, is_json, json_leaves, parse_saved, require_modest_exponents};
+use super::text::{decode_lines, is_json, require_modest_exponents};
 use super::{npy, read_with};
 use crate::dynamics::RuleName;
 use crate::error::{Error, Result};
@@ -80,7 +79,7 @@ impl Columns {
         }
         let text = decode_lines(bytes)?;
         if is_json(&text) {
-            Self::from_json(&parse_saved(&text)?, states)
+            Self::from_json(Part::whole(&text), states)
         } else {
             Self::from_sheet(&Sheet::new(&text, false, limits::PROFILES)?, states)
         }
@@ -103,24 +102,26 @@ impl Columns {
         Ok(Self { columns, rows, is_named: false, skipped: Vec::new() })
     }
 
-    fn from_json(json: &Value, states: &States) -> Result<Self> {
-        let points = json["curve"].as_array().or(json.as_array());
-        let points = points.ok_or_else(|| Error::Input("it has no list under `curve`".into()))?;
-        let Some(first) = points.first().and_then(Value::as_object) else {
-            return Self::bare(points.iter().map(json_leaves).collect(), states);
+    fn from_json(json: Part, states: &States) -> Result<Self> {
+        let points = if json.is_list() { json } else { json.object()?.in_known_format()?.require("curve")? }.list()?;
+        let Some(first) = points.first().filter(|point| point.is_object()) else {
+            return Self::bare(points.into_iter().map(Part::leaves).collect::<Result<_>>()?, states);
         };
-        let keys: Vec<&str> = first.keys().map(String::as_str).filter(|key| named(key) != Column::Other).collect();
-        let cell = |value: &Value| if value.is_null() { String::new() } else { json_leaves(value).concat() };
-        let law = |point: &Value| point.get("law").map(json_leaves).unwrap_or_default();
-        let rows = points.iter().map(|point| keys.iter().map(|&key| cell(&point[key])).chain(law(point)).collect());
-        let masses = fields_then_masses().skip(CurvePoint::FIELDS.len()).take(law(&points[0]).len());
+        let first = first.object()?;
+        let (keys, unread): (Vec<&str>, Vec<&str>) =
+            first.members.iter().map(|(key, _)| key.as_str()).partition(|key| named(key) != Column::Other);
+        let leaves = |point: &Object, key: &str| point.get(key)?.map_or(Ok(Vec::new()), Part::leaves);
+        let row = |point: Part| {
+            let point = point.object()?;
+            let cells = keys.iter().map(|key| Ok(leaves(&point, key)?.concat())).collect::<Result<Vec<_>>>()?;
+            Ok([cells, leaves(&point, "law")?].concat())
+        };
+        let masses = fields_then_masses().skip(CurvePoint::FIELDS.len()).take(leaves(&first, "law")?.len());
         Ok(Self {
             columns: keys.iter().map(|key| named(key)).chain(masses).collect(),
-            rows: rows.collect(),
+            rows: points.into_iter().map(row).collect::<Result<_>>()?,
             is_named: true,
-            skipped: skipped(
-                first.keys().map(String::as_str).filter(|&key| key != "law" && named(key) == Column::Other),
-            ),
+            skipped: skipped(unread.into_iter().filter(|&key| key != "law")),
         })
     }
 

@@ -74,7 +74,7 @@ impl AnyGame {
     pub fn to_json(&self) -> String {
         let mut bytes = Vec::new();
         json::write_game(self, &mut bytes).expect("writing to memory does not fail");
-        String::from_utf8_lossy(&bytes).into()
+        String::from_utf8_lossy_owned(bytes)
     }
 
     /// Writes the game to `path` (standard output for `-`) in the format that its extension names,

@@ -1,7 +1,5 @@
 //! What the formats of text share.
 
-use serde_json::Value;
-
 use super::decode;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -35,12 +33,6 @@ pub(crate) fn parse_json<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result
     serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))
 }
 
-/// A saved result, or JSON from other code.
-pub(crate) fn parse_saved(text: &str) -> Result<Value> {
-    let saved: Value = parse_json(text)?;
-    require_format(saved["format"].as_u64()).map(|()| saved)
-}
-
 /// Refuses a file that states a later version of our format.
 pub(crate) fn require_format(stated: Option<u64>) -> Result<()> {
     match stated {
@@ -48,15 +40,6 @@ pub(crate) fn require_format(stated: Option<u64>) -> Result<()> {
             "it is in format {version}, but this program reads format {FORMAT_VERSION}\nhelp: update logitchain"
         ))),
         _ => Ok(()),
-    }
-}
-
-/// The numbers and strings of nested lists, in order, as text.
-pub(crate) fn json_leaves(value: &Value) -> Vec<String> {
-    match value {
-        Value::Array(items) => items.iter().flat_map(json_leaves).collect(),
-        Value::String(text) => vec![text.clone()],
-        other => vec![other.to_string()],
     }
 }
 
@@ -83,7 +66,7 @@ pub(crate) fn line_at(text: &str, offset: usize) -> String {
 
 /// The line of `word`, which is a slice of `text`.
 pub(crate) fn line_of(text: &str, word: &str) -> String {
-    line_at(text, word.as_ptr().addr() - text.as_ptr().addr())
+    line_at(text, text.substr_range(word).map_or(0, |range| range.start))
 }
 
 /// `word` in backticks, cut short if it would flood a message.

@@ -48,7 +48,7 @@ fn the_default_beta_is_scaled_rounded_up_and_never_negative() {
 #[test]
 fn only_the_named_fields_are_computed() {
     let result = run(&format!("analyze {PLANTED} --rule Metropolis --only hitting-time,gap --json --verbose"));
-    assert_eq!(keys(&result.json()["rules"][0]), ["rule", "beta", "gap", "hitting_time"]);
+    assert_eq!(keys(&result.json()["rules"][0]), ["beta", "gap", "hitting_time", "rule"]);
     assert!(result.stderr.contains("metropolis: gap") && !result.stderr.contains("mixing"));
 }
 

@@ -1,5 +1,6 @@
 //! Parts of a JSON text that know where they stand, so that every error has a line and a column.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -8,24 +9,73 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
+use crate::format::text::require_format;
 use crate::number::{Exact, parse_exact};
 
 /// One JSON value within a text, not yet parsed.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(crate) struct Part<'a> {
     whole: &'a str,
     text: &'a str,
 }
 
 /// The members of an object, in their order.
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     part: Part<'a>,
     pub members: Vec<(String, Part<'a>)>,
 }
 
+/// A piece of nested lists.
+pub(super) enum Token<'a> {
+    Open(Part<'a>),
+    Close(Part<'a>),
+    Comma,
+    /// Anything but a list.
+    Leaf(Part<'a>),
+}
+
 impl<'a> Part<'a> {
+    /// Only its [list](Self::list) and its [object](Self::object) are checked to be JSON.
     pub fn whole(text: &'a str) -> Self {
         Self { whole: text, text: text.trim() }
+    }
+
+    pub fn is_object(self) -> bool {
+        self.text.starts_with('{')
+    }
+
+    pub fn is_null(self) -> bool {
+        self.text == "null"
+    }
+
+    /// The pieces of nested lists that are known to be JSON. The parser would round their numbers to doubles.
+    pub(super) fn tokens(self) -> impl Iterator<Item = Token<'a>> {
+        let mut rest = self.text;
+        std::iter::from_fn(move || {
+            rest = rest.trim_ascii_start();
+            let first = *rest.as_bytes().first()?;
+            let length = match first {
+                b'[' | b']' | b',' => 1,
+                b'"' | b'{' => {
+                    <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(rest)).ok()?.get().len()
+                }
+                _ => rest.bytes().position(|byte| matches!(byte, b',' | b']' | ..=b' ')).unwrap_or(rest.len()),
+            };
+            let part = Self { whole: self.whole, text: &rest[..length] };
+            rest = &rest[length..];
+            Some(match first {
+                b'[' => Token::Open(part),
+                b']' => Token::Close(part),
+                b',' => Token::Comma,
+                _ => Token::Leaf(part),
+            })
+        })
+    }
+
+    /// The numbers and strings of nested lists, in order, as text.
+    pub fn leaves(self) -> Result<Vec<String>> {
+        let leaf = |token| if let Token::Leaf(part) = token { Some(part.name()) } else { None };
+        self.tokens().filter_map(leaf).collect()
     }
 
     pub fn is_list(self) -> bool {
@@ -41,7 +91,7 @@ impl<'a> Part<'a> {
         self.parse_with(PhantomData).map_err(|error| self.explain(&error))
     }
 
-    pub fn parse_with<S: DeserializeSeed<'a>>(self, seed: S) -> serde_json::Result<S::Value> {
+    fn parse_with<S: DeserializeSeed<'a>>(self, seed: S) -> serde_json::Result<S::Value> {
         let mut parser = serde_json::Deserializer::from_str(self.text);
         let value = seed.deserialize(&mut parser)?;
         parser.end().map(|()| value)
@@ -60,16 +110,21 @@ impl<'a> Part<'a> {
 
     /// A string, or a number as it was written.
     pub fn name(self) -> Result<String> {
-        if self.text.starts_with(|first: char| first == '-' || first.is_ascii_digit()) {
-            return Ok(self.text.into());
+        self.word().map(Cow::into_owned).map_err(|error| self.blame(error))
+    }
+
+    /// [`Self::name`] with no copy of a number, and no place in an error.
+    pub(super) fn word(self) -> Result<Cow<'a, str>> {
+        match self.text.as_bytes().first() {
+            Some(b'-' | b'0'..=b'9') => Ok(self.text.into()),
+            Some(b'"') => serde_json::from_str::<String>(self.text).map(Cow::from).map_err(|_| self.is_not("text")),
+            _ => Err(self.is_not("a string or a number")),
         }
-        self.require('"', "a string or a number")?;
-        self.parse()
     }
 
     /// A number, or a string such as `"1/3"`.
     pub fn exact(self) -> Result<Exact> {
-        parse_exact(&self.name()?).map_err(|error| self.blame(error))
+        self.word().and_then(|text| parse_exact(&text)).map_err(|error| self.blame(error))
     }
 
     /// A whole number that is not negative.
@@ -92,13 +147,8 @@ impl<'a> Part<'a> {
         error.at(self.place(0))
     }
 
-    /// `error`, placed where the parser stopped.
-    pub fn blame_at(self, stop: &serde_json::Error, error: Error) -> Error {
-        error.at(self.place(self.offset(stop)))
-    }
-
     /// The parser's error in our words, placed in the whole text.
-    pub fn explain(self, error: &serde_json::Error) -> Error {
+    fn explain(self, error: &serde_json::Error) -> Error {
         let rest = &self.text[self.offset(error)..];
         let word = rest.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
         let message = error.to_string();
@@ -107,15 +157,16 @@ impl<'a> Part<'a> {
             _ if error.is_eof() => "the JSON ends too early".into(),
             _ => message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).into(),
         };
-        self.blame_at(error, Error::Input(cause))
+        Error::Input(cause).at(self.place(self.offset(error)))
     }
 
     fn require(self, opening: char, what: &str) -> Result<()> {
-        if self.text.starts_with(opening) {
-            return Ok(());
-        }
+        if self.text.starts_with(opening) { Ok(()) } else { Err(self.blame(self.is_not(what))) }
+    }
+
+    fn is_not(self, what: &str) -> Error {
         let found: String = self.text.lines().next().unwrap_or("nothing").chars().take(20).collect();
-        Err(self.error(format!("expected {what}, found `{found}`")))
+        Error::Input(format!("expected {what}, found `{found}`"))
     }
 
     fn inner(self, raw: &'a RawValue) -> Self {
@@ -128,7 +179,7 @@ impl<'a> Part<'a> {
     }
 
     fn place(self, offset: usize) -> String {
-        let before = &self.whole[..self.text.as_ptr().addr() - self.whole.as_ptr().addr() + offset];
+        let before = &self.whole[..self.whole.substr_range(self.text).map_or(0, |range| range.start) + offset];
         let column = before.chars().rev().take_while(|&letter| letter != '\n').count();
         format!("line {}, column {}", before.matches('\n').count() + 1, column + 1)
     }
@@ -140,8 +191,13 @@ impl<'a> Object<'a> {
         let mut found = self.members.iter().filter(|(name, _)| name.trim().eq_ignore_ascii_case(key));
         match (found.next(), found.next()) {
             (_, Some((_, again))) => Err(again.error(format!("`{key}` is given twice"))),
-            (first, None) => Ok(first.map(|(_, part)| *part).filter(|part| part.text != "null")),
+            (first, None) => Ok(first.map(|(_, part)| *part).filter(|part| !part.is_null())),
         }
+    }
+
+    /// Refuses an object that states a later version of our format.
+    pub fn in_known_format(self) -> Result<Self> {
+        require_format(self.get("format")?.and_then(|part| part.parse().ok())).map(|()| self)
     }
 
     /// Refuses a member that is none of `keys` and no remark, since it may be one of them misspelt.

@@ -7,7 +7,7 @@ use super::document::{Object, Part};
 use super::tensor::Tensor;
 use crate::error::{Error, Result};
 use crate::format::read_with;
-use crate::format::text::{decode_exact, require_format};
+use crate::format::text::decode_exact;
 use crate::game::{AnyGame, Game, Sense, Shape, Table};
 use crate::number::Exact;
 
@@ -37,8 +37,7 @@ pub(super) fn read(document: Part<'_>) -> Result<AnyGame> {
     if document.is_list() {
         return Err(document.error(format!("a bare list does not say whose payoffs it holds\n{EXAMPLE}")));
     }
-    let object = document.object()?;
-    require_format(object.get("format")?.and_then(|part| part.parse().ok()))?;
+    let object = document.object()?.in_known_format()?;
     let mut given = Vec::new();
     for key in ["potential", "utilities", "costs"].into_iter().chain(COMPACT_FORMS.iter().map(|(key, _)| *key)) {
         given.extend(object.get(key)?.map(|_| key));

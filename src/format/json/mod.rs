@@ -9,13 +9,13 @@ mod tensor;
 mod write;
 
 pub use game::read_noise;
-pub(crate) use write::game as write_game;
+pub(super) use write::game as write_game;
 
 use super::text::decode_exact;
 use super::{GameFormat, decode};
 use crate::error::Result;
 use crate::game::AnyGame;
-use document::Part;
+pub(super) use document::{Object, Part};
 
 pub(crate) const FORMAT: GameFormat = GameFormat {
     extensions: &["json"],

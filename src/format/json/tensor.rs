@@ -1,11 +1,6 @@
 //! Nested lists of exact numbers, read in one pass and with no tree in between.
 
-use std::fmt;
-
-use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-
-use super::document::Part;
+use super::document::{Part, Token};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, parse_exact};
@@ -24,15 +19,23 @@ impl Tensor {
             return Err(part.blame(Error::Limit(format!("{name} has {entries} profiles; the limit is {limit}"))));
         }
         let mut reader = Reader { values: Vec::with_capacity(entries), ..Reader::default() };
-        match (part.parse_with(&mut reader), reader.failure) {
-            (Ok(()), _) => Ok(Self { sizes: reader.sizes.into_iter().flatten().collect(), values: reader.values }),
-            (Err(stop), None) => Err(part.explain(&stop)),
-            (Err(stop), Some(failure @ Error::Limit(_))) => Err(part.blame_at(&stop, failure.at(name))),
-            (Err(stop), Some(failure)) => {
-                let indices: String = reader.path.iter().map(|index| format!("[{index}]")).collect();
-                Err(part.blame_at(&stop, failure.at(format_args!("{name}{indices}"))))
-            }
+        for token in part.tokens() {
+            let (at, step) = match token {
+                Token::Open(at) => (at, reader.open()),
+                Token::Close(at) => (at, reader.close()),
+                Token::Leaf(at) => (at, at.word().and_then(|text| reader.push(parse_exact(&text)?))),
+                Token::Comma => {
+                    reader.path.last_mut().into_iter().for_each(|index| *index += 1);
+                    continue;
+                }
+            };
+            step.map_err(|failure| {
+                let path = if matches!(failure, Error::Limit(_)) { &[] } else { &reader.path[..] };
+                let indices: String = path.iter().map(|index| format!("[{index}]")).collect();
+                at.blame(failure.at(format_args!("{name}{indices}")))
+            })?;
         }
+        Ok(Self { sizes: reader.sizes.into_iter().flatten().collect(), values: reader.values })
     }
 }
 
@@ -43,22 +46,17 @@ struct Reader {
     values: Vec<Exact>,
     /// The indices of the entry that is being read.
     path: Vec<usize>,
-    /// Our own error, which the parser can carry only as text.
-    failure: Option<Error>,
+    /// Whether the last list that was opened has no entry yet.
+    is_empty: bool,
 }
 
-type Step<E> = std::result::Result<(), E>;
-
 impl Reader {
-    fn check<E: de::Error>(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Step<E> {
-        step(self).map_err(|error| E::custom(self.failure.insert(error)))
-    }
-
     fn push(&mut self, value: Exact) -> Result<()> {
         if self.path.len() != self.sizes.len() {
             return Err(Error::Input("the table is ragged: this is a number, where others are lists".into()));
         }
         self.values.push(value);
+        self.is_empty = false;
         Ok(())
     }
 
@@ -73,60 +71,16 @@ impl Reader {
             self.sizes.push(None);
         }
         self.path.push(0);
+        self.is_empty = true;
         Ok(())
     }
 
     fn close(&mut self) -> Result<()> {
-        let length = self.path.pop().unwrap_or(0);
+        let length = self.path.pop().unwrap_or(0) + 1;
         match *self.sizes[self.path.len()].get_or_insert(length) {
-            _ if length == 0 => Err(Error::Input("the list is empty".into())),
+            _ if self.is_empty => Err(Error::Input("the list is empty".into())),
             usual if usual == length => Ok(()),
             usual => Err(Error::Input(format!("the table is ragged: this list has length {length}, not {usual}"))),
         }
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for &mut Reader {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Step<D::Error> {
-        from.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for &mut Reader {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a finite number or a list")
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Step<E> {
-        self.check(|reader| reader.push(value.into()))
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Step<E> {
-        self.check(|reader| reader.push(value.into()))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Step<E> {
-        self.check(|reader| reader.push(parse_exact(text)?))
-    }
-
-    /// With `arbitrary_precision`, serde_json hands over the text of any other number as a map.
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Step<A::Error> {
-        match serde_json::Number::deserialize(de::value::MapAccessDeserializer::new(map)) {
-            Ok(number) => self.visit_str(number.as_str()),
-            Err(_) => Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
-        }
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Step<A::Error> {
-        let depth = self.path.len();
-        self.check(Reader::open)?;
-        while list.next_element_seed(&mut *self)?.is_some() {
-            self.path[depth] += 1;
-        }
-        self.check(Reader::close)
     }
 }

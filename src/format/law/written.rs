@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use super::index::Index;
 use crate::error::{Error, Result};
+use crate::format::json::Part;
 use crate::format::names::count_up_from;
 use crate::format::npy;
 use crate::format::sheet::{Row, Sheet, keyword, label};
@@ -41,7 +40,7 @@ impl Written {
         }
         let text = text::decode_lines(bytes)?;
         if text::is_json(&text) {
-            return Self::from_json(&text::parse_saved(&text)?);
+            return Self::from_json(Part::whole(&text));
         }
         let sheet = Sheet::new(&text, false, limits::PROFILES)?;
         Self::from_named_table(&sheet, states).unwrap_or_else(|| Self::from_sheet(&sheet, states))
@@ -75,17 +74,27 @@ impl Written {
         })
     }
 
-    fn from_json(json: &Value) -> Result<Self> {
-        let mut keys = MASSES.iter().chain(&OTHER_VALUES);
-        let (key, parts) = match (keys.find(|&&key| json[key].is_array()), json["classes"].as_array()) {
-            _ if json.is_array() => return Ok(Self { texts: text::json_leaves(json), ..Self::default() }),
-            (Some(key), _) => (*key, std::slice::from_ref(json)),
-            (None, Some(classes)) => ("stationary", &classes[..]),
+    fn from_json(json: Part) -> Result<Self> {
+        if json.is_list() {
+            let texts = json.list()?.into_iter().map(Part::leaves).collect::<Result<Vec<_>>>()?;
+            return Ok(Self { texts: texts.concat(), ..Self::default() });
+        }
+        let object = json.object()?.in_known_format()?;
+        let list = |key: &str| object.get(key).ok().flatten().filter(|part| part.is_list());
+        let (key, parts) = match (MASSES.iter().chain(&OTHER_VALUES).find(|key| list(key).is_some()), list("classes")) {
+            (Some(key), _) => (*key, vec![object]),
+            (None, Some(classes)) => {
+                ("stationary", classes.list()?.into_iter().map(Part::object).collect::<Result<_>>()?)
+            }
             (None, None) => return Err(Error::Input("it has no list under `stationary`, `law` or `counts`".into())),
         };
-        let texts: Vec<String> = parts.iter().flat_map(|part| text::json_leaves(&part[key])).collect();
-        let named = parts.iter().filter_map(|part| part["states"].as_array()).flatten();
-        let labels: Vec<Vec<String>> = named.map(text::json_leaves).collect();
+        let (mut texts, mut labels) = (Vec::new(), Vec::new());
+        for part in parts {
+            texts.extend(part.require(key)?.leaves()?);
+            for state in part.get("states")?.filter(|states| states.is_list()).map_or(Ok(Vec::new()), Part::list)? {
+                labels.push(state.leaves()?);
+            }
+        }
         let labels = if labels.len() == texts.len() { labels } else { Vec::new() };
         Ok(Self { texts, labels, headed: None, are_masses: MASSES.contains(&key) })
     }

@@ -1,13 +1,13 @@
 //! A matrix in JSON: a list of rows, PyDTMC's list of moves, or what `matrix --json` prints.
 
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::list::Moves;
 use crate::chain::{Listing, Matrix, MatrixOptions, StateNames, require_square};
 use crate::error::{Error, Result};
-use crate::format::text::{json_leaves, parse_json, require_format};
+use crate::format::json::Part;
+use crate::format::text::{parse_json, require_format};
 
 #[derive(Deserialize)]
 struct Move<'a> {
@@ -20,7 +20,8 @@ struct Move<'a> {
 #[derive(Deserialize)]
 struct Saved<'a> {
     format: Option<u64>,
-    states: Option<Vec<Value>>,
+    #[serde(borrow)]
+    states: Option<Vec<&'a RawValue>>,
     #[serde(borrow)]
     matrix: Option<Vec<Vec<&'a RawValue>>>,
 }
@@ -31,7 +32,10 @@ impl Saved<'_> {
         let missing = || Error::Input("it has no `matrix`\nhelp: if it is a game, leave out --matrix".into());
         let matrix = from_rows(&self.matrix.ok_or_else(missing)?, options)?;
         match self.states {
-            Some(states) => matrix.with_names(states.iter().map(|state| json_leaves(state).join(",")).collect()),
+            Some(states) => {
+                let name = |state: &RawValue| Ok(Part::whole(state.get()).leaves()?.join(","));
+                matrix.with_names(states.into_iter().map(name).collect::<Result<_>>()?)
+            }
             None => Ok(matrix),
         }
     }

@@ -45,6 +45,6 @@ fn declarations(text: &str) -> Result<(HashMap<&str, &str>, &str)> {
     let names =
         first.split_whitespace().map(|word| word.split_once('=').map(|(key, name)| (key, name.trim_matches('"'))));
     let malformed = || Error::Input("expected the labels, as `0=\"init\" …` or between #DECLARATION and #END".into());
-    let end = first.as_ptr().addr() - text.as_ptr().addr() + first.len();
+    let end = text.substr_range(first).map_or(0, |range| range.end);
     Ok((names.collect::<Option<_>>().ok_or_else(malformed)?, &text[end..]))
 }

@@ -121,7 +121,7 @@ impl User {
         if let Some(unknown) = usable.last().filter(|&&last| last >= resources.len()) {
             return Err(Error::Input(format!("resource {unknown} is not among the {} resources", resources.len())));
         }
-        match self.strategies.iter().flat_map(|strategy| strategy.windows(2)).find(|pair| pair[0] == pair[1]) {
+        match self.strategies.iter().flat_map(|strategy| strategy.array_windows()).find(|[a, b]| a == b) {
             Some(pair) => Err(Error::Input(format!("a strategy lists `{}` twice", resources[pair[0]].name))),
             None => Ok(usable),
         }

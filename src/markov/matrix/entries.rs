@@ -37,8 +37,8 @@ pub(super) struct Entries {
 impl Entries {
     pub fn listed(states: usize, mut listing: Listing) -> Self {
         let starts = listing.sort(states);
-        let row_sum = |span: &[usize]| sum(listing.entries[span[0]..span[1]].iter().map(|entry| entry.value));
-        let sums = starts.windows(2).map(row_sum).collect();
+        let row_sum = |&[start, end]: &[usize; 2]| sum(listing.entries[start..end].iter().map(|entry| entry.value));
+        let sums = starts.array_windows().map(row_sum).collect();
         let facts = Facts { states, moves: distinct(&listing), detail_bits: listing.detail_bits, ..Facts::default() };
         Self { store: Store::Listed(listing, starts), sums, facts }
     }

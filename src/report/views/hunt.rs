@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::claims::{sheet, verdicts};
 use crate::error::{Error, Result};
-use crate::format::json;
 use crate::report::{Block, Cell, Report, Table};
 use crate::study::{Hunt, Notes};
 
@@ -16,16 +15,16 @@ use crate::study::{Hunt, Notes};
 pub struct HuntReport<'a> {
     #[serde(flatten)]
     hunt: &'a Hunt,
-    game: Value,
+    game: Box<RawValue>,
     command: String,
 }
 
 impl<'a> HuntReport<'a> {
     /// `file` is where the game was written. Without one, the command carries the game itself.
     pub fn new(hunt: &'a Hunt, file: Option<&Path>) -> Result<Self> {
-        let mut bytes = Vec::new();
-        json::write_game(&hunt.game, &mut bytes)?;
-        let game: Value = serde_json::from_slice(&bytes).map_err(|error| Error::Input(error.to_string()))?;
+        // No name in a hunt's games has a space.
+        let game = hunt.game.to_json().split_whitespace().collect();
+        let game = RawValue::from_string(game).map_err(|error| Error::Input(error.to_string()))?;
         let arguments = hunt.arguments.join(" ");
         let command = match file {
             Some(path) => format!("logitchain check {} {arguments}", shell_word(&path.to_string_lossy())),
