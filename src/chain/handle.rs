@@ -106,6 +106,11 @@ impl Chain {
         Ok(digits)
     }
 
+    #[cfg(test)]
+    pub(crate) fn source(&self) -> Arc<dyn crate::markov::source::AnySource> {
+        self.problem().source.clone()
+    }
+
     pub(super) fn problem(&self) -> &Problem {
         &self.kept.double.problem
     }

@@ -86,7 +86,7 @@ impl Objective {
         }
     }
 
-    pub(super) fn require_states(&self, states: usize) -> Result<()> {
+    pub(crate) fn require_states(&self, states: usize) -> Result<()> {
         if self.values.len() == states {
             return Ok(());
         }
@@ -94,12 +94,12 @@ impl Objective {
     }
 
     /// What a regret is measured in: the range, or 1 if the values are constant.
-    pub(super) fn unit(&self) -> Exact {
+    pub(crate) fn unit(&self) -> Exact {
         if self.range.is_zero() { Exact::ONE } else { self.range.clone() }
     }
 
     /// Each state's regret in [`Self::unit`]s, so within [0, 1].
-    pub(super) fn regrets<S: Scalar>(&self, bits: usize) -> Vec<S> {
+    pub(crate) fn regrets<S: Scalar>(&self, bits: usize) -> Vec<S> {
         let unit = S::Ranged::from_exact(&self.unit(), bits);
         self.values.iter().map(|value| (S::Ranged::from_exact(&(&self.max - value), bits) / &unit).convert()).collect()
     }

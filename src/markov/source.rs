@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::linalg::Sparse;
-use crate::number::{Big, Exact, Scalar, Wide};
+use crate::number::{Big, Enclosed, Exact, Residue, Scalar, Wide};
 
 /// What is known of a chain before any of its moves is computed.
 #[derive(Clone, Debug, Default)]
@@ -72,6 +72,6 @@ impl<S: Scalar, T: Source> SourceIn<S> for T {
     }
 }
 
-pub trait AnySource: SourceIn<f64> + SourceIn<Wide> + SourceIn<Big> {}
+pub trait AnySource: SourceIn<f64> + SourceIn<Wide> + SourceIn<Big> + SourceIn<Enclosed> + SourceIn<Residue> {}
 
 impl<T: Source> AnySource for T {}

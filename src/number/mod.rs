@@ -42,18 +42,23 @@ macro_rules! operators {
 
 mod big;
 mod decimal;
+mod enclosed;
 mod exact;
 mod interval;
 mod real;
+#[allow(dead_code, reason = "the planner does not call it yet")]
+mod residue;
 mod scalar;
 mod text;
 mod wide;
 
 pub use big::Big;
+pub(crate) use enclosed::Enclosed;
 pub(crate) use exact::serialize_optional;
 pub use exact::{Exact, IntoExact, exact_text, parse_exact, serialize_exact};
 pub use interval::Interval;
 pub use real::{Precision, Real};
+pub(crate) use residue::{Element, Equality, Field, LEAST_BITS, MOST_BITS, Residue, Size};
 pub use scalar::Scalar;
 pub(crate) use scalar::{largest, position_of_largest, position_of_least, sum};
 pub(crate) use text::{parse_scalar, printed_rounding};
