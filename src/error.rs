@@ -1,5 +1,7 @@
 //! The one error type of the library.
 
+use crate::spelling::{Mention, spell};
+
 /// A result whose error is an [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -35,6 +37,12 @@ impl Error {
             Self::Accuracy(cause) => Self::Accuracy(format!("{place}: {cause}")),
             Self::Interrupted => Self::Interrupted,
         }
+    }
+
+    /// The same error, as a fault in the value of the option `key`.
+    #[must_use]
+    pub fn at_option(self, key: &str) -> Self {
+        self.at(spell(key, Mention::Place))
     }
 }
 

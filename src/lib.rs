@@ -17,6 +17,8 @@
 
 #![warn(missing_docs)]
 
+pub mod spelling;
+
 mod error;
 pub mod interrupt;
 pub mod limits;

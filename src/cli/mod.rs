@@ -7,6 +7,7 @@ mod output;
 mod paths;
 mod plot;
 mod progress;
+mod spelling;
 mod stop;
 
 mod analyze;
@@ -121,6 +122,7 @@ impl Exit {
 }
 
 pub fn main() -> ExitCode {
+    logitchain::spelling::set(spelling::spell);
     let parsed = Cli::command().try_get_matches().and_then(|words| Ok((Cli::from_arg_matches(&words)?, words)));
     let exit = match parsed {
         Ok((cli, words)) => run(cli, &words).unwrap_or_else(|error| {

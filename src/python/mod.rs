@@ -14,6 +14,7 @@ use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
 use crate::error::Error;
+use crate::spelling::Mention;
 
 pyo3::import_exception!(logitchain._errors, InputError);
 pyo3::import_exception!(logitchain._errors, UndefinedError);
@@ -35,6 +36,12 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(_: &super::Bound<'_, super::PyModule>) -> super::PyResult<()> {
+        crate::spelling::set(super::spell);
+        Ok(())
+    }
 }
 
 impl From<Error> for PyErr {
@@ -47,6 +54,17 @@ impl From<Error> for PyErr {
             Error::Accuracy(_) => AccuracyError::new_err(message),
             Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         }
+    }
+}
+
+/// An option as a keyword.
+fn spell(key: &str, mention: Mention<'_>) -> String {
+    match mention {
+        Mention::Place => key.into(),
+        Mention::Option => format!("{key}="),
+        Mention::Switch => format!("{key}=True"),
+        Mention::With(value) if value.parse::<f64>().is_ok() => format!("{key}={value}"),
+        Mention::With(value) => format!("{key}={value:?}"),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::chain::{Chain, Law, Method, Objective, Start};
 use crate::error::{Error, Result};
 use crate::game::{Potential, SymmetricGame};
 use crate::limits;
+use crate::spelling::option_with;
 
 /// What one rule makes of a subject. Clones share their chains.
 #[derive(Clone)]
@@ -85,8 +86,10 @@ impl Model {
         let entries = self.setup.tables().map_or(0, |game| game.shape().players() * game.shape().profiles());
         if entries > limits::UNASKED_NOISE {
             let limit = limits::UNASKED_NOISE;
-            let reason =
-                format!("noise on {entries} payoffs is past the limit of {limit}\nhelp: --rule noisy lifts it");
+            let reason = format!(
+                "noise on {entries} payoffs is past the limit of {limit}\nhelp: {} lifts it",
+                option_with("rule", self.parameters.rule)
+            );
             self.full = Arc::new(OnceLock::from(Err(Error::Limit(reason))));
         }
         self

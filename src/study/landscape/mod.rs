@@ -17,6 +17,7 @@ use crate::dynamics::Resistance;
 use crate::error::{Error, Result};
 use crate::game::{Merge, Wells};
 use crate::number::{Exact, serialize_exact, serialize_optional};
+use crate::spelling::{option, switch};
 
 /// The work past which a part is left out unless it is asked for: some seconds on two cores.
 const DEFAULT_WORK: f64 = 2e11;
@@ -50,7 +51,7 @@ impl LandscapeOptions {
         if self.full || chains as f64 * (solves as f64 * solve + WORK_PER_STATE * facts.states as f64) <= DEFAULT_WORK {
             return Ok(());
         }
-        Err(Error::Limit("left out, as it is slow on a game of this size\nhelp: pass --full".into()))
+        Err(Error::Limit(format!("left out, as it is slow on a game of this size\nhelp: pass {}", switch("full"))))
     }
 }
 
@@ -176,7 +177,7 @@ impl Landscape {
             self.passages = self.notes.keep_if_affordable("passages", passages)?;
         }
         if self.passages.is_some() && count < wells.all().len() {
-            self.notes.add(format!("passages: given for the best {count} wells; --passages lists more"));
+            self.notes.add(format!("passages: given for the best {count} wells; {} lists more", option("passages")));
         }
         Ok(())
     }
