@@ -24,6 +24,8 @@ pub mod interrupt;
 pub mod limits;
 pub mod number;
 
+pub mod param;
+
 mod linalg;
 
 mod markov;
@@ -52,7 +54,8 @@ pub mod plot;
 mod python;
 
 pub use chain::{Chain, Law, Matrix, MatrixOptions, Method, Objective, Options, Start};
-pub use dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
+pub use dynamics::Rule;
+pub use dynamics::rules::{Binary, FixedShare, LogLinear, Metropolis, Noisy};
 pub use error::{Error, Result};
 pub use game::{AnyGame, Game};
 pub use number::{Exact, Precision, Real};

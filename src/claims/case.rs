@@ -6,15 +6,16 @@ use super::decay::{self, Decay};
 use super::formula::{infinity, smaller};
 use super::play::Play;
 use crate::chain::{Chain, Sparse};
-use crate::dynamics::RuleName;
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Precision, Real, Scalar};
+use crate::spelling::option_with;
 
 /// What claims are checked on: one rule's chain at one β, or a matrix. Each quantity is measured
 /// when it is first needed, and kept.
 pub struct Case {
-    rule: RuleName,
+    rule: &'static RuleSpec,
     chain: Chain,
     epsilon: Exact,
     play: Option<Play>,
@@ -73,7 +74,7 @@ pub(super) struct Kept {
 impl Case {
     /// `other` is the chain to compare with: log-linear learning at the same β, or the second of a pair.
     pub(crate) fn new(
-        rule: RuleName,
+        rule: &'static RuleSpec,
         chain: Chain,
         epsilon: Exact,
         play: Option<Play>,
@@ -84,7 +85,7 @@ impl Case {
     }
 
     /// The rule.
-    pub fn rule(&self) -> RuleName {
+    pub fn rule(&self) -> &'static RuleSpec {
         self.rule
     }
 
@@ -126,12 +127,14 @@ impl Case {
     }
 
     pub(super) fn distance_from_log_linear(&self) -> Result<Real> {
-        if self.rule == RuleName::LogLinear { Ok(Real::zero()) } else { self.matrix_distance() }
+        if self.rule == rules::LOG_LINEAR { Ok(Real::zero()) } else { self.matrix_distance() }
     }
 
     pub(super) fn other(&self) -> Result<&Self> {
         let alone = match self.rule {
-            RuleName::LogLinear => "needs a second chain, and log-linear is the one that the others are held against",
+            rule if rule == rules::LOG_LINEAR => {
+                "needs a second chain, and log-linear is the one that the others are held against"
+            }
             _ => "needs a second chain, which `compare` takes",
         };
         self.other.as_deref().ok_or_else(|| Error::Undefined(alone.into()))
@@ -172,7 +175,10 @@ impl Case {
     fn affordable(&self, products: usize) -> Result<&Chain> {
         let work = (self.chain.states() as f64).powi(3) * products as f64;
         if self.effort == Effort::Tie && work > limits::TIE_WORK {
-            return Err(Error::Limit("more digits would take long on this chain; --digits 60 computes them".into()));
+            return Err(Error::Limit(format!(
+                "more digits would take long on this chain; {} computes them",
+                option_with("digits", 60)
+            )));
         }
         Ok(&self.chain)
     }

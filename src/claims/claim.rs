@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::inequality::Inequality;
 use super::{Case, Hypothesis, Threshold};
-use crate::dynamics::RuleName;
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::Result;
 
 /// Whose a claim is, and what is known of it. `docs/claims.md` has the proofs and counterexamples.
@@ -26,24 +26,19 @@ pub enum Status {
 pub(super) enum Scope {
     /// Every chain in discrete time, a bare matrix included.
     AnyChain,
+    /// Those of every rule that plays a game in steps.
+    AnyRule,
     /// Those of these rules.
-    Rules(&'static [RuleName]),
+    Rules(&'static [&'static RuleSpec]),
 }
 
 impl Scope {
-    pub const LOG_LINEAR: Self = Self::Rules(&[RuleName::LogLinear]);
-    pub const BINARY: Self = Self::Rules(&[RuleName::Binary]);
-    pub const GIBBS: Self = Self::Rules(&[RuleName::LogLinear, RuleName::Binary]);
-    pub const FIXED_SHARE: Self = Self::Rules(&[RuleName::FixedShare]);
-    pub const NOISY: Self = Self::Rules(&[RuleName::Noisy]);
-    pub const MODIFIED: Self = Self::Rules(&[RuleName::Modified]);
-    pub const ANY_RULE: Self = Self::Rules(&[
-        RuleName::LogLinear,
-        RuleName::Binary,
-        RuleName::FixedShare,
-        RuleName::Noisy,
-        RuleName::Metropolis,
-    ]);
+    pub const LOG_LINEAR: Self = Scope::Rules(&[rules::LOG_LINEAR]);
+    pub const BINARY: Self = Scope::Rules(&[rules::BINARY]);
+    pub const GIBBS: Self = Scope::Rules(&[rules::LOG_LINEAR, rules::BINARY]);
+    pub const FIXED_SHARE: Self = Scope::Rules(&[rules::FIXED_SHARE]);
+    pub const NOISY: Self = Scope::Rules(&[rules::NOISY]);
+    pub const MODIFIED: Self = Scope::Rules(&[rules::MODIFIED]);
 }
 
 /// A statement that can be checked on one chain.
@@ -65,9 +60,10 @@ pub struct Claim {
 
 impl Claim {
     /// Whether it speaks of `rule`.
-    pub fn concerns(&self, rule: RuleName) -> bool {
+    pub fn concerns(&self, rule: &'static RuleSpec) -> bool {
         match self.scope {
-            Scope::AnyChain => rule != RuleName::Modified,
+            Scope::AnyChain => !rule.is_continuous(),
+            Scope::AnyRule => !rule.is_continuous() && !rule.is_matrix(),
             Scope::Rules(rules) => rules.contains(&rule),
         }
     }
@@ -89,6 +85,7 @@ impl Claim {
     pub(super) fn rules_in_words(&self) -> String {
         match self.scope {
             Scope::AnyChain => "chains in discrete time".into(),
+            Scope::AnyRule => "rules that play a game in steps".into(),
             Scope::Rules(rules) => rules.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "),
         }
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::claim::Scope;
 use super::formula::quotient;
 use super::inequality::{Inequality, Outcome, Relation, TIE_PRECISION};
 use super::{Case, Claim, Status};
 use crate::chain::Bracket;
-use crate::dynamics::RuleName;
+use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, serialize_optional};
 
@@ -53,7 +54,7 @@ pub struct Finding {
     /// The claim's id.
     pub id: &'static str,
     /// The rule.
-    pub rule: RuleName,
+    pub rule: &'static RuleSpec,
     /// The verdict.
     pub verdict: Verdict,
     /// The measured value. Of a bracket, it is the end that is safe for the verdict.
@@ -109,7 +110,7 @@ impl Claim {
     }
 
     /// The finding for a chain that could not be made, or that the claim does not speak of.
-    pub(crate) fn unchecked(&self, rule: RuleName, why: Error) -> Result<Finding> {
+    pub(crate) fn unchecked(&self, rule: &'static RuleSpec, why: Error) -> Result<Finding> {
         let (verdict, reason) = match why {
             Error::Undefined(reason) => (Verdict::NotApplicable, reason),
             Error::Limit(reason) | Error::Accuracy(reason) => (Verdict::Undecided, reason),
@@ -119,13 +120,16 @@ impl Claim {
     }
 
     /// The finding for a rule that the claim does not speak of.
-    pub(crate) fn beside_the_point(&self, rule: RuleName) -> Finding {
+    pub(crate) fn beside_the_point(&self, rule: &'static RuleSpec) -> Finding {
         let reason = Some(format!("the claim is about {}", self.rules_in_words()));
         Finding { reason, concerns_rule: false, ..self.blank(rule, Verdict::NotApplicable) }
     }
 
     fn evaluate(&self, case: &Case) -> Result<Inequality> {
         self.hypotheses.iter().try_for_each(|hypothesis| hypothesis.require(case))?;
+        if matches!(self.scope, Scope::AnyRule) && !case.chain().facts().ergodic {
+            return Err(Error::Undefined("needs a rule that guarantees every action a positive chance".into()));
+        }
         (self.test)(case)
     }
 
@@ -139,7 +143,7 @@ impl Claim {
         Ok(Finding { beta, ..finding }.rounded(case.precision()))
     }
 
-    fn decided(&self, rule: RuleName, mut inequality: Inequality, precision: Precision) -> Finding {
+    fn decided(&self, rule: &'static RuleSpec, mut inequality: Inequality, precision: Precision) -> Finding {
         let outcome = inequality.outcome(precision);
         let verdict = match outcome {
             Outcome::Holds => Verdict::Holds,
@@ -168,7 +172,7 @@ impl Claim {
         }
     }
 
-    fn blank(&self, rule: RuleName, verdict: Verdict) -> Finding {
+    fn blank(&self, rule: &'static RuleSpec, verdict: Verdict) -> Finding {
         Finding {
             id: self.id,
             rule,

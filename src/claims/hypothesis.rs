@@ -6,7 +6,7 @@ use std::fmt;
 use super::inequality::order;
 use super::moves::worst_imbalance;
 use super::{Case, Threshold};
-use crate::dynamics::RuleName;
+use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, Scalar, exact_text};
 
@@ -58,7 +58,7 @@ impl Hypothesis {
             Self::Reversible => not_reversible(case)?,
             Self::SmallNoise => {
                 let play = case.play()?;
-                let product = &play.beta * &play.parameter * Exact::from(2);
+                let product = &play.beta * play.values.number(&rules::NOISE_BOUND)? * Exact::from(2);
                 (product > Exact::ONE).then(|| format!("2βξ = {:.6}", Precision::Double.real(&product)))
             }
             Self::Beta(threshold) => below(threshold, case)?,
@@ -85,7 +85,7 @@ fn not_ergodic(case: &Case) -> Result<Option<String>> {
 }
 
 fn not_reversible(case: &Case) -> Result<Option<String>> {
-    if case.rule() != RuleName::Matrix {
+    if !case.rule().is_matrix() {
         return Ok((!case.chain().facts().reversible).then(|| "this one is not known to be".into()));
     }
     let worst = worst_imbalance(&case.moves()?, &case.profile_masses()?);

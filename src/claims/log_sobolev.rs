@@ -4,7 +4,7 @@ use super::Case;
 use super::formula::{infinity, larger, smaller};
 use super::inequality::Inequality;
 use crate::chain::{Bracket, Reversal};
-use crate::dynamics::RuleName;
+use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Precision, Real, Scalar, largest};
 
@@ -79,8 +79,8 @@ impl Case {
     /// action counts ρ̂ is that of the largest.
     pub(super) fn rho_of_gibbs_rule(&self) -> Result<Real> {
         let share = match self.rule() {
-            RuleName::LogLinear => 1,
-            RuleName::Binary => 2,
+            rule if rule == rules::LOG_LINEAR => 1,
+            rule if rule == rules::BINARY => 2,
             _ => return Err(Error::Undefined("the rule is neither log-linear nor binary".into())),
         };
         let (play, range) = (self.play()?, self.objective()?.range());

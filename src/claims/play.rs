@@ -9,14 +9,15 @@ use crate::chain::Objective;
 use crate::error::{Error, Result};
 use crate::game::{Counts, Game, Wells};
 use crate::number::{Exact, Real, Scalar};
+use crate::param::Values;
 
 /// A game, and the parameters of the rule that plays it.
 pub(crate) struct Play {
     pub layout: Layout,
     /// β, on the payoffs as given.
     pub beta: Exact,
-    /// The rule's other parameter: the share ξ, the noise bound ξ or the clock rate α.
-    pub parameter: Exact,
+    /// The rule's own options.
+    pub values: Values,
     /// Φ on the chain's states.
     pub objective: Result<Objective>,
     pub levels: Result<Arc<Levels>>,

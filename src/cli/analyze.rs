@@ -1,10 +1,11 @@
 //! `logitchain analyze`
 
 use logitchain::Result;
-use logitchain::study::{self, Field, RuleName};
+use logitchain::dynamics::RuleSpec;
+use logitchain::study::{self, Field};
 
 use super::Exit;
-use super::options::SetupArgs;
+use super::options::StudyArgs;
 use super::output::OutputArgs;
 
 /// The rules side by side: stationary law, gaps, times, and the theorems' verdicts
@@ -16,11 +17,11 @@ use super::output::OutputArgs;
 pub struct Args {
     /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: the first four]
     #[arg(long, value_name = "R,…", value_delimiter = ',')]
-    rule: Vec<RuleName>,
+    rule: Vec<&'static RuleSpec>,
     #[arg(long, value_name = "FIELD,…", value_delimiter = ',', help = only_help())]
     only: Vec<Field>,
     #[command(flatten)]
-    setup: SetupArgs,
+    study: StudyArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -33,6 +34,6 @@ fn only_help() -> String {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        self.output.emit(&study::analyze(&self.setup.read()?, &self.rule, &self.only)?)
+        self.output.emit(&study::analyze(&self.study.read()?, &self.rule, &self.only)?)
     }
 }

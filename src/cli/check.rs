@@ -2,11 +2,12 @@
 
 use logitchain::Result;
 use logitchain::claims::{Claim, Verdict};
+use logitchain::dynamics::RuleSpec;
 use logitchain::plot::figures;
-use logitchain::study::{self, RuleName};
+use logitchain::study::{self};
 
 use super::Exit;
-use super::options::SetupArgs;
+use super::options::StudyArgs;
 use super::output::OutputArgs;
 use super::plot::PlotArgs;
 
@@ -24,9 +25,9 @@ pub struct Args {
     claim: Vec<&'static Claim>,
     /// The rules [default: log-linear, binary, fixed-share, noisy; and modified on a symmetric game]
     #[arg(long, value_name = "R,…", value_delimiter = ',')]
-    rule: Vec<RuleName>,
+    rule: Vec<&'static RuleSpec>,
     #[command(flatten)]
-    setup: SetupArgs,
+    study: StudyArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -36,7 +37,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let result = study::check(&self.setup.read()?, &self.claim, &self.rule)?;
+        let result = study::check(&self.study.read()?, &self.claim, &self.rule)?;
         let exit = self.output.emit(&result)?;
         self.plot.draw(|| figures::slack(&result))?;
         Ok(exit.or_finding(result.count(Verdict::Violated) > 0))

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use logitchain::study::{self, RuleName, Subject};
+use logitchain::dynamics::RuleSpec;
+use logitchain::study::{self, Subject};
 use logitchain::{Error, Result};
 
 use super::Exit;
@@ -24,7 +25,7 @@ pub struct Args {
     games: Vec<PathBuf>,
     /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
     #[arg(long, value_name = "R")]
-    rule: Option<RuleName>,
+    rule: Option<&'static RuleSpec>,
     #[command(flatten)]
     payoffs: PayoffsArgs,
     /// In place of the games, twice: any transition matrix
@@ -46,7 +47,7 @@ impl Args {
             let help = "give two games, or --matrix twice";
             return Err(Error::Input(format!("compare takes two files, not {}\nhelp: {help}", files.len())));
         };
-        let (first, second) = (self.settings.setup(self.read(first)?)?, self.read(second)?);
+        let (first, second) = (self.settings.study(self.read(first)?)?, self.read(second)?);
         self.output.emit(&study::compare(&first, second, self.rule)?)
     }
 

@@ -1,13 +1,14 @@
 //! `logitchain curve`
 
+use logitchain::dynamics::RuleSpec;
 use logitchain::number::parse_exact;
 use logitchain::plot::figures;
-use logitchain::study::{self, CurveOptions, RuleName, parse_values};
+use logitchain::study::{self, CurveOptions, parse_values};
 use logitchain::{Exact, Result};
 
 use super::Exit;
 use super::expect::CheckedOutputArgs;
-use super::options::{SetupArgs, whole};
+use super::options::{StudyArgs, whole};
 use super::plot::PlotArgs;
 
 /// The value of one `--times`.
@@ -21,7 +22,7 @@ type Times = Vec<Exact>;
 pub struct Args {
     /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: log-linear]
     #[arg(long, value_name = "R,…", value_delimiter = ',')]
-    rule: Vec<RuleName>,
+    rule: Vec<&'static RuleSpec>,
     /// The times, such as 0,10,1e400 or 0..100:5 [default: a log grid up to the time that the chain has mixed]
     #[arg(long, value_name = "T,…", value_parser = parse_values, allow_hyphen_values = true)]
     times: Vec<Times>,
@@ -38,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "T", value_parser = parse_exact, requires = "simulate")]
     simulate_until: Option<Exact>,
     #[command(flatten)]
-    setup: SetupArgs,
+    study: StudyArgs,
     #[command(flatten)]
     output: CheckedOutputArgs,
     #[command(flatten)]
@@ -50,12 +51,12 @@ impl Args {
         self.output.check()?;
         let Self { rule: rules, times, points, laws, simulate, simulate_until, .. } = self;
         let mut options = CurveOptions { rules, times: times.concat(), points, laws, simulate, simulate_until };
-        let setup = self.setup.read()?;
-        let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &setup)).transpose()?;
-        let result = study::curve(&setup, &options)?;
+        let study = self.study.read()?;
+        let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &study)).transpose()?;
+        let result = study::curve(&study, &options)?;
         let comparison = expected.map(|expected| result.compare(&expected, &self.output.tolerance())).transpose()?;
         let exit = self.output.emit(&result, comparison)?;
-        let sketches = || study::sketches(&setup, &result, options.times.is_empty());
+        let sketches = || study::sketches(&study, &result, options.times.is_empty());
         self.plot.draw(|| figures::curve(&result.context, &sketches()?))?;
         Ok(exit)
     }

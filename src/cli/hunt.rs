@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use logitchain::Result;
 use logitchain::claims::Claim;
+use logitchain::dynamics::RuleSpec;
 use logitchain::report::HuntReport;
-use logitchain::study::{self, HuntOptions, RuleName};
+use logitchain::study::{self, HuntOptions};
 
 use super::Exit;
 use super::options::whole;
@@ -20,7 +21,7 @@ pub struct Args {
     claim: &'static Claim,
     /// The rule [default: all that the claim speaks of]
     #[arg(long, value_name = "R")]
-    rule: Option<RuleName>,
+    rule: Option<&'static RuleSpec>,
     /// The number of players [default: 2 or 3]
     #[arg(long, value_name = "N")]
     players: Option<usize>,

@@ -1,11 +1,12 @@
 //! `logitchain landscape`
 
 use logitchain::Result;
+use logitchain::dynamics::RuleSpec;
 use logitchain::plot::figures;
-use logitchain::study::{self, LandscapeOptions, RuleName};
+use logitchain::study::{self, LandscapeOptions};
 
 use super::Exit;
-use super::options::SetupArgs;
+use super::options::StudyArgs;
 use super::output::OutputArgs;
 use super::plot::PlotArgs;
 
@@ -15,7 +16,7 @@ use super::plot::PlotArgs;
 pub struct Args {
     /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
     #[arg(long, value_name = "R")]
-    rule: Option<RuleName>,
+    rule: Option<&'static RuleSpec>,
     /// Give the passage times among the best K wells
     #[arg(long, value_name = "K", default_value_t = LandscapeOptions::default().passages)]
     passages: usize,
@@ -23,7 +24,7 @@ pub struct Args {
     #[arg(long)]
     full: bool,
     #[command(flatten)]
-    setup: SetupArgs,
+    study: StudyArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -34,7 +35,7 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let options = LandscapeOptions { rule: self.rule, passages: self.passages, full: self.full };
-        let landscape = study::landscape(&self.setup.read()?, &options)?;
+        let landscape = study::landscape(&self.study.read()?, &options)?;
         let exit = self.output.emit(&landscape)?;
         self.plot.draw(|| figures::barrier_tree(&landscape))?;
         Ok(exit)

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use logitchain::dynamics::RuleSpec;
 use logitchain::format::{MatrixFormat, Scale, write_file};
-use logitchain::study::{self, RuleName};
+use logitchain::study::{self};
 use logitchain::{Error, Result};
 
-use super::options::SetupArgs;
+use super::options::StudyArgs;
 use super::{Exit, progress, tell_notes};
 
 pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds numbers of any size";
@@ -17,9 +18,9 @@ pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds number
 pub struct Args {
     /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
     #[arg(long, value_name = "R")]
-    rule: Option<RuleName>,
+    rule: Option<&'static RuleSpec>,
     #[command(flatten)]
-    setup: SetupArgs,
+    study: StudyArgs,
     /// Write to a file, whose extension picks the format: .npy, .csv, .mtx, .tra or .json
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -39,9 +40,9 @@ impl Args {
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
         let named = MatrixFormat::of_path(path)?;
         let format = self.refine(named.unwrap_or(if self.json { MatrixFormat::Json } else { MatrixFormat::Bare }))?;
-        let setup = self.setup.read()?;
-        format.require_room(setup.model_or_usual(self.rule)?.states().count())?;
-        let result = study::matrix(&setup, self.rule)?;
+        let study = self.study.read()?;
+        format.require_room(study.model_or_usual(self.rule)?.states().count())?;
+        let result = study::matrix(&study, self.rule)?;
         progress::stop();
         write_file(path, |out| format.write(&result, out))?;
         if self.json && named.is_some() {

@@ -2,25 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
+use logitchain::dynamics::rules::{ALPHA, NOISE, NOISE_BOUND, XI};
 use logitchain::format::{extension, read_noise, read_start};
 use logitchain::number::parse_exact;
-use logitchain::study::{Settings, Setup, StartAt, Subject};
+use logitchain::param::{BETA, EPSILON, SEED, Value};
+use logitchain::study::{Settings, StartAt, Study, Subject};
 use logitchain::{Error, Exact, Method, Options, Precision, Result};
 
 use super::files::{MatrixArgs, PayoffsArgs};
 
-/// A game, the rules' parameters and the way to compute: all that makes a [`Setup`].
+/// A game, the rules' parameters and the way to compute: all that makes a [`Study`].
 #[derive(clap::Args)]
-pub struct SetupArgs {
+pub struct StudyArgs {
     #[command(flatten)]
     pub subject: SubjectArgs,
     #[command(flatten)]
     pub settings: SettingsArgs,
 }
 
-impl SetupArgs {
-    pub fn read(&self) -> Result<Setup> {
-        self.settings.setup(self.subject.read()?)
+impl StudyArgs {
+    pub fn read(&self) -> Result<Study> {
+        self.settings.study(self.subject.read()?)
     }
 }
 
@@ -67,8 +69,8 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "FILE")]
     pub noise: Option<PathBuf>,
     /// Seed of what is drawn at random
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    pub seed: u64,
+    #[arg(long, value_name = "S", value_parser = parse_exact)]
+    pub seed: Option<Exact>,
     /// Clock rate of modified [default: 1]
     #[arg(long, value_name = "A", value_parser = parse_exact, allow_hyphen_values = true)]
     pub alpha: Option<Exact>,
@@ -83,21 +85,24 @@ pub struct SettingsArgs {
 }
 
 impl SettingsArgs {
-    pub fn setup(&self, subject: Subject) -> Result<Setup> {
+    pub fn study(&self, subject: Subject) -> Result<Study> {
         let settings = self.settings(&subject)?;
-        Setup::new(subject, settings)
+        Study::new(subject, settings)
     }
 
     pub fn settings(&self, subject: &Subject) -> Result<Settings> {
-        let usual = Settings::default();
+        let numbers = [
+            (&BETA, &self.beta),
+            (&EPSILON, &self.epsilon),
+            (&XI, &self.xi),
+            (&NOISE_BOUND, &self.noise_bound),
+            (&ALPHA, &self.alpha),
+            (&SEED, &self.seed),
+        ];
+        let noise = self.noise.as_ref().map(|path| read_noise(path, subject.tabulate()?.shape())).transpose()?;
+        let numbers = numbers.into_iter().filter_map(|(param, number)| Some((param, number.clone()?.into())));
         Ok(Settings {
-            epsilon: self.epsilon.clone().unwrap_or(usual.epsilon),
-            beta: self.beta.clone(),
-            xi: self.xi.clone().unwrap_or(usual.xi),
-            noise_bound: self.noise_bound.clone(),
-            noise: self.noise.as_ref().map(|path| read_noise(path, subject.tabulate()?.shape())).transpose()?,
-            seed: self.seed,
-            alpha: self.alpha.clone().unwrap_or(usual.alpha),
+            values: numbers.chain(noise.map(|noise| (&NOISE, Value::Tables(noise)))).collect(),
             start: self.start(subject)?,
             targets: self.target.clone(),
             options: self.computation.options()?,

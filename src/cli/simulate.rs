@@ -1,12 +1,13 @@
 //! `logitchain simulate`
 
+use logitchain::dynamics::RuleSpec;
 use logitchain::number::parse_exact;
 use logitchain::plot::figures;
-use logitchain::study::{self, RuleName, SimulateOptions};
+use logitchain::study::{self, SimulateOptions};
 use logitchain::{Exact, Result};
 
 use super::Exit;
-use super::options::{SetupArgs, whole};
+use super::options::{StudyArgs, whole};
 use super::output::OutputArgs;
 use super::plot::PlotArgs;
 
@@ -16,7 +17,7 @@ use super::plot::PlotArgs;
 pub struct Args {
     /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
     #[arg(long, value_name = "R")]
-    rule: Option<RuleName>,
+    rule: Option<&'static RuleSpec>,
     /// Independent runs
     #[arg(long, value_name = "N", value_parser = whole::<usize>, default_value_t = SimulateOptions::default().runs)]
     runs: usize,
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "T", value_parser = parse_exact)]
     every: Option<Exact>,
     #[command(flatten)]
-    setup: SetupArgs,
+    study: StudyArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -41,7 +42,7 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let Self { rule, runs, steps, paths, every, .. } = self;
-        let simulation = study::simulate(&self.setup.read()?, &SimulateOptions { rule, runs, steps, every, paths })?;
+        let simulation = study::simulate(&self.study.read()?, &SimulateOptions { rule, runs, steps, every, paths })?;
         let exit = self.output.emit(&simulation)?;
         self.plot.draw(|| Ok(figures::simulation(&simulation)))?;
         Ok(exit)

@@ -1,13 +1,14 @@
 //! `logitchain stationary`
 
 use logitchain::Result;
+use logitchain::dynamics::RuleSpec;
 use logitchain::format::read_expected_law;
 use logitchain::plot::figures;
-use logitchain::study::{self, RuleName};
+use logitchain::study::{self};
 
 use super::Exit;
 use super::expect::CheckedOutputArgs;
-use super::options::SetupArgs;
+use super::options::StudyArgs;
 use super::plot::PlotArgs;
 
 /// The stationary law, one row per profile
@@ -16,9 +17,9 @@ use super::plot::PlotArgs;
 pub struct Args {
     /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
     #[arg(long, value_name = "R")]
-    rule: Option<RuleName>,
+    rule: Option<&'static RuleSpec>,
     #[command(flatten)]
-    setup: SetupArgs,
+    study: StudyArgs,
     #[command(flatten)]
     output: CheckedOutputArgs,
     #[command(flatten)]
@@ -28,10 +29,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let setup = self.setup.read()?;
-        let result = study::stationary(&setup, self.rule)?;
+        let study = self.study.read()?;
+        let result = study::stationary(&study, self.rule)?;
         let compare = |path| {
-            let expected = read_expected_law(path, &result.states, setup.settings().options.precision)?;
+            let expected = read_expected_law(path, &result.states, study.settings().options.precision)?;
             result.compare(&expected, &self.output.tolerance())
         };
         let exit = self.output.emit(&result, self.output.expect.as_deref().map(compare).transpose()?)?;

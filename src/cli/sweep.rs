@@ -4,11 +4,10 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use logitchain::claims::Claim;
+use logitchain::dynamics::RuleSpec;
 use logitchain::plot::figures::SweepPlot;
 use logitchain::report::ReportFormat;
-use logitchain::study::{
-    Family, Field, GameSource, Parameter, RuleName, Shard, Sweep, SweepOptions, SweepResult, parse_values,
-};
+use logitchain::study::{Family, Field, GameSource, Parameter, Shard, Sweep, SweepOptions, SweepResult, parse_values};
 use logitchain::{Error, Exact, Result};
 
 use super::options::ComputationArgs;
@@ -36,7 +35,7 @@ pub struct Args {
     games: Vec<PathBuf>,
     /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: the first four]
     #[arg(long, value_name = "R,…", value_delimiter = ',')]
-    rule: Vec<RuleName>,
+    rule: Vec<&'static RuleSpec>,
     /// Compute just these fields of analyze
     #[arg(long, value_name = "FIELD,…", value_delimiter = ',')]
     only: Vec<Field>,

@@ -1,13 +1,12 @@
 //! The chain that a rule makes on the count vectors of a symmetric game.
 
-use super::rule::detail_bits;
-use super::{Binary, FixedShare, LogLinear, Metropolis, Rule};
+use super::rule::{Rule, detail_bits};
 use crate::chain::{Chain, Facts, Source, Sparse};
 use crate::error::Result;
 use crate::game::{Counts, SymmetricGame};
 use crate::number::{Exact, Scalar};
 
-/// A rule that treats all players alike. In a symmetric game, the count vector of its profile is then
+/// A rule that treats all players alike, and sees the game as it is. In a symmetric game, the count vector of its profile is then
 /// a Markov chain of its own.
 ///
 /// ```
@@ -26,16 +25,12 @@ pub trait Anonymous: Rule {
     }
 }
 
-impl Anonymous for LogLinear {}
-impl Anonymous for Binary {}
-impl Anonymous for FixedShare {}
-impl Anonymous for Metropolis {}
-
 /// How often some player on action j revises.
+#[derive(Clone)]
 pub(super) enum Clock {
     /// With probability v_j/N in each step.
     Steps,
-    /// At this rate, however many are on j.
+    /// At N times this rate, however many are on j.
     Rate(Exact),
 }
 
@@ -88,7 +83,7 @@ impl<R: Rule> CountChain<R> {
         counts.vector(state).iter().enumerate().filter(|(_, count)| **count > 0).map(move |(action, &count)| {
             let frequency = match &self.clock {
                 Clock::Steps => S::from_exact(&(Exact::from(count) / Exact::from(counts.players())), bits),
-                Clock::Rate(rate) => S::from_exact(rate, bits),
+                Clock::Rate(rate) => S::from_exact(&(rate * Exact::from(counts.players())), bits),
             };
             (action, changed(counts.vector(state), action, -1), frequency)
         })

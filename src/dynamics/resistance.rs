@@ -13,6 +13,8 @@ pub enum Resistance {
     AgainstBest,
     /// r = max(0, U(a) − U(b)). This is the binary and the Metropolis rule's.
     AgainstCurrent,
+    /// r = 0: no move becomes rare, as under a fixed share.
+    Zero,
 }
 
 impl Resistance {
@@ -29,6 +31,7 @@ impl Resistance {
     /// ```
     pub fn stochastic_potential(self, game: &Game) -> Result<Vec<Exact>> {
         match game.potential() {
+            _ if self == Self::Zero => Ok(vec![Exact::ZERO; game.shape().profiles()]),
             Ok(potential) if potential.defect().is_zero() => {
                 Ok(potential.values().iter().map(|value| potential.max() - value).collect())
             }

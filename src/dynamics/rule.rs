@@ -4,11 +4,13 @@ use dashu_base::BitTest;
 use rayon::prelude::*;
 
 use super::game_chain::GameChain;
+use super::resistance::Resistance;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::limits;
-use crate::number::{Exact, IntoExact, Precision, Scalar, exact_text, sum};
+use crate::number::{Exact, IntoExact, Precision, Scalar, sum};
+use crate::param::Range;
 
 /// The fewest exponentials that pay for waking another thread: in doubles, and with more bits.
 const PARALLEL_WEIGHTS: [usize; 2] = [2048, 16];
@@ -21,9 +23,7 @@ impl Beta {
     /// Refuses a negative value.
     pub fn new(value: impl IntoExact) -> Result<Self> {
         let value = value.into_exact().map_err(|error| error.at("β"))?;
-        if value < Exact::ZERO {
-            return Err(Error::Input(format!("β is {}, but it cannot be negative", exact_text(&value))));
-        }
+        Range::NonNegative.require("β", &value)?;
         Ok(Self(value))
     }
 
@@ -73,6 +73,10 @@ pub struct Guarantees {
     pub gibbs: bool,
     /// That reversible chain has no negative eigenvalue.
     pub positive_spectrum: bool,
+    /// Where all actions are equally good, as at β = 0, the stationary law is uniform.
+    pub unbiased: bool,
+    /// How fast the chance of a move falls with β, which decides the stochastically stable profiles.
+    pub resistance: Option<Resistance>,
 }
 
 /// A learning rule: each step one player is drawn uniformly, and draws her next action.

@@ -8,17 +8,17 @@ use super::law::expected_law;
 use super::sheet::{Row, Sheet, keyword};
 use super::text::{decode_lines, is_json, require_modest_exponents};
 use super::{npy, read_with};
-use crate::dynamics::RuleName;
+use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Precision, parse_exact, parse_scalar};
-use crate::study::{CurveOptions, CurvePoint, ExpectedCurve, ExpectedPoint, Quantity, Setup, States};
+use crate::study::{CurveOptions, CurvePoint, ExpectedCurve, ExpectedPoint, Quantity, States, Study};
 
 impl CurveOptions {
-    /// Reads what the curve of `setup` is compared with, and adds to these options what that comparison needs.
-    pub fn read_expected(&mut self, path: &Path, setup: &Setup) -> Result<ExpectedCurve> {
-        let states = setup.model_or_usual(self.rules.first().copied())?.states();
-        let expected = read_expected_curve(path, &states, setup.settings().options.precision, self.times.len() == 1)?;
+    /// Reads what the curve of `study` is compared with, and adds to these options what that comparison needs.
+    pub fn read_expected(&mut self, path: &Path, study: &Study) -> Result<ExpectedCurve> {
+        let states = study.model_or_usual(self.rules.first().copied())?.states();
+        let expected = read_expected_curve(path, &states, study.settings().options.precision, self.times.len() == 1)?;
         expected.complete(self);
         Ok(expected)
     }
@@ -167,7 +167,7 @@ impl Columns {
         for &(index, column) in columns {
             let text = row.get(index).map_or("", String::as_str);
             match column {
-                Column::Rule => point.rule = Some(text.parse::<RuleName>()?),
+                Column::Rule => point.rule = Some(text.parse::<&'static RuleSpec>()?),
                 Column::Time => point.t = Some(parse_exact(text)?),
                 Column::Values(quantity) if text.is_empty() => point.values.push((quantity, None)),
                 Column::Values(quantity) => point.values.push((quantity, Some(parse_scalar(text, precision.bits())?))),

@@ -11,18 +11,17 @@ use super::settings::Settings;
 use super::subjects::Given;
 use super::tree::array;
 use crate::claims::Claim;
+use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::format::read_expected_law;
 use crate::number::{Real, Scalar};
 use crate::plot::Figure;
 use crate::plot::figures;
 use crate::report::{Compared, Report};
-use crate::study::{
-    self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, RuleName, SimulateOptions, Tolerance,
-};
+use crate::study::{self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, SimulateOptions, Tolerance};
 
-type Rule = Option<Named<RuleName>>;
-type Rules = Vec<Named<RuleName>>;
+type Rule = Option<Named<&'static RuleSpec>>;
+type Rules = Vec<Named<&'static RuleSpec>>;
 
 /// `rtol`, `atol` and `significance`.
 type Tolerances = (Option<Named<Real>>, Option<Named<Real>>, Option<f64>);
@@ -63,7 +62,7 @@ pub(super) fn analyze(
     rules: Rules,
     only: Vec<Named<Field>>,
 ) -> PyResult<Record> {
-    settings.run(py, subject, |setup| study::analyze(&setup, &rules.plain(), &only.plain()).map(Record::new))
+    settings.run(py, subject, |study| study::analyze(&study, &rules.plain(), &only.plain()).map(Record::new))
 }
 
 #[pyfunction]
@@ -75,8 +74,8 @@ pub(super) fn stationary(
     expect: Option<FileOr<Vec<Number>>>,
     tolerances: Tolerances,
 ) -> PyResult<Record> {
-    settings.run(py, subject, |setup| {
-        let (result, precision) = (study::stationary(&setup, rule.plain())?, setup.settings().options.precision);
+    settings.run(py, subject, |study| {
+        let (result, precision) = (study::stationary(&study, rule.plain())?, study.settings().options.precision);
         let expected = expect.map(|expect| match expect {
             FileOr::File(path) => read_expected_law(&path, &result.states, precision),
             FileOr::Given(values) => {
@@ -106,12 +105,12 @@ pub(super) fn curve(
         simulate: keywords.count("simulate")?,
         simulate_until: keywords.plain::<Option<Number>>("simulate_until")?,
     };
-    settings.run(py, subject, move |setup| {
-        let expected = expect.as_deref().map(|path| options.read_expected(path, &setup)).transpose()?;
-        let result = study::curve(&setup, &options)?;
+    settings.run(py, subject, move |study| {
+        let expected = expect.as_deref().map(|path| options.read_expected(path, &study)).transpose()?;
+        let result = study::curve(&study, &options)?;
         let comparison = expected.map(|expected| result.compare(&expected, &tolerance(tolerances))).transpose()?;
         Ok(checked(result, comparison, move |result| {
-            figures::curve(&result.context, &study::sketches(&setup, result, options.times.is_empty())?)
+            figures::curve(&result.context, &study::sketches(&study, result, options.times.is_empty())?)
         }))
     })
 }
@@ -132,8 +131,8 @@ pub(super) fn matrix<'py>(
             Error::Limit(format!("an entry, {value:.5}, is outside the range of a double\nhelp: pass log10=True"))
         }),
     };
-    let (values, columns, starts) = settings.run(py, subject, move |setup| {
-        let matrix = study::matrix(&setup, rule.plain())?.matrix;
+    let (values, columns, starts) = settings.run(py, subject, move |study| {
+        let matrix = study::matrix(&study, rule.plain())?.matrix;
         let (mut values, mut columns, mut starts) = (Vec::new(), Vec::new(), vec![0]);
         for from in 0..matrix.rows() {
             for (to, value) in matrix.row(from).filter(|(_, value)| !value.is_zero()) {
@@ -157,8 +156,8 @@ pub(super) fn check(
     rules: Rules,
 ) -> PyResult<Record> {
     let claims = named_claims(&claims)?;
-    settings.run(py, subject, move |setup| {
-        Ok(Record::drawn(study::check(&setup, &claims, &rules.plain())?, |result, _| figures::slack(result)))
+    settings.run(py, subject, move |study| {
+        Ok(Record::drawn(study::check(&study, &claims, &rules.plain())?, |result, _| figures::slack(result)))
     })
 }
 
@@ -170,7 +169,7 @@ pub(super) fn compare(
     settings: &Settings,
     rule: Rule,
 ) -> PyResult<Record> {
-    settings.run(py, first, |setup| study::compare(&setup, second.subject()?, rule.plain()).map(Record::new))
+    settings.run(py, first, |study| study::compare(&study, second.subject()?, rule.plain()).map(Record::new))
 }
 
 #[pyfunction]
@@ -183,8 +182,8 @@ pub(super) fn landscape(
     full: bool,
 ) -> PyResult<Record> {
     let passages = passages.plain().unwrap_or(LandscapeOptions::default().passages);
-    settings.run(py, subject, move |setup| {
-        let landscape = study::landscape(&setup, &LandscapeOptions { rule: rule.plain(), passages, full })?;
+    settings.run(py, subject, move |study| {
+        let landscape = study::landscape(&study, &LandscapeOptions { rule: rule.plain(), passages, full })?;
         Ok(Record::drawn(landscape, |landscape, _| figures::barrier_tree(landscape)))
     })
 }
@@ -204,7 +203,7 @@ pub(super) fn simulate(
         every: keywords.plain::<Option<Number>>("every")?,
         paths: keywords.plain::<Count>("paths")?,
     };
-    settings.run(py, subject, move |setup| {
-        Ok(Record::drawn(study::simulate(&setup, &options)?, |result, _| Ok(figures::simulation(result))))
+    settings.run(py, subject, move |study| {
+        Ok(Record::drawn(study::simulate(&study, &options)?, |result, _| Ok(figures::simulation(result))))
     })
 }

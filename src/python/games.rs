@@ -13,15 +13,16 @@ use super::record::Record;
 use super::settings::{self, Settings};
 use super::subjects::Game;
 use crate::claims::Claim;
-use crate::dynamics::by_name;
+use crate::dynamics::RuleSpec;
 use crate::dynamics::regret::{Adversary, Algorithm};
 use crate::error::Error;
 use crate::format::read_costs;
+use crate::param::by_name;
 use crate::plot::figures::{self, SweepPlot};
 use crate::report::{ClaimList, HuntReport};
 use crate::study::{
     self, BestResponseOptions, Concept, Family, Field, Form, GameSource, HuntOptions, NoRegretOptions, Opponent,
-    Recipe, RuleName, Shard, States, Sweep, SweepOptions, parse_values,
+    Recipe, Shard, States, Sweep, SweepOptions, parse_values,
 };
 
 #[pyfunction]
@@ -54,7 +55,7 @@ pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) ->
     let options = SweepOptions {
         games: Vec::new(),
         values: values.iter().map(list).collect::<crate::Result<_>>()?,
-        rules: keywords.plain::<Vec<Named<RuleName>>>("rule")?,
+        rules: keywords.plain::<Vec<Named<&'static RuleSpec>>>("rule")?,
         only: keywords.plain::<Vec<Named<Field>>>("only")?,
         claims: named_claims(&keywords.get::<Vec<String>>("claim")?)?,
         start: keywords.get("start")?,
@@ -147,7 +148,7 @@ pub(super) fn claims() -> Record {
 #[pyfunction]
 pub(super) fn hunt(py: Python<'_>, claim: &str, keywords: Keywords<'_>, threads: Threads) -> PyResult<(Record, Game)> {
     let options = HuntOptions {
-        rule: keywords.plain::<Option<Named<RuleName>>>("rule")?,
+        rule: keywords.plain::<Option<Named<&'static RuleSpec>>>("rule")?,
         players: keywords.count("players")?,
         actions: keywords.count("actions")?,
         budget: keywords.count("budget")?.unwrap_or(HuntOptions::default().budget),

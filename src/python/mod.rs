@@ -38,7 +38,7 @@ mod _core {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]
-    fn init(_: &super::Bound<'_, super::PyModule>) -> super::PyResult<()> {
+    fn init(_module: &super::Bound<'_, super::PyModule>) -> super::PyResult<()> {
         crate::spelling::set(super::spell);
         Ok(())
     }

@@ -6,12 +6,14 @@ use super::arguments::{Count, FileOr, Number, Plain, one_each};
 use super::job::{self, Threads};
 use super::subjects::Given;
 use crate::chain::{Method, Options};
-use crate::dynamics::by_name;
+use crate::dynamics::rules::{ALPHA, NOISE, NOISE_BOUND, XI};
 use crate::error::{Error, Result};
 use crate::format::{read_noise, read_start};
 use crate::game::Table;
 use crate::number::Precision;
-use crate::study::{self, Setup, StartAt, States, Subject};
+use crate::param::by_name;
+use crate::param::{BETA, EPSILON, SEED, Value};
+use crate::study::{self, StartAt, States, Study, Subject};
 
 #[pyclass(frozen, module = "logitchain._core")]
 #[derive(Clone)]
@@ -37,7 +39,7 @@ impl Settings {
         xi: Option<Number>,
         noise_bound: Option<Number>,
         noise: Option<FileOr<Vec<Vec<Number>>>>,
-        seed: Option<Count<u64>>,
+        seed: Option<Number>,
         alpha: Option<Number>,
         start: Option<String>,
         law: Option<FileOr<Vec<Number>>>,
@@ -47,14 +49,16 @@ impl Settings {
         threads: Threads,
     ) -> PyResult<Self> {
         let usual = study::Settings::default();
+        let numbers = [
+            (&BETA, beta),
+            (&EPSILON, epsilon),
+            (&XI, xi),
+            (&NOISE_BOUND, noise_bound),
+            (&ALPHA, alpha),
+            (&SEED, seed),
+        ];
         let plain = study::Settings {
-            beta: beta.plain(),
-            epsilon: epsilon.plain().unwrap_or(usual.epsilon),
-            xi: xi.plain().unwrap_or(usual.xi),
-            noise_bound: noise_bound.plain(),
-            noise: None,
-            seed: seed.plain().unwrap_or(usual.seed),
-            alpha: alpha.plain().unwrap_or(usual.alpha),
+            values: numbers.into_iter().filter_map(|(param, number)| Some((param, number.plain()?.into()))).collect(),
             start: start.map_or(usual.start, StartAt::State),
             targets: target.unwrap_or_default(),
             options: options(digits, method)?,
@@ -69,10 +73,10 @@ impl Settings {
         &self,
         py: Python<'_>,
         subject: Given,
-        work: impl FnOnce(Setup) -> Result<T> + Send + 'static,
+        work: impl FnOnce(Study) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
         let settings = self.clone();
-        job::run(py, self.threads, || work(settings.setup(subject.subject()?)?))
+        job::run(py, self.threads, || work(settings.study(subject.subject()?)?))
     }
 
     pub fn start(self, states: impl FnOnce() -> Result<States>) -> Result<StartAt> {
@@ -84,14 +88,14 @@ impl Settings {
     }
 
     pub fn seed_and_threads(&self) -> (u64, Threads) {
-        (self.plain.seed, self.threads)
+        (self.plain.seed(), self.threads)
     }
 
-    fn setup(mut self, subject: Subject) -> Result<Setup> {
+    fn study(mut self, subject: Subject) -> Result<Study> {
         let noise = self.noise.take().map(|noise| noise_tables(noise, &subject)).transpose()?;
-        let plain = self.plain.clone();
+        let plain = noise.into_iter().fold(self.plain.clone(), |plain, noise| plain.with(&NOISE, Value::Tables(noise)));
         let start = self.start(|| Ok(subject.states()))?;
-        Setup::new(subject, study::Settings { noise, start, ..plain })
+        Study::new(subject, study::Settings { start, ..plain })
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::dynamics::{Binary, FixedShare, LogLinear, Metropolis, Noisy, Rule};
+use crate::dynamics::Rule;
+use crate::dynamics::rules::{Binary, FixedShare, LogLinear, Metropolis, Noisy};
 use crate::error::Result;
 use crate::game::{Game, Shape, family};
 use crate::markov::{Facts, Source, Sparse};
@@ -84,7 +85,7 @@ pub fn every_rule(game: &Game, beta: &str) -> [Chain; 5] {
         Binary::new(beta).unwrap().chain(game),
         Metropolis::new(beta).unwrap().chain(game),
         FixedShare::new(beta, "1e-9").unwrap().chain(game),
-        Noisy::drawn(beta, "0.01", game.shape(), 1).unwrap().chain(game),
+        Noisy::drawn(beta, "0.01", 1).unwrap().chain(game),
     ]
     .map(Result::unwrap)
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Bench, Context, Field, Notes, Parameters, RuleName, Setup, Value};
+use super::{Bench, Context, Field, Notes, Parameters, Study, Value};
 use crate::claims::Finding;
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::number::Real;
 
@@ -57,41 +58,43 @@ impl RuleAnalysis {
 /// The fields in `only` (all, if it is empty) for each of `rules` (the paper's four, if it is empty).
 ///
 /// ```
-/// use logitchain::study::{Field, RuleName, Settings, Setup, analyze};
+/// use logitchain::dynamics::rules;
+/// use logitchain::param::BETA;
+/// use logitchain::study::{Field, Settings, Study, analyze};
 ///
 /// let game = logitchain::Game::read("fixtures/planted-4x4.json")?;
-/// let setup = Setup::new(game, Settings { beta: Some(0.into()), ..Settings::default() })?;
-/// let analysis = analyze(&setup, &[RuleName::LogLinear], &[Field::Gap])?;
+/// let study = Study::new(game, Settings::default().with(&BETA, 0))?;
+/// let analysis = analyze(&study, &[rules::LOG_LINEAR], &[Field::Gap])?;
 /// assert_eq!(format!("{:.6}", analysis.rules[0].number(Field::Gap).unwrap()), "0.5");
 /// # Ok::<(), logitchain::Error>(())
 /// ```
-pub fn analyze(setup: &Setup, rules: &[RuleName], only: &[Field]) -> Result<Analysis> {
-    let setup = &if rules.is_empty() { setup.unasked() } else { setup.clone() };
-    let (rules, bench) = (setup.rules(rules, &RuleName::MAIN), Bench::new(setup)?);
+pub fn analyze(study: &Study, rules: &[&'static RuleSpec], only: &[Field]) -> Result<Analysis> {
+    let study = &if rules.is_empty() { study.unasked() } else { study.clone() };
+    let (rules, bench) = (study.rules(rules, &rules::MAIN), Bench::new(study)?);
     rules.iter().try_for_each(|&rule| bench.model(rule).map(drop))?;
-    let mut notes = setup.notes_on(&rules);
-    let results: Result<Vec<_>> = if setup.subject().states().count() <= PARALLEL_STATES {
+    let mut notes = study.notes_on(&rules, Field::uses(only));
+    let results: Result<Vec<_>> = if study.subject().states().count() <= PARALLEL_STATES {
         rules.into_par_iter().map(|rule| analyze_rule(&bench, rule, only)).collect()
     } else {
         // What log-linear learning keeps as the others' reference is small, and what it keeps for its own times is not.
-        let bench_for = |rule| if rule == RuleName::LogLinear { Bench::new(setup) } else { Ok(bench.branch()) };
+        let bench_for = |rule| if rule == rules::LOG_LINEAR { Bench::new(study) } else { Ok(bench.branch()) };
         rules.into_iter().map(|rule| analyze_rule(&bench_for(rule)?, rule, only)).collect()
     };
     let (rules, omissions): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
     explain(&omissions.concat(), !only.is_empty(), &mut notes)?;
-    Ok(Analysis { context: setup.context(), rules, notes })
+    Ok(Analysis { context: study.context(), rules, notes })
 }
 
 /// A value that is missing, and why.
 #[derive(Clone)]
 struct Omission {
-    rule: RuleName,
+    rule: &'static RuleSpec,
     field: String,
     reason: Error,
 }
 
-fn analyze_rule(bench: &Bench, rule: RuleName, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omission>)> {
-    let model = bench.model(rule)?;
+fn analyze_rule(bench: &Bench, rule: &'static RuleSpec, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omission>)> {
+    let model = &bench.model(rule)?;
     let (parameters, mut omissions) = (model.parameters().clone(), Vec::new());
     let mut omit = |field: String, reason: Error| match reason {
         Error::Input(_) | Error::Interrupted => Err(reason),

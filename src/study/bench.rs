@@ -1,14 +1,15 @@
 //! The chains of one subject at one β, made once and shared by the claims on them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Instance, Model, Parameters, RuleName, Settings, Setup, States, Subject};
+use super::{Instance, Model, Parameters, Settings, States, Study, Subject};
 use crate::chain::Options;
 use crate::claims::{Case, Claim, Effort, Finding, Layout, Levels, Play, Slot, Threshold};
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::SymmetricGame;
 use crate::interrupt;
-use crate::number::{Exact, Precision};
+use crate::number::Precision;
 
 /// So few digits could not decide a claim; doubles have more, and are rounded to them.
 const DIGITS_FROM_DOUBLES: usize = 6;
@@ -43,30 +44,30 @@ struct Made {
 
 /// Each rule's [`Model`] and [`Case`], made when it is first asked for. The two share their chain.
 pub struct Bench {
-    setup: Setup,
+    study: Study,
     effort: Effort,
     /// The threshold that β was set to, so that more digits move β with it.
-    threshold: Option<(RuleName, Threshold)>,
+    threshold: Option<(&'static RuleSpec, Threshold)>,
     /// Whether a large symmetric game may be checked on its count vectors.
     lumps: bool,
     /// The second of two subjects that are compared.
     against: Option<Box<Bench>>,
     /// Over profiles, then over count vectors. They do not depend on β or on the precision.
     levels: Arc<[Slot<Arc<Levels>>; 2]>,
-    made: [Arc<Made>; RuleName::Matrix as usize + 1],
+    made: Mutex<Vec<(&'static RuleSpec, Arc<Made>)>>,
 }
 
 impl Bench {
-    /// The bench for `setup`. Its verdicts take a cheap sufficient test where there is one.
-    pub fn new(setup: &Setup) -> Result<Self> {
-        Self::with_effort(setup, Effort::Quick)
+    /// The bench for `study`. Its verdicts take a cheap sufficient test where there is one.
+    pub fn new(study: &Study) -> Result<Self> {
+        Self::with_effort(study, Effort::Quick)
     }
 
-    pub(super) fn with_effort(setup: &Setup, effort: Effort) -> Result<Self> {
-        let is_matrix = matches!(setup.subject(), Subject::Matrix(_));
-        let setup = if is_matrix { setup.clone() } else { setup.with_beta(setup.beta()?) };
+    pub(super) fn with_effort(study: &Study, effort: Effort) -> Result<Self> {
+        let is_matrix = matches!(study.subject(), Subject::Matrix(_));
+        let study = if is_matrix { study.clone() } else { study.with_beta(study.beta()?) };
         let (levels, made) = Default::default();
-        Ok(Self { setup, effort, threshold: None, lumps: true, against: None, levels, made })
+        Ok(Self { study, effort, threshold: None, lumps: true, against: None, levels, made })
     }
 
     /// Holds each chain against that of `other` under the same rule, in place of log-linear learning.
@@ -76,33 +77,42 @@ impl Bench {
     }
 
     /// The model of `rule`.
-    pub fn model(&self, rule: RuleName) -> Result<&Model> {
-        self.made[rule as usize].model.get(|| self.setup.model(rule))
+    pub fn model(&self, rule: &'static RuleSpec) -> Result<Model> {
+        self.made(rule).model.get(|| self.study.model(rule)).cloned()
+    }
+
+    fn made(&self, rule: &'static RuleSpec) -> Arc<Made> {
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = made.iter().find(|(known, _)| *known == rule).map(|(_, made)| made.clone());
+        known.unwrap_or_else(|| made.push_mut((rule, Arc::default())).1.clone())
     }
 
     /// The case of `rule`, on which claims are checked.
-    pub fn case(&self, rule: RuleName) -> Result<Arc<Case>> {
-        self.made[rule as usize].case.get(|| self.make_case(rule)).cloned()
+    pub fn case(&self, rule: &'static RuleSpec) -> Result<Arc<Case>> {
+        self.made(rule).case.get(|| self.make_case(rule)).cloned()
     }
 
     /// The verdicts of the theorems and lemmas that speak of `rule`.
-    pub(crate) fn theorems(&self, rule: RuleName) -> Result<Vec<Finding>> {
+    pub(crate) fn theorems(&self, rule: &'static RuleSpec) -> Result<Vec<Finding>> {
         self.findings(Claim::all().filter(|claim| Self::is_theorem(claim, rule)).map(|claim| (claim, rule)))
     }
 
     /// Whether `claim` is among the theorems of `rule`.
-    pub(super) fn is_theorem(claim: &Claim, rule: RuleName) -> bool {
-        let is_alone = matches!(rule, RuleName::LogLinear | RuleName::Matrix);
+    pub(super) fn is_theorem(claim: &Claim, rule: &'static RuleSpec) -> bool {
+        let is_alone = rule == rules::LOG_LINEAR || rule.is_matrix();
         THEOREMS.contains(&claim.id) && !(is_alone && claim.id == "lemma-8") && claim.concerns(rule)
     }
 
     /// The verdict of each claim for the rule beside it.
-    pub(super) fn findings(&self, jobs: impl Iterator<Item = (&'static Claim, RuleName)>) -> Result<Vec<Finding>> {
-        let precision = self.setup.settings().options.precision;
+    pub(super) fn findings(
+        &self,
+        jobs: impl Iterator<Item = (&'static Claim, &'static RuleSpec)>,
+    ) -> Result<Vec<Finding>> {
+        let precision = self.study.settings().options.precision;
         let is_coarse = precision != Precision::Double && precision <= Precision::Digits(DIGITS_FROM_DOUBLES);
         let finer = is_coarse.then(|| self.at(Precision::Double, self.effort)).transpose()?;
         let bench = finer.as_ref().unwrap_or(self);
-        let check = |(claim, rule): (&Claim, RuleName)| {
+        let check = |(claim, rule): (&Claim, &'static RuleSpec)| {
             interrupt::checkpoint()?;
             log::info!("checking {} for {rule}", claim.id);
             Ok(bench.finding(claim, rule, |precision| bench.at(precision, Effort::Tie)?.case(rule))?.rounded(precision))
@@ -114,7 +124,7 @@ impl Bench {
     pub(super) fn finding(
         &self,
         claim: &Claim,
-        rule: RuleName,
+        rule: &'static RuleSpec,
         sharpen: impl FnOnce(Precision) -> Result<Arc<Case>>,
     ) -> Result<Finding> {
         if !claim.concerns(rule) {
@@ -127,23 +137,22 @@ impl Bench {
     }
 
     /// The same subject with β at `threshold` as `rule` counts it.
-    pub(super) fn at_threshold(&self, rule: RuleName, threshold: Threshold) -> Result<Self> {
-        let beta = self.levels(rule)?.least_beta(threshold, self.setup.settings().options.precision)?;
-        Ok(Self { threshold: Some((rule, threshold)), ..self.with_setup(self.setup.with_beta(beta)) })
+    pub(super) fn at_threshold(&self, rule: &'static RuleSpec, threshold: Threshold) -> Result<Self> {
+        let beta = self.levels(rule)?.least_beta(threshold, self.study.settings().options.precision)?;
+        Ok(Self { threshold: Some((rule, threshold)), ..self.with_study(self.study.with_beta(beta)) })
     }
 
     /// A bench for one rule's claims, whose chains go when it does. It shares log-linear learning, which
     /// every rule is held against.
     pub(super) fn branch(&self) -> Self {
-        let mut branch = Self { threshold: self.threshold, ..self.with_setup(self.setup.clone()) };
-        branch.made[RuleName::LogLinear as usize] = self.made[RuleName::LogLinear as usize].clone();
-        branch
+        let made = Mutex::new(vec![(rules::LOG_LINEAR, self.made(rules::LOG_LINEAR))]);
+        Self { threshold: self.threshold, made, ..self.with_study(self.study.clone()) }
     }
 
     fn at(&self, precision: Precision, effort: Effort) -> Result<Self> {
-        let settings = self.setup.settings();
+        let settings = self.study.settings();
         let settings = Settings { options: Options { precision, ..settings.options }, ..settings.clone() };
-        let bench = Self { effort, ..self.with_setup(self.setup.with_settings(settings)?) };
+        let bench = Self { effort, ..self.with_study(self.study.with_settings(settings)?) };
         match (self.threshold, &self.against) {
             (Some((rule, threshold)), _) => bench.at_threshold(rule, threshold),
             (None, Some(other)) => Ok(bench.against(other.at(precision, effort)?)),
@@ -151,60 +160,63 @@ impl Bench {
         }
     }
 
-    fn with_setup(&self, setup: Setup) -> Self {
+    fn with_study(&self, study: Study) -> Self {
         let (levels, made) = (self.levels.clone(), Default::default());
-        Self { setup, effort: self.effort, threshold: None, lumps: self.lumps, against: None, levels, made }
+        Self { study, effort: self.effort, threshold: None, lumps: self.lumps, against: None, levels, made }
     }
 
     fn symmetric(&self) -> Result<&SymmetricGame> {
-        self.setup.symmetric().ok_or_else(|| Error::Undefined("needs a symmetric potential game".into()))
+        self.study.symmetric().ok_or_else(|| Error::Undefined("needs a symmetric potential game".into()))
     }
 
-    fn levels(&self, rule: RuleName) -> Result<Arc<Levels>> {
-        let (subject, epsilon) = (self.setup.subject(), &self.setup.settings().epsilon);
-        let count = || match (rule, subject) {
-            (RuleName::Modified, _) => Ok(Levels::of_counts(self.symmetric()?, epsilon)),
-            (_, Subject::Symmetric(game)) => {
+    fn levels(&self, rule: &'static RuleSpec) -> Result<Arc<Levels>> {
+        let (subject, epsilon) = (self.study.subject(), &self.study.settings().epsilon());
+        let count = || match subject {
+            _ if rule.is_continuous() => Ok(Levels::of_counts(self.symmetric()?, epsilon)),
+            Subject::Symmetric(game) => {
                 Ok(Levels::new(game.potential(), Some(&game.counts().multiplicities()), epsilon))
             }
             _ => Ok(Levels::new(subject.potential()?, None, epsilon)),
         };
-        self.levels[usize::from(rule == RuleName::Modified)].get(|| count().map(Arc::new)).cloned()
+        self.levels[usize::from(rule.is_continuous())].get(|| count().map(Arc::new)).cloned()
     }
 
-    fn make_case(&self, rule: RuleName) -> Result<Arc<Case>> {
+    fn make_case(&self, rule: &'static RuleSpec) -> Result<Arc<Case>> {
         let (instance, layout) = self.instance(rule)?;
-        let Parameters { beta, xi, noise_bound, alpha, .. } = self.model(rule)?.parameters();
+        let Parameters { beta, values, .. } = self.model(rule)?.parameters().clone();
         let play = layout.map(|layout| Play {
             layout,
-            beta: beta.clone().unwrap_or_default(),
-            parameter: xi.as_ref().or(noise_bound.as_ref()).or(alpha.as_ref()).cloned().unwrap_or(Exact::ZERO),
+            beta: beta.unwrap_or_default(),
+            values,
             objective: instance.objective().cloned(),
             levels: self.levels(rule),
         });
-        let other = match (&self.against, rule) {
-            (Some(other), _) => Some(other.case(rule)?),
-            (None, RuleName::LogLinear | RuleName::Modified | RuleName::Matrix) => None,
-            (None, _) => Some(self.case(RuleName::LogLinear)?),
+        let other = match &self.against {
+            Some(other) => Some(other.case(rule)?),
+            None if rule == rules::LOG_LINEAR || rule.is_continuous() || rule.is_matrix() => None,
+            None => Some(self.case(rules::LOG_LINEAR)?),
         };
-        let epsilon = self.setup.settings().epsilon.clone();
+        let epsilon = self.study.settings().epsilon();
         Ok(Arc::new(Case::new(rule, instance.chain.clone(), epsilon, play, other, self.effort)))
     }
 
     /// The chain that the claims on `rule` are measured on, and what its states are.
-    fn instance(&self, rule: RuleName) -> Result<(&Instance, Option<Layout>)> {
-        if rule == RuleName::Modified {
+    fn instance(&self, rule: &'static RuleSpec) -> Result<(Instance, Option<Layout>)> {
+        if rule.is_continuous() {
             let counts = self.symmetric()?.counts().clone();
-            return Ok((self.model(rule)?.full()?, Some(Layout::Counts(counts))));
+            return Ok((self.model(rule)?.full()?.clone(), Some(Layout::Counts(counts))));
         }
         let model = self.model(rule)?;
-        if let (Some(lumped), Some(counts)) = (model.lumped(), self.setup.symmetric().map(SymmetricGame::counts))
+        if let (Some(lumped), Some(counts)) = (model.lumped(), self.study.symmetric().map(SymmetricGame::counts))
             && self.lumps
             && (counts.actions() as f64).powf(counts.players() as f64) > UNLUMPED_PROFILES
         {
-            return Ok((lumped, Some(Layout::Lumped(counts.clone(), counts.multiplicities().into()))));
+            return Ok((lumped.clone(), Some(Layout::Lumped(counts.clone(), counts.multiplicities().into()))));
         }
         let full = model.full()?;
-        Ok((full, if let States::Profiles(game) = &full.states { Some(Layout::Profiles(game.clone())) } else { None }))
+        Ok((
+            full.clone(),
+            if let States::Profiles(game) = &full.states { Some(Layout::Profiles(game.clone())) } else { None },
+        ))
     }
 }

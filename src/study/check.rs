@@ -1,13 +1,17 @@
 //! The verdict of each claim, for each rule.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::analyze::PARALLEL_STATES;
-use super::{Bench, Context, Notes, RuleName, Setup};
+use super::{Bench, Context, Notes, Study, Uses};
 use crate::claims::{Claim, Effort, Finding, Status, Threshold, Verdict};
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::Result;
-use crate::number::{Exact, serialize_exact, serialize_optional};
+use crate::number::{Exact, serialize_optional};
+use crate::param::Value;
 
 /// The result of [`check`].
 #[derive(Clone, Debug, Serialize)]
@@ -18,17 +22,9 @@ pub struct Check {
     /// β, if it was given. Each finding has the β that it was checked at.
     #[serde(serialize_with = "serialize_optional")]
     pub beta: Option<Exact>,
-    /// ξ of `fixed-share`.
-    #[serde(serialize_with = "serialize_exact")]
-    pub xi: Exact,
-    /// ξ of `noisy`, if it was given.
-    #[serde(serialize_with = "serialize_optional")]
-    pub noise_bound: Option<Exact>,
-    /// The seed of the noise.
-    pub seed: u64,
-    /// α of `modified`.
-    #[serde(serialize_with = "serialize_exact")]
-    pub alpha: Exact,
+    /// The options of the rules, where they were given or have a constant default.
+    #[serde(flatten)]
+    pub options: BTreeMap<&'static str, Option<Value>>,
     /// One finding for each claim and rule. Under a claim, the rules that it speaks of come first.
     pub claims: Vec<Finding>,
     /// What was done to the input.
@@ -45,30 +41,32 @@ impl Check {
 /// Checks `claims` for `rules`. With no claim named, these are all but the [misprints](Status::Misprint).
 /// With no rule named, they are the main four, and `modified` for its own claims on a symmetric game.
 ///
-/// Unless the set-up has a β, a claim with a threshold on β is checked there, where it is tightest,
+/// Unless the study has a β, a claim with a threshold on β is checked there, where it is tightest,
 /// and the others at Eq 6.
 ///
 /// ```
 /// use logitchain::claims::{Claim, Verdict};
-/// use logitchain::study::{RuleName, Settings, Setup, check};
+/// use logitchain::dynamics::rules;
+/// use logitchain::param::EPSILON;
+/// use logitchain::study::{Settings, Study, check};
 /// use logitchain::{Game, number::parse_exact};
 ///
 /// let game = Game::read("fixtures/counterexamples/lemma-4-2x2.json")?;
-/// let setup = Setup::new(game, Settings { epsilon: parse_exact("0.22")?, ..Settings::default() })?;
-/// let result = check(&setup, &[Claim::named("lemma-4")?], &[RuleName::LogLinear])?;
+/// let study = Study::new(game, Settings::default().with(&EPSILON, parse_exact("0.22")?))?;
+/// let result = check(&study, &[Claim::named("lemma-4")?], &[rules::LOG_LINEAR])?;
 /// assert_eq!(result.claims[0].verdict, Verdict::Violated);
 /// # Ok::<(), logitchain::Error>(())
 /// ```
-pub fn check(setup: &Setup, claims: &[&'static Claim], rules: &[RuleName]) -> Result<Check> {
-    let (bench, settings) = (Bench::with_effort(setup, Effort::Full)?, setup.settings());
-    let jobs = jobs(setup, claims, rules);
+pub fn check(study: &Study, claims: &[&'static Claim], rules: &[&'static RuleSpec]) -> Result<Check> {
+    let (bench, settings) = (Bench::with_effort(study, Effort::Full)?, study.settings());
+    let jobs = jobs(study, claims, rules);
     let mut findings = vec![None; jobs.len()];
     // One β at a time, so that only its chains are held.
-    for (station, places) in grouped(0..jobs.len(), |place| station(setup, jobs[place])) {
+    for (station, places) in grouped(0..jobs.len(), |place| station(study, jobs[place])) {
         let moved = station.and_then(|(rule, threshold)| bench.at_threshold(rule, threshold).ok());
         let (bench, by_rule) = (moved.as_ref().unwrap_or(&bench), grouped(places, |place| jobs[place].1));
         let of_rule = |(_, places): &(_, Vec<usize>)| bench.branch().findings(places.iter().map(|&place| jobs[place]));
-        let found: Result<Vec<_>> = if is_small(setup) {
+        let found: Result<Vec<_>> = if is_small(study) {
             by_rule.par_iter().map(of_rule).collect()
         } else {
             by_rule.iter().map(of_rule).collect()
@@ -77,39 +75,40 @@ pub fn check(setup: &Setup, claims: &[&'static Claim], rules: &[RuleName]) -> Re
             findings[*place] = Some(finding);
         }
     }
+    let params = rules::params(rules).into_iter().filter(|param| param.is_reported());
     Ok(Check {
-        context: setup.context(),
-        beta: settings.beta.clone(),
-        xi: settings.xi.clone(),
-        noise_bound: settings.noise_bound.clone(),
-        seed: settings.seed,
-        alpha: settings.alpha.clone(),
+        context: study.context(),
+        beta: settings.beta(),
+        options: params.map(|param| (param.key, settings.values.get(param))).collect(),
         claims: findings.into_iter().flatten().collect(),
-        notes: setup.notes_on(&jobs.iter().map(|&(_, rule)| rule).collect::<Vec<_>>()),
+        notes: study.notes_on(
+            &jobs.iter().map(|&(_, rule)| rule).collect::<Vec<_>>(),
+            Uses { epsilon: true, ..Uses::default() },
+        ),
     })
 }
 
-type Job = (&'static Claim, RuleName);
+type Job = (&'static Claim, &'static RuleSpec);
 
-fn jobs(setup: &Setup, claims: &[&'static Claim], asked: &[RuleName]) -> Vec<Job> {
-    let rules = setup.rules(asked, &RuleName::MAIN);
+fn jobs(study: &Study, claims: &[&'static Claim], asked: &[&'static RuleSpec]) -> Vec<Job> {
+    let rules = study.rules(asked, &rules::MAIN);
     let is_named = |claim: &Claim| claims.iter().any(|named| named.id == claim.id);
     let wanted = |claim: &&Claim| if claims.is_empty() { claim.status != Status::Misprint } else { is_named(claim) };
     let mut jobs = Vec::new();
     for claim in Claim::all().filter(wanted) {
-        let adds_modified = claim.concerns(RuleName::Modified) && asked.is_empty() && rules != [RuleName::Matrix];
+        let adds_modified = claim.concerns(rules::MODIFIED) && asked.is_empty() && rules != [rules::MATRIX];
         let mut rules = rules.clone();
-        rules.extend((adds_modified && (is_named(claim) || setup.symmetric().is_some())).then_some(RuleName::Modified));
+        rules.extend((adds_modified && (is_named(claim) || study.symmetric().is_some())).then_some(rules::MODIFIED));
         rules.sort_by_key(|&rule| !claim.concerns(rule));
         jobs.extend(rules.into_iter().map(|rule| (claim, rule)));
     }
     jobs
 }
 
-/// Where a job is checked: at a threshold as a rule counts it, or with `None` at the set-up's own β.
-fn station(setup: &Setup, (claim, rule): Job) -> Option<(RuleName, Threshold)> {
-    let counter = if rule == RuleName::Modified { rule } else { RuleName::LogLinear };
-    let own = claim.threshold().filter(|_| setup.settings().beta.is_none() && claim.concerns(rule));
+/// Where a job is checked: at a threshold as a rule counts it, or with `None` at the study's own β.
+fn station(study: &Study, (claim, rule): Job) -> Option<(&'static RuleSpec, Threshold)> {
+    let counter = if rule.is_continuous() { rule } else { rules::LOG_LINEAR };
+    let own = claim.threshold().filter(|_| study.settings().beta().is_none() && claim.concerns(rule));
     own.filter(|&threshold| threshold != Threshold::Eq6).map(|threshold| (counter, threshold))
 }
 
@@ -127,8 +126,8 @@ fn grouped<K: PartialEq>(places: impl IntoIterator<Item = usize>, key: impl Fn(u
 }
 
 /// Whether the rules may run side by side. A compact game counts by its profiles, on which `noisy` acts.
-fn is_small(setup: &Setup) -> bool {
-    let summary = setup.subject().summary();
+fn is_small(study: &Study) -> bool {
+    let summary = study.subject().summary();
     let profiles = |actions: Vec<usize>| actions.into_iter().fold(1, usize::saturating_mul);
     summary.actions.map_or(summary.states, profiles) <= PARALLEL_STATES
 }

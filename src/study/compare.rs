@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Bench, Context, Notes, Parameters, RuleName, Setup, Subject, Summary};
+use super::{Bench, Context, Notes, Parameters, Study, Subject, Summary, Uses};
 use crate::chain::{Matrix, StateNames};
 use crate::claims::{Claim, Effort, Finding};
+use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::game::{Game, Sense, SymmetricGame, Table};
 use crate::number::Real;
@@ -35,12 +36,12 @@ pub struct Distances {
 /// Compares two matrices, or two games of one shape under `rule`, by default log-linear learning.
 /// Both are played with the settings of `first`, at its β. States and actions are matched by name
 /// if both have the same names, and else by their order.
-pub fn compare(first: &Setup, second: impl Into<Subject>, rule: Option<RuleName>) -> Result<Distances> {
+pub fn compare(first: &Study, second: impl Into<Subject>, rule: Option<&'static RuleSpec>) -> Result<Distances> {
     let rule = first.rules_or_log_linear(rule.as_slice())?[0];
-    let (second, mut notes) = (second.into(), first.notes_on(&[rule]));
+    let (second, mut notes) = (second.into(), first.notes_on(&[rule], Uses::default()));
     require_same_states(&first.subject().summary(), &second.summary())?;
-    let second = Setup::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
-    let second = if rule == RuleName::Matrix { second } else { second.with_beta(first.beta()?) };
+    let second = Study::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
+    let second = if rule.is_matrix() { second } else { second.with_beta(first.beta()?) };
     let bench = Bench::with_effort(first, Effort::Full)?.against(Bench::with_effort(&second, Effort::Full)?);
     let (parameters, case) = (bench.model(rule)?.parameters().clone(), bench.case(rule)?);
     notes.merge(second.notes());

@@ -4,17 +4,19 @@ use serde::Serialize;
 
 use super::grid::{first_decade, log_grid};
 use super::simulate::simulate_curve;
-use super::{Context, Estimate, Instance, Model, Notes, Parameters, RuleName, Setup, States};
+use super::{Context, Estimate, Instance, Model, Notes, Parameters, States, Study, Uses};
 use crate::chain::{Law, Point};
+use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Real, exact_text, serialize_exact};
+use crate::spelling::option;
 
 /// Which curves are wanted.
 #[derive(Clone, Debug)]
 pub struct CurveOptions {
     /// The rules; by default log-linear learning, or the matrix.
-    pub rules: Vec<RuleName>,
+    pub rules: Vec<&'static RuleSpec>,
     /// The times; by default a log grid up to the time by which every rule has settled.
     pub times: Vec<Exact>,
     /// The most times on that grid.
@@ -57,7 +59,7 @@ pub struct Curve {
 #[derive(Clone, Debug, Serialize)]
 pub struct CurvePoint {
     /// The rule.
-    pub rule: RuleName,
+    pub rule: &'static RuleSpec,
     /// The time.
     #[serde(serialize_with = "serialize_exact")]
     pub t: Exact,
@@ -81,15 +83,20 @@ pub struct CurvePoint {
 }
 
 /// Expected potential, total variation, relative entropy and mass on the maximisers against t.
-pub fn curve(setup: &Setup, options: &CurveOptions) -> Result<Curve> {
-    let rules = setup.rules_or_log_linear(&options.rules)?;
-    let (mut notes, mut curve) = (setup.notes_on(&rules), Vec::new());
-    let models: Vec<Model> = rules.into_iter().map(|rule| setup.model(rule)).collect::<Result<_>>()?;
+pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
+    let rules = study.rules_or_log_linear(&options.rules)?;
+    if !study.settings().targets.is_empty() {
+        let help = "leave it out; `analyze` gives the mean time to a target";
+        return Err(Error::Input(format!("a curve takes no {}\nhelp: {help}", option("target"))));
+    }
+    let uses = Uses { start: true, seed: options.simulate.is_some(), ..Uses::default() };
+    let (mut notes, mut curve) = (study.notes_on(&rules, uses), Vec::new());
+    let models: Vec<Model> = rules.into_iter().map(|rule| study.model(rule)).collect::<Result<_>>()?;
     let states = options.laws.then(|| models[0].states());
     require_room(options, &models)?;
     let times = if options.times.is_empty() { default_times(&models, options.points)? } else { options.times.clone() };
     let rules: Vec<Parameters> = models.iter().map(|model| model.parameters().clone()).collect();
-    notes.keep("expected_potential, optimal_mass", setup.subject().potential())?;
+    notes.keep("expected_potential, optimal_mass", study.subject().potential())?;
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
         let mut points = trace(&model, &times, options.laws, &mut notes)?;
@@ -97,14 +104,14 @@ pub fn curve(setup: &Setup, options: &CurveOptions) -> Result<Curve> {
         curve.extend(points);
     }
     let parameters = rules.first().filter(|_| rules.len() == 1).cloned();
-    Ok(Curve { parameters, context: setup.context(), rules, states, curve, notes })
+    Ok(Curve { parameters, context: study.context(), rules, states, curve, notes })
 }
 
 fn require_room(options: &CurveOptions, models: &[Model]) -> Result<()> {
     let (points, limit) =
         (if options.times.is_empty() { options.points } else { options.times.len() }, limits::CURVE_POINTS);
     if options.times.is_empty() && points < 2 {
-        return Err(Error::Input("--points must be at least 2, for time 0 and the end".into()));
+        return Err(Error::Input(format!("{} must be at least 2, for time 0 and the end", option("points"))));
     }
     if points > limit {
         return Err(Error::Limit(format!("the curve has {points} times; the limit is {limit}")));

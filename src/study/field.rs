@@ -6,11 +6,12 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use super::lumping::orbit_sizes;
-use super::{Bench, Instance, Model, RuleName};
+use super::{Bench, Instance, Model, Uses};
 use crate::chain::{Bracket, Chain, Law};
-use crate::dynamics::by_name;
+use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Precision, Real, Scalar, parse_scalar};
+use crate::param::by_name;
 
 macro_rules! fields {
     ($($(#[$doc:meta])* $field:ident = $name:literal,)*) => {
@@ -82,6 +83,17 @@ impl Field {
         fields
     }
 
+    /// What the fields in `only`, or all, read of the settings.
+    pub(super) fn uses(only: &[Self]) -> Uses {
+        let any = |fields: &[Self]| only.is_empty() || only.iter().any(|field| fields.contains(field));
+        Uses {
+            start: any(&[Self::HittingTime, Self::ConvergenceTime]),
+            targets: any(&[Self::HittingTime]),
+            epsilon: any(&[Self::ConvergenceTime, Self::WorstConvergenceTime, Self::Claims]),
+            seed: false,
+        }
+    }
+
     /// The field's value for `model`, which is on `bench`, from the smallest chain that keeps it; `None` if it
     /// is not a measurement.
     pub(super) fn measure(self, model: &Model, bench: &Bench) -> Option<Result<Value>> {
@@ -124,7 +136,7 @@ fn expected_potential(model: &Model) -> Result<Real> {
 }
 
 fn mu_min(model: &Model) -> Result<Real> {
-    let (Some(lumped), Some(game)) = (model.lumped(), model.setup().symmetric()) else {
+    let (Some(lumped), Some(game)) = (model.lumped(), model.study().symmetric()) else {
         return Ok(model.full()?.chain.stationary()?.min());
     };
     let (law, sizes) = (lumped.chain.stationary()?, orbit_sizes(game, lumped.chain.options().precision));
@@ -153,7 +165,7 @@ fn hitting_time(model: &Model) -> Result<Real> {
 }
 
 fn convergence_time(model: &Model, from_every_start: bool) -> Result<Real> {
-    let allowed = model.setup().allowed_regret()?;
+    let allowed = model.study().allowed_regret()?;
     let instance @ Instance { chain, start, .. } = model.smallest()?;
     if from_every_start {
         return chain.worst_convergence_time(instance.objective()?, &allowed);
@@ -163,18 +175,20 @@ fn convergence_time(model: &Model, from_every_start: bool) -> Result<Real> {
 
 fn against_log_linear(model: &Model, bench: &Bench, distance: impl Fn(&Model, &Model) -> Result<Real>) -> Result<Real> {
     match model.parameters().rule {
-        RuleName::LogLinear => Ok(model.setup().settings().options.precision.count(0)),
-        RuleName::Matrix => Err(Error::Undefined("a matrix has no log-linear rule to be compared with".into())),
-        RuleName::Modified => Err(Error::Undefined("the rule runs in continuous time and log-linear in steps".into())),
-        _ => distance(model, bench.model(RuleName::LogLinear)?),
+        rule if rule == rules::LOG_LINEAR => Ok(model.study().settings().options.precision.count(0)),
+        rule if rule.is_matrix() => Err(Error::Undefined("a matrix has no log-linear rule to be compared with".into())),
+        rule if rule.is_continuous() => {
+            Err(Error::Undefined("the rule runs in continuous time and log-linear in steps".into()))
+        }
+        _ => distance(model, &bench.model(rules::LOG_LINEAR)?),
     }
 }
 
 fn stationary_distance(model: &Model, plain: &Model) -> Result<Real> {
     if has_gibbs_law(model)? {
-        return Ok(model.setup().settings().options.precision.count(0));
+        return Ok(model.study().settings().options.precision.count(0));
     }
-    let (Some(one), Some(other), Some(game)) = (model.lumped(), plain.lumped(), model.setup().symmetric()) else {
+    let (Some(one), Some(other), Some(game)) = (model.lumped(), plain.lumped(), model.study().symmetric()) else {
         return model.full()?.chain.stationary_distance(&plain.full()?.chain);
     };
     one.chain.spread_distance(&other.chain, Some(&game.counts().multiplicities()))
@@ -182,10 +196,10 @@ fn stationary_distance(model: &Model, plain: &Model) -> Result<Real> {
 
 /// Whether the law is that of log-linear learning by a theorem. Subtracting could show that only slowly.
 fn has_gibbs_law(model: &Model) -> Result<bool> {
-    let (rule, facts) = (model.parameters().rule, model.smallest()?.chain.facts());
+    let (protocol, facts) = (model.parameters().protocol()?, model.smallest()?.chain.facts());
     let is_flat = model.potential().is_ok_and(|potential| potential.max() == potential.min());
-    let plays_uniformly = model.setup().beta()?.is_zero() || is_flat && model.lumped().is_some();
-    Ok(plays_uniformly || facts.reversible && rule != RuleName::Noisy)
+    let is_indifferent = model.study().beta()?.is_zero() || is_flat && model.lumped().is_some();
+    Ok(is_indifferent && protocol.guarantees().unbiased || facts.reversible && protocol.has_gibbs_law())
 }
 
 impl FromStr for Field {

@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
-use crate::dynamics::by_name;
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Shape, SymmetricGame, family, require_compact_players};
 use crate::number::Exact;
+use crate::param::by_name;
 
 /// The most profiles of a symmetric family that [`Form::Auto`] tabulates.
 const TABULATED_PROFILES: f64 = 65_536.0;

@@ -3,6 +3,7 @@
 use super::States;
 use crate::chain::{Chain, Objective, Start};
 use crate::error::{Error, Result};
+use crate::spelling::option;
 
 /// A chain, with its labels, start, objective and targets over its own states.
 #[derive(Clone)]
@@ -28,7 +29,7 @@ impl Instance {
         if !self.targets.is_empty() {
             return Ok(self.targets.clone());
         }
-        let unnamed = |reason| Error::Undefined(format!("{reason}; name a state with --target"));
+        let unnamed = |reason| Error::Undefined(format!("{reason}; name a state with {}", option("target")));
         Ok(self.objective().map_err(unnamed)?.maximisers())
     }
 }

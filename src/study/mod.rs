@@ -11,6 +11,7 @@ mod field;
 mod generate;
 mod grid;
 mod hunt;
+mod idle;
 mod instance;
 mod landscape;
 mod learn;
@@ -29,7 +30,6 @@ mod subject;
 mod sweep;
 mod transitions;
 
-pub use crate::dynamics::RuleName;
 pub use analyze::{Analysis, RuleAnalysis, analyze};
 pub use bench::Bench;
 pub use check::{Check, check};
@@ -43,6 +43,7 @@ pub use expect::{Comparison, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoi
 pub use field::{Field, Value};
 pub use generate::{Family, Form, Recipe, generate};
 pub use hunt::{Hunt, HuntOptions, hunt};
+use idle::Uses;
 pub use instance::Instance;
 pub use landscape::{Landscape, LandscapeOptions, NamedWell, Passages, Tuning, landscape};
 pub use learn::{
@@ -54,7 +55,7 @@ pub use notes::Notes;
 pub use parameters::Parameters;
 pub use reproduce::{Experiment, Reproduction, Spread, Trial, reproduce};
 pub use settings::{Settings, StartAt};
-pub use setup::{Context, Setup};
+pub use setup::{Context, Study};
 pub use simulate::{Estimate, SimulateOptions, Simulation, simulate};
 pub use sketch::{Sketch, sketches};
 pub use states::States;

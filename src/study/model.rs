@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::lumping::{Orbits, fill_orbits, start_on, uniform_start};
 use super::states::symmetric_profile;
-use super::{Instance, Parameters, RuleName, Setup, StartAt, States, Subject};
+use super::{Instance, Parameters, StartAt, States, Study, Subject};
 use crate::chain::{Chain, Law, Method, Objective, Start};
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::{Potential, SymmetricGame};
 use crate::limits;
@@ -14,27 +15,38 @@ use crate::spelling::option_with;
 /// What one rule makes of a subject. Clones share their chains.
 #[derive(Clone)]
 pub struct Model {
-    setup: Setup,
+    study: Study,
     parameters: Parameters,
     full: Arc<OnceLock<Result<Instance>>>,
     lumped: Option<Instance>,
     orbits: Arc<OnceLock<Result<Orbits>>>,
 }
 
+impl Study {
+    /// What `rule` makes of the subject. Nothing is computed yet.
+    pub fn model(&self, rule: &'static RuleSpec) -> Result<Model> {
+        Model::new(self, rule).map(|model| if self.is_unasked { model.unasked() } else { model })
+    }
+
+    /// The model of `rule`; by default of log-linear learning, or of the matrix.
+    pub fn model_or_usual(&self, rule: Option<&'static RuleSpec>) -> Result<Model> {
+        self.model(self.rules_or_log_linear(rule.as_slice())?[0])
+    }
+}
+
 impl Model {
-    pub(super) fn new(setup: &Setup, rule: RuleName) -> Result<Self> {
-        let parameters = Parameters::new(setup, rule)?;
+    fn new(study: &Study, rule: &'static RuleSpec) -> Result<Self> {
+        let parameters = Parameters::new(study, rule)?;
         let mut model =
-            Self { setup: setup.clone(), parameters, full: Arc::default(), lumped: None, orbits: Arc::default() };
-        if rule == RuleName::Modified {
+            Self { study: study.clone(), parameters, full: Arc::default(), lumped: None, orbits: Arc::default() };
+        if rule.is_continuous() {
             let instance = model.on_counts()?.ok_or_else(|| {
-                Error::Input(
-                    "the rule modified needs a symmetric game: one whose potential no exchange of players changes"
-                        .into(),
-                )
+                Error::Input(format!(
+                    "the rule {rule} needs a symmetric game: one whose potential no exchange of players changes"
+                ))
             })?;
             model.full = Arc::new(OnceLock::from(Ok(instance)));
-        } else if setup.settings().options.method == Method::Auto {
+        } else if study.settings().options.method == Method::Auto {
             model.lumped = model.on_counts()?;
         }
         Ok(model)
@@ -64,12 +76,12 @@ impl Model {
 
     /// The states over which laws are reported: those of the subject, or the count vectors of `modified`.
     pub fn states(&self) -> States {
-        self.own_counts().map_or_else(|| self.setup.subject().states(), |game| States::Counts(game.clone()))
+        self.own_counts().map_or_else(|| self.study.subject().states(), |game| States::Counts(game.clone()))
     }
 
     /// Φ on [those states](Self::states).
     pub fn potential(&self) -> Result<&Potential> {
-        self.own_counts().map_or_else(|| self.setup.subject().potential(), |game| Ok(game.potential()))
+        self.own_counts().map_or_else(|| self.study.subject().potential(), |game| Ok(game.potential()))
     }
 
     /// The stationary law over [those states](Self::states).
@@ -79,11 +91,11 @@ impl Model {
     }
 
     /// The same model for a rule that nobody named, which gets no large tables of noise.
-    pub(super) fn unasked(mut self) -> Self {
-        if self.parameters.rule != RuleName::Noisy {
+    fn unasked(mut self) -> Self {
+        if !self.parameters.rule.takes(&rules::NOISE) {
             return self;
         }
-        let entries = self.setup.tables().map_or(0, |game| game.shape().players() * game.shape().profiles());
+        let entries = self.study.tables().map_or(0, |game| game.shape().players() * game.shape().profiles());
         if entries > limits::UNASKED_NOISE {
             let limit = limits::UNASKED_NOISE;
             let reason = format!(
@@ -95,8 +107,8 @@ impl Model {
         self
     }
 
-    pub(super) fn setup(&self) -> &Setup {
-        &self.setup
+    pub(super) fn study(&self) -> &Study {
+        &self.study
     }
 
     /// A `law` of `instance`, over the reported states. A lumped one must be even within each orbit.
@@ -111,19 +123,19 @@ impl Model {
 
     /// Whether the start is even within each orbit, so that lumping keeps the whole law at every time.
     pub(super) fn has_symmetric_start(&self) -> Result<bool> {
-        Ok(match (self.setup.subject(), &self.setup.settings().start) {
+        Ok(match (self.study.subject(), &self.study.settings().start) {
             (Subject::Symmetric(game), StartAt::Profiles(profiles)) => fill_orbits(game.counts(), profiles),
             (Subject::Symmetric(game), _) => is_whole_orbit(self.start_profile(game)),
-            _ => self.orbits()?.is_even(self.setup.start()),
+            _ => self.orbits()?.is_even(self.study.start()),
         })
     }
 
     /// Whether the targets are whole orbits, so that lumping keeps the time to reach them.
     pub(super) fn has_symmetric_targets(&self) -> Result<bool> {
-        let targets = self.setup.targets();
-        if let Subject::Symmetric(game) = self.setup.subject() {
+        let targets = self.study.targets();
+        if let Subject::Symmetric(game) = self.study.subject() {
             return Ok(self
-                .setup
+                .study
                 .settings()
                 .targets
                 .iter()
@@ -136,35 +148,35 @@ impl Model {
     }
 
     fn own_counts(&self) -> Option<&SymmetricGame> {
-        (self.parameters.rule == RuleName::Modified).then(|| self.setup.symmetric()).flatten()
+        self.parameters.rule.is_continuous().then(|| self.study.symmetric()).flatten()
     }
 
     fn orbits(&self) -> Result<&Orbits> {
         let list = || {
-            let game = self.setup.symmetric().ok_or_else(|| Error::Undefined("the game is not symmetric".into()))?;
-            Ok(Orbits::new(game.counts(), self.setup.tables()?.shape()))
+            let game = self.study.symmetric().ok_or_else(|| Error::Undefined("the game is not symmetric".into()))?;
+            Ok(Orbits::new(game.counts(), self.study.tables()?.shape()))
         };
         self.orbits.get_or_init(list).as_ref().map_err(Error::clone)
     }
 
     /// The start of a compact game, if it was written as a profile and not as counts.
     fn start_profile(&self, game: &SymmetricGame) -> Option<Vec<usize>> {
-        let StartAt::State(text) = &self.setup.settings().start else { return None };
+        let StartAt::State(text) = &self.study.settings().start else { return None };
         symmetric_profile(game, text).ok()
     }
 
     fn on_counts(&self) -> Result<Option<Instance>> {
-        let Some(game) = self.setup.symmetric() else { return Ok(None) };
-        let Some(chain) = self.parameters.count_chain(&self.setup, game)? else { return Ok(None) };
+        let Some(game) = self.study.symmetric() else { return Ok(None) };
+        let Some(chain) = self.parameters.protocol()?.count_chain(game)? else { return Ok(None) };
         log::info!("{}: the game is symmetric, with {} count vectors", self.parameters.rule, chain.states());
-        let is_table = matches!(self.setup.subject(), Subject::Game(_));
-        let start = match self.setup.start() {
-            Start::Uniform if self.parameters.rule == RuleName::Modified => Start::Uniform,
+        let is_table = matches!(self.study.subject(), Subject::Game(_));
+        let start = match self.study.start() {
+            Start::Uniform if self.parameters.rule.is_continuous() => Start::Uniform,
             Start::Uniform => uniform_start(game.counts()),
             start if is_table => self.orbits()?.gather_start(start),
             start => start.clone(),
         };
-        let targets = match self.setup.targets() {
+        let targets = match self.study.targets() {
             targets @ [_, ..] if is_table => self.orbits()?.gather_set(targets),
             targets => targets.to_vec(),
         };
@@ -172,26 +184,26 @@ impl Model {
     }
 
     fn unlumped(&self) -> Result<Instance> {
-        let (mut start, mut targets) = (self.setup.start().clone(), self.setup.targets().to_vec());
-        if let Subject::Matrix(matrix) = self.setup.subject() {
+        let (mut start, mut targets) = (self.study.start().clone(), self.study.targets().to_vec());
+        if let Subject::Matrix(matrix) = self.study.subject() {
             return Ok(self.instance(&matrix.chain(), self.states(), self.potential(), start, targets));
         }
-        let game = self.setup.tables()?;
-        if let Subject::Symmetric(compact) = self.setup.subject() {
+        let game = self.study.tables()?;
+        if let Subject::Symmetric(compact) = self.study.subject() {
             targets.clear();
-            for text in &self.setup.settings().targets {
+            for text in &self.study.settings().targets {
                 match symmetric_profile(compact, text) {
                     Ok(actions) => targets.push(game.shape().profile(&actions)),
-                    Err(_) => targets.extend(self.orbits()?.spread_set(&self.setup.subject().find(text)?)),
+                    Err(_) => targets.extend(self.orbits()?.spread_set(&self.study.subject().find(text)?)),
                 }
             }
-            start = match (self.start_profile(compact), &self.setup.settings().start) {
+            start = match (self.start_profile(compact), &self.study.settings().start) {
                 (Some(actions), _) => Start::State(game.shape().profile(&actions)),
                 (None, StartAt::Profiles(profiles)) => start_on(&States::Profiles(game.clone()), profiles)?,
                 (None, _) => self.orbits()?.spread_start(&start),
             };
         }
-        let chain = self.parameters.rule(&self.setup, game)?.chain(game)?;
+        let chain = self.parameters.protocol()?.chain(game)?;
         Ok(self.instance(&chain, States::Profiles(game.clone()), game.potential().map_err(Error::from), start, targets))
     }
 
@@ -204,7 +216,7 @@ impl Model {
         targets: Vec<usize>,
     ) -> Instance {
         let objective = potential.map(|potential| Objective::new(potential.values().clone()));
-        Instance { chain: chain.with_options(self.setup.settings().options), states, start, objective, targets }
+        Instance { chain: chain.with_options(self.study.settings().options), states, start, objective, targets }
     }
 }
 

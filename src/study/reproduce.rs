@@ -5,10 +5,12 @@ use serde::Serialize;
 
 use super::grid::log_grid;
 use super::simulate::moments;
-use super::{Bench, Instance, Notes, RuleName, Settings, Setup};
+use super::{Bench, Instance, Notes, Settings, Study};
+use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::game::{Shape, Wells, family};
 use crate::number::{Exact, Precision, Real, parse_exact, serialize_exact};
+use crate::param::EPSILON;
 
 /// The panel, Δ and ε of each curve.
 const SETTINGS: [(&str, &str, &str); 7] = [
@@ -117,8 +119,8 @@ pub fn reproduce(games: usize, seed: u64) -> Result<Reproduction> {
 struct Batch {
     panel: &'static str,
     delta: Exact,
-    /// The set-up of the first game.
-    setup: Setup,
+    /// The study of the first game.
+    study: Study,
     instances: Vec<Instance>,
     trials: Vec<Trial>,
 }
@@ -128,16 +130,16 @@ impl Batch {
         log::info!("Δ = {delta}, ε = {epsilon}");
         let (delta, epsilon) = (parse_exact(delta)?, parse_exact(epsilon)?);
         let game = |seed| family::planted(Shape::new(vec![ACTIONS; 2])?, &delta, seed);
-        let settings = Settings { epsilon: epsilon.clone(), ..Settings::default() };
+        let settings = Settings::default().with(&EPSILON, epsilon.clone());
         let trial = |&seed: &u64| {
             let game = game(seed)?;
             let largest_barrier = Wells::new(game.shape(), game.potential()?).largest_barrier();
-            let instance = Setup::new(game, settings.clone())?.model(RuleName::LogLinear)?.full()?.clone();
+            let instance = Study::new(game, settings.clone())?.model(rules::LOG_LINEAR)?.full()?.clone();
             let convergence_time = instance.chain.convergence_time(&instance.start, instance.objective()?, &epsilon)?;
             Ok((instance, Trial { seed, largest_barrier, convergence_time }))
         };
         let (instances, trials) = seeds.par_iter().map(trial).collect::<Result<_>>()?;
-        Ok(Self { panel, setup: Setup::new(game(seeds[0])?, settings)?, delta, instances, trials })
+        Ok(Self { panel, study: Study::new(game(seeds[0])?, settings)?, delta, instances, trials })
     }
 
     fn experiment(&self, times: &[Exact]) -> Result<Experiment> {
@@ -145,10 +147,10 @@ impl Batch {
         Ok(Experiment {
             panel: self.panel,
             delta: self.delta.clone(),
-            epsilon: self.setup.settings().epsilon.clone(),
-            beta: self.setup.beta()?,
+            epsilon: self.study.settings().epsilon(),
+            beta: self.study.beta()?,
             star: Precision::Double.real(&self.star(curve.clone())?),
-            theorem_time: Bench::new(&self.setup)?.case(RuleName::LogLinear)?.theorem_time()?,
+            theorem_time: Bench::new(&self.study)?.case(rules::LOG_LINEAR)?.theorem_time()?,
             games: self.trials.clone(),
             curve,
         })
@@ -169,7 +171,7 @@ impl Batch {
 
     /// Narrows down where `curve`, a mean curve on a grid, first reaches 1 − ε.
     fn star(&self, mut curve: Vec<Spread>) -> Result<Exact> {
-        let target = Precision::Double.real(&(Exact::ONE - &self.setup.settings().epsilon)).to_f64();
+        let target = Precision::Double.real(&(Exact::ONE - &self.study.settings().epsilon())).to_f64();
         loop {
             let index = curve.iter().position(|point| point.mean >= target).unwrap_or(curve.len() - 1);
             let (before, after) = (&curve[index.saturating_sub(1)].t, &curve[index].t);

@@ -5,23 +5,26 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 
 use super::lumping::start_on;
-use super::{Model, Notes, RuleName, Settings, StartAt, Subject, Summary};
+use super::{Notes, Settings, StartAt, Subject, Summary};
 use crate::chain::{Method, Start};
 use crate::claims::eq_6;
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::{Game, SymmetricGame};
 use crate::limits;
 use crate::number::{Exact, Precision, serialize_exact};
+use crate::param::{BETA, EPSILON, Param, SEED, distinct};
+use crate::spelling::{option, option_with};
 
 /// A subject with settings that have been checked against it.
 #[derive(Clone)]
-pub struct Setup {
+pub struct Study {
     subject: Subject,
     settings: Settings,
     start: Start,
     targets: Vec<usize>,
     /// Whether the rules were named by nobody, so that none may be far dearer than the rest.
-    is_unasked: bool,
+    pub(super) is_unasked: bool,
     detected: Arc<OnceLock<Option<SymmetricGame>>>,
     tables: Arc<OnceLock<Result<Game>>>,
 }
@@ -42,13 +45,17 @@ pub struct Context {
     pub method: &'static str,
 }
 
-impl Setup {
+impl Study {
     /// Refuses parameters outside their ranges, and parameters, starts and targets that `subject` does not have.
     pub fn new(subject: impl Into<Subject>, settings: Settings) -> Result<Self> {
-        settings.validate()?;
+        settings.values.validate()?;
         let subject = subject.into();
-        if matches!(subject, Subject::Matrix(_)) {
-            settings.require_no_rule()?;
+        let of_a_rule = settings.values.changed().find(|param| ![&EPSILON, &SEED].contains(param));
+        if let (Subject::Matrix(_), Some(param)) = (&subject, of_a_rule) {
+            return Err(Error::Input(format!(
+                "{} is a parameter of a learning rule, and a matrix has none\nhelp: leave it out, or give a game",
+                option(param.key)
+            )));
         }
         Self::of(subject, settings)
     }
@@ -73,7 +80,8 @@ impl Setup {
             .map(|text| subject.find(text))
             .collect::<Result<Vec<_>>>()
             .map(|sets| sets.concat());
-        let (start, mut targets) = (start.map_err(|e| e.at("--start"))?, targets.map_err(|e| e.at("--target"))?);
+        let (start, mut targets) =
+            (start.map_err(|e| e.at_option("start"))?, targets.map_err(|e| e.at_option("target"))?);
         targets.sort_unstable();
         targets.dedup();
         Ok(Self {
@@ -97,44 +105,48 @@ impl Setup {
         &self.settings
     }
 
-    /// The same set-up at another β.
+    /// The same study at another β.
     #[must_use]
     pub fn with_beta(&self, beta: Exact) -> Self {
-        Self { settings: Settings { beta: Some(beta), ..self.settings.clone() }, ..self.clone() }
+        Self { settings: self.settings.clone().with(&BETA, beta), ..self.clone() }
     }
 
     /// The rules to run: those `asked` for, each once, or else the `usual` ones. A matrix has only itself.
-    pub(super) fn rules(&self, asked: &[RuleName], usual: &[RuleName]) -> Vec<RuleName> {
-        let usual = if matches!(self.subject, Subject::Matrix(_)) { &[RuleName::Matrix] } else { usual };
-        let rules = if asked.is_empty() { usual } else { asked };
-        (0..rules.len()).filter(|&index| !rules[..index].contains(&rules[index])).map(|index| rules[index]).collect()
+    pub(super) fn rules(&self, asked: &[&'static RuleSpec], usual: &[&'static RuleSpec]) -> Vec<&'static RuleSpec> {
+        match (asked, &self.subject) {
+            ([], Subject::Matrix(_)) => vec![rules::MATRIX],
+            ([], _) => usual.to_vec(),
+            _ => distinct(asked.iter().copied()),
+        }
     }
 
     /// β as it was given, or else Eq 6 for ε.
     pub fn beta(&self) -> Result<Exact> {
-        if let Some(beta) = &self.settings.beta {
-            return Ok(beta.clone());
+        if let Some(beta) = self.settings.beta() {
+            return Ok(beta);
         }
-        let needs_beta = |reason| Error::Input(format!("{reason}\nhelp: the default β needs a potential; pass --beta"));
+        let needs_beta = |reason| {
+            Error::Input(format!("{reason}\nhelp: the default β needs a potential; pass {}", option(BETA.key)))
+        };
         let multiplicities = match &self.subject {
             Subject::Symmetric(game) => Some(game.counts().multiplicities()),
             _ => None,
         };
-        let Settings { epsilon, options, .. } = &self.settings;
+        let (epsilon, options) = (&self.settings.epsilon(), self.settings.options);
         eq_6(self.subject.potential().map_err(needs_beta)?, multiplicities.as_deref(), epsilon, options.precision)
     }
 
     /// εs, the regret that counts as converged; undefined without a potential.
     pub(crate) fn allowed_regret(&self) -> Result<Exact> {
-        Ok(&self.settings.epsilon * self.subject.potential()?.scale())
+        Ok(self.settings.epsilon() * self.subject.potential()?.scale())
     }
 
     /// What every result states about its input.
     pub fn context(&self) -> Context {
-        let Settings { epsilon, start, options, .. } = &self.settings;
+        let Settings { start, options, .. } = &self.settings;
         Context {
             game: self.subject.summary(),
-            epsilon: epsilon.clone(),
+            epsilon: self.settings.epsilon(),
             start: match start {
                 StartAt::Uniform => "uniform".into(),
                 StartAt::State(text) => text.clone(),
@@ -159,40 +171,28 @@ impl Setup {
             notes.add(format!("the payoffs miss their potential by at most {defect:.2}, which is taken for rounding"));
         }
         if matches!(&self.subject, Subject::Game(game) if looks_stochastic(game)) {
-            notes.add("each row of the potential sums to 1; if it is a transition matrix, pass it with --matrix");
+            let matrix = option("matrix");
+            notes.add(format!(
+                "each row of the potential sums to 1; if it is a transition matrix, pass it with {matrix}"
+            ));
         }
         notes
-    }
-
-    /// Those [notes](Self::notes), and one for each parameter that none of `rules` uses. It is not refused,
-    /// so that a script may run one line of options under each rule in turn.
-    pub(super) fn notes_on(&self, rules: &[RuleName]) -> Notes {
-        let mut notes = self.notes();
-        for (option, rule) in self.settings.rule_options().filter(|(_, rule)| !rules.contains(rule)) {
-            notes.add(format!("{option} has no effect, as only the rule {rule} uses it"));
-        }
-        notes
-    }
-
-    /// What `rule` makes of the subject. Nothing is computed yet.
-    pub fn model(&self, rule: RuleName) -> Result<Model> {
-        Model::new(self, rule).map(|model| if self.is_unasked { model.unasked() } else { model })
-    }
-
-    /// The model of `rule`; by default of log-linear learning, or of the matrix.
-    pub fn model_or_usual(&self, rule: Option<RuleName>) -> Result<Model> {
-        self.model(self.rules_or_log_linear(rule.as_slice())?[0])
     }
 
     /// The rules `asked` for, or else log-linear learning, unless that would ignore another rule's parameter.
-    pub(super) fn rules_or_log_linear(&self, asked: &[RuleName]) -> Result<Vec<RuleName>> {
-        match self.settings.rule_options().next().filter(|_| asked.is_empty()) {
-            Some((option, rule)) => Err(Error::Input(format!("{option} needs --rule {rule}"))),
-            None => Ok(self.rules(asked, &[RuleName::LogLinear])),
+    pub(super) fn rules_or_log_linear(&self, asked: &[&'static RuleSpec]) -> Result<Vec<&'static RuleSpec>> {
+        let is_foreign = |param: &&Param| **param != SEED && !rules::LOG_LINEAR.takes(param);
+        let mut foreign = self.settings.values.changed().filter(is_foreign);
+        let owned = foreign.find_map(|param| Some((param, rules::ALL.iter().find(|rule| rule.takes(param))?)));
+        match owned.filter(|_| asked.is_empty()) {
+            Some((param, rule)) => {
+                Err(Error::Input(format!("{} needs {}", option(param.key), option_with("rule", rule))))
+            }
+            None => Ok(self.rules(asked, &[rules::LOG_LINEAR])),
         }
     }
 
-    /// The same set-up for rules that nobody named.
+    /// The same study for rules that nobody named.
     pub(super) fn unasked(&self) -> Self {
         Self { is_unasked: true, ..self.clone() }
     }

@@ -3,24 +3,26 @@
 use serde::{Serialize, Serializer};
 
 use super::settings::exact_bytes;
-use super::{Context, CurveOptions, CurvePoint, Instance, Model, Notes, Parameters, RuleName, Setup, States};
+use super::{Context, CurveOptions, CurvePoint, Instance, Model, Notes, Parameters, States, Study, Uses};
 use crate::chain::Objective;
+use crate::dynamics::RuleSpec;
 use crate::dynamics::{Sample, Sampler};
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::limits;
 use crate::number::{Exact, Precision, Real, exact_text, serialize_exact, sum};
+use crate::param::{SEED, Value};
 
 /// Unless told otherwise, the runs are observed at about this many times.
 const OBSERVATIONS: u64 = 100;
 /// The steps that the runs beside a curve may take in all, unless told otherwise: a few seconds.
 const CURVE_STEPS: f64 = 2e8;
 
-/// What [`simulate`] draws. The seed and the start are those of the set-up.
+/// What [`simulate`] draws. The seed and the start are those of the study.
 #[derive(Clone, Debug)]
 pub struct SimulateOptions {
     /// The rule; by default log-linear learning, or the matrix.
-    pub rule: Option<RuleName>,
+    pub rule: Option<&'static RuleSpec>,
     /// The number of independent runs.
     pub runs: usize,
     /// The length of each, in steps; in continuous time, in units of time, which need not be whole.
@@ -93,23 +95,26 @@ pub struct Estimate {
 }
 
 /// Independent seeded runs of a rule.
-pub fn simulate(setup: &Setup, options: &SimulateOptions) -> Result<Simulation> {
-    let model = setup.model_or_usual(options.rule)?;
+pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> {
+    let model = study.model_or_usual(options.rule)?;
     let (instance, sampler) = sampler(&model)?;
     let times = observation_times(options, instance.chain.facts().continuous)?;
-    let seed = setup.settings().seed;
+    let seed = study.settings().seed();
     let sample = sampler.run(&instance.start, &times.iter().map(double).collect::<Vec<_>>(), options.runs, seed)?;
 
     let mut counts = vec![0; instance.states.count()];
     sample.paths().for_each(|path| counts[path[times.len() - 1] as usize] += 1);
     let shown = sample.paths().take(options.paths).map(|path| path.iter().map(|&state| state as usize));
-    let mut notes = setup.notes_on(&[model.parameters().rule]);
+    let mut notes = study.notes_on(&[model.parameters().rule], Uses { start: true, seed: true, ..Uses::default() });
     let objective = notes.keep("curve", instance.objective())?;
     let along =
         |phi: &Objective| shown.clone().map(|path| path.map(|state| phi.values()[state].clone()).collect()).collect();
     Ok(Simulation {
-        parameters: Parameters { seed: Some(seed), ..model.parameters().clone() },
-        context: setup.context(),
+        parameters: Parameters {
+            values: model.parameters().values.clone().with(&SEED, Value::Whole(seed)),
+            ..model.parameters().clone()
+        },
+        context: study.context(),
         runs: options.runs,
         steps: options.steps.clone(),
         states: instance.states.clone(),
@@ -140,7 +145,7 @@ pub(super) fn simulate_curve(
     }
     reached.sort_by(|a, b| a.t.cmp(&b.t));
     let times: Vec<f64> = reached.iter().map(|point| double(&point.t)).collect();
-    let sample = sampler.run(&instance.start, &times, runs, model.setup().settings().seed)?;
+    let sample = sampler.run(&instance.start, &times, runs, model.study().settings().seed())?;
     let found = estimates(&sample, objective, reached.iter().map(|point| point.t.clone()));
     reached.into_iter().zip(found).for_each(|(point, estimate)| point.simulated = Some(estimate));
     Ok(())
@@ -150,7 +155,7 @@ pub(super) fn simulate_curve(
 fn sampler(model: &Model) -> Result<(&Instance, Sampler)> {
     let instance = if matches!(model.states(), States::Counts(_)) { model.smallest()? } else { model.full()? };
     let sampler = match &instance.states {
-        States::Profiles(game) => model.parameters().rule(model.setup(), game)?.sampler(game),
+        States::Profiles(game) => model.parameters().protocol()?.sampler(game),
         _ => Sampler::of_chain(&instance.chain),
     };
     Ok((instance, sampler?))

@@ -1,6 +1,6 @@
 //! What a drawing of a curve needs besides the curve: its landmarks, and more points where it is steep.
 
-use super::{Bench, Curve, CurveOptions, CurvePoint, Instance, Notes, Parameters, Setup, curve};
+use super::{Bench, Curve, CurveOptions, CurvePoint, Instance, Notes, Parameters, Study, curve};
 use crate::error::Result;
 use crate::number::{Exact, Precision, Real, Scalar, parse_exact};
 
@@ -27,12 +27,13 @@ pub struct Sketch {
 
 /// A sketch for each rule of `result`. With `refine`, times are added where the curve is steep, which
 /// a grid over hundreds of decades would cut across.
-pub fn sketches(setup: &Setup, result: &Curve, refine: bool) -> Result<Vec<Sketch>> {
-    let bench = Bench::new(setup)?;
+pub fn sketches(study: &Study, result: &Curve, refine: bool) -> Result<Vec<Sketch>> {
+    let bench = Bench::new(study)?;
     let sketch = |parameters: &Parameters| {
         let (rule, mut reasons) = (parameters.rule, Notes::default());
-        let instance @ Instance { chain, start, .. } = bench.model(rule)?.smallest()?;
-        let time = instance.objective().and_then(|phi| chain.convergence_time(start, phi, &setup.allowed_regret()?));
+        let model = bench.model(rule)?;
+        let instance @ Instance { chain, start, .. } = model.smallest()?;
+        let time = instance.objective().and_then(|phi| chain.convergence_time(start, phi, &study.allowed_regret()?));
         let mut sketch = Sketch {
             parameters: parameters.clone(),
             points: Vec::new(),
@@ -42,7 +43,7 @@ pub fn sketches(setup: &Setup, result: &Curve, refine: bool) -> Result<Vec<Sketc
         reasons.lines().iter().for_each(|reason| log::info!("not drawn: {reason}"));
         sketch.add(result.curve.iter().filter(|point| point.rule == rule).cloned());
         if refine {
-            sketch.refine(setup, instance)?;
+            sketch.refine(study, instance)?;
         }
         Ok(sketch)
     };
@@ -56,7 +57,7 @@ impl Sketch {
         self.points.dedup_by(|a, b| a.t == b.t);
     }
 
-    fn refine(&mut self, setup: &Setup, instance: &Instance) -> Result<()> {
+    fn refine(&mut self, study: &Study, instance: &Instance) -> Result<()> {
         let mut times: Vec<Exact> = self.convergence_time.iter().map(Real::to_exact).collect();
         loop {
             times.extend(self.steep_times(instance)?);
@@ -65,7 +66,7 @@ impl Sketch {
                 return Ok(());
             }
             let (rules, times) = (vec![self.parameters.rule], std::mem::take(&mut times));
-            self.add(curve(setup, &CurveOptions { rules, times, ..CurveOptions::default() })?.curve);
+            self.add(curve(study, &CurveOptions { rules, times, ..CurveOptions::default() })?.curve);
         }
     }
 

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Context, Instance, Notes, Parameters, RuleName, Setup, States};
+use super::{Context, Instance, Notes, Parameters, States, Study, Uses};
 use crate::chain::Law;
+use crate::dynamics::RuleSpec;
 use crate::error::Result;
 use crate::game::Table;
 use crate::number::{Real, sum};
@@ -56,26 +57,29 @@ pub struct ClassLaw {
 }
 
 /// The stationary law of `rule`; by default of log-linear learning, or of the matrix.
-pub fn stationary(setup: &Setup, rule: Option<RuleName>) -> Result<Stationary> {
-    let model = setup.model_or_usual(rule)?;
+pub fn stationary(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Stationary> {
+    let model = study.model_or_usual(rule)?;
     let instance = model.smallest()?;
     let mut result = Stationary {
         parameters: model.parameters().clone(),
-        context: setup.context(),
+        context: study.context(),
         states: model.states(),
         stationary: None,
         potential: model.potential().ok().map(|potential| potential.values().clone()),
         classes: Vec::new(),
         transient: None,
         absorption_time: None,
-        notes: setup.notes_on(&[model.parameters().rule]),
+        notes: Notes::default(),
     };
     if instance.chain.facts().ergodic {
         result.stationary = Some(model.stationary()?);
     } else {
         result.add_classes(instance)?;
     }
-    Ok(result)
+    let mut notes =
+        study.notes_on(&[model.parameters().rule], Uses { start: result.classes.len() > 1, ..Uses::default() });
+    notes.merge(result.notes);
+    Ok(Stationary { notes, ..result })
 }
 
 impl Stationary {

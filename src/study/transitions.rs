@@ -2,8 +2,9 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Context, Notes, Parameters, RuleName, Setup, States};
+use super::{Context, Notes, Parameters, States, Study, Uses};
 use crate::chain::Sparse;
+use crate::dynamics::RuleSpec;
 use crate::error::Result;
 use crate::number::{Real, Scalar};
 
@@ -28,16 +29,16 @@ pub struct Transitions {
 }
 
 /// The matrix of `rule`; by default of log-linear learning, or the given matrix with its rows rescaled.
-pub fn matrix(setup: &Setup, rule: Option<RuleName>) -> Result<Transitions> {
-    let model = setup.model_or_usual(rule)?;
+pub fn matrix(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Transitions> {
+    let model = study.model_or_usual(rule)?;
     let instance = model.full()?;
     Ok(Transitions {
         parameters: model.parameters().clone(),
-        context: setup.context(),
+        context: study.context(),
         states: instance.states.clone(),
         continuous: instance.chain.facts().continuous,
         matrix: instance.chain.moves()?,
-        notes: setup.notes_on(&[model.parameters().rule]),
+        notes: study.notes_on(&[model.parameters().rule], Uses::default()),
     })
 }
 

@@ -1,17 +1,19 @@
 //! The general solver, told nothing but the moves, finds the Gibbs law.
 
+use logitchain::dynamics::{RuleSpec, rules};
 use logitchain::format::MatrixFormat;
 use logitchain::number::{Scalar, parse_exact};
-use logitchain::study::{self, RuleName, Settings, Setup};
+use logitchain::param::BETA;
+use logitchain::study::{self, Settings, Study};
 use logitchain::{AnyGame, Exact, Game, Matrix, MatrixOptions, Precision};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
 /// The rule's matrix as a list of moves, with its lines and so its states in a random order.
-fn shuffled(setup: &Setup, rule: RuleName, random: &mut ChaCha8Rng) -> Matrix {
+fn shuffled(study: &Study, rule: &'static RuleSpec, random: &mut ChaCha8Rng) -> Matrix {
     let mut list = Vec::new();
-    MatrixFormat::List.write(&study::matrix(setup, Some(rule)).unwrap(), &mut list).unwrap();
+    MatrixFormat::List.write(&study::matrix(study, Some(rule)).unwrap(), &mut list).unwrap();
     let mut lines: Vec<&[u8]> = list.split_inclusive(|&byte| byte == b'\n').collect();
     lines[1..].shuffle(random);
     Matrix::from_bytes(&lines.concat(), MatrixOptions::default()).unwrap()
@@ -27,11 +29,11 @@ fn in_every_entry_and_any_order_of_the_states() {
         let weight = |phi: &Exact| Precision::Digits(30).real(&(phi * Exact::from(beta))).exp();
         let weights: Vec<_> = game.potential().unwrap().values().iter().map(weight).collect();
         let total = weights.iter().fold(Precision::Digits(30).count(0), |total, weight| total + weight);
-        let setup = Setup::new(game, Settings { beta: Some(beta.into()), ..Settings::default() }).unwrap();
-        for rule in [RuleName::LogLinear, RuleName::Binary, RuleName::Metropolis] {
-            let matrix = shuffled(&setup, rule, &mut random);
+        let study = Study::new(game, Settings::default().with(&BETA, beta)).unwrap();
+        for rule in [rules::LOG_LINEAR, rules::BINARY, rules::METROPOLIS] {
+            let matrix = shuffled(&study, rule, &mut random);
             for (state, mass) in matrix.chain().stationary().unwrap().iter().enumerate() {
-                let profile = setup.subject().find(&matrix.state_name(state)).unwrap()[0];
+                let profile = study.subject().find(&matrix.state_name(state)).unwrap()[0];
                 let ratio = (mass * &total / &weights[profile]).to_f64();
                 assert!((ratio - 1.0).abs() < 1e-11, "{name}, {rule}, β = {beta}: {ratio}");
             }

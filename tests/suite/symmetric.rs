@@ -1,9 +1,11 @@
 //! Lumping against the full matrix, and the modified rule against its formula.
 
-use logitchain::dynamics::{Anonymous, Modified};
+use logitchain::dynamics::Anonymous;
+use logitchain::dynamics::{RuleSpec, rules};
 use logitchain::game::{Counts, SymmetricGame, family};
 use logitchain::number::{Scalar, parse_exact};
-use logitchain::study::{CurveOptions, Field, RuleName, Settings, Setup, StartAt, Subject, analyze, curve, stationary};
+use logitchain::param::{BETA, Values};
+use logitchain::study::{CurveOptions, Field, Settings, StartAt, Study, Subject, analyze, curve, stationary};
 use logitchain::{Binary, Exact, Game, Law, LogLinear, Method, Options, Real, Rule};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
@@ -11,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::support::{real, run, run_on};
 
-const RULES: [RuleName; 4] = [RuleName::LogLinear, RuleName::Binary, RuleName::FixedShare, RuleName::Metropolis];
+const RULES: [&'static RuleSpec; 4] = [rules::LOG_LINEAR, rules::BINARY, rules::FIXED_SHARE, rules::METROPOLIS];
 
 #[track_caller]
 fn assert_close(name: &str, found: Option<&Real>, truth: Option<&Real>, relative: f64, absolute: f64) {
@@ -32,7 +34,7 @@ fn assert_laws(name: &str, found: &Option<Law>, truth: &Option<Law>, absolute: f
 }
 
 /// A seeded symmetric game, as a table or compact, with a start and targets that may break its symmetry.
-fn case(seed: u64) -> (Subject, Settings, RuleName) {
+fn case(seed: u64) -> (Subject, Settings, &'static RuleSpec) {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
     let &(players, actions) = [(1, 3), (2, 2), (2, 5), (3, 3), (3, 4), (5, 2), (3, 1)].choose(random).unwrap();
     let counts = Counts::new(players, actions).unwrap();
@@ -51,8 +53,9 @@ fn case(seed: u64) -> (Subject, Settings, RuleName) {
         _ => StartAt::Law((0..subject.states().count()).map(|_| random.random_range(1..4).into()).collect()),
     };
     let settings = Settings {
-        beta: Some((*[0, 3, 40, 900].choose(random).unwrap()).into()),
-        xi: parse_exact(["0.1", "1e-25"].choose(random).unwrap()).unwrap(),
+        values: Values::default()
+            .with(&BETA, *[0, 3, 40, 900].choose(random).unwrap())
+            .with(&rules::XI, parse_exact(["0.1", "1e-25"].choose(random).unwrap()).unwrap()),
         start,
         targets: random.random_bool(0.4).then_some(target).into_iter().collect(),
         ..Settings::default()
@@ -66,21 +69,21 @@ fn lumping_agrees_with_the_full_matrix() {
     for seed in 0..60 {
         let (subject, settings, rule) = case(seed);
         let dense = Settings { options: Options { method: Method::Dense, ..Options::default() }, ..settings.clone() };
-        let setups = [settings, dense].map(|settings| Setup::new(subject.clone(), settings).unwrap());
-        assert_eq!(setups.each_ref().map(|setup| setup.model(rule).unwrap().lumped().is_some()), [true, false]);
+        let studies = [settings, dense].map(|settings| Study::new(subject.clone(), settings).unwrap());
+        assert_eq!(studies.each_ref().map(|study| study.model(rule).unwrap().lumped().is_some()), [true, false]);
 
-        let [found, truth] = setups.each_ref().map(|setup| stationary(setup, Some(rule)).unwrap());
+        let [found, truth] = studies.each_ref().map(|study| stationary(study, Some(rule)).unwrap());
         assert_eq!(found.states.count(), subject.states().count());
         assert_laws(&format!("seed {seed}"), &found.stationary, &truth.stationary, 0.0);
 
-        let [found, truth] = setups.each_ref().map(|setup| analyze(setup, &[rule], &fields).unwrap().rules.remove(0));
+        let [found, truth] = studies.each_ref().map(|study| analyze(study, &[rule], &fields).unwrap().rules.remove(0));
         for &field in &fields {
             assert_close(&format!("seed {seed}, {field}"), found.number(field), truth.number(field), 1e-8, 0.0);
         }
 
         let times = [0u64, 1, 7, 1000, 10u64.pow(18)].map(Exact::from).into();
         let options = CurveOptions { rules: vec![rule], times, laws: true, ..CurveOptions::default() };
-        let [found, truth] = setups.each_ref().map(|setup| curve(setup, &options).unwrap().curve);
+        let [found, truth] = studies.each_ref().map(|study| curve(study, &options).unwrap().curve);
         for (found, truth) in found.iter().zip(&truth) {
             let name = format!("seed {seed}, t = {}", truth.t);
             assert_laws(&name, &found.law, &truth.law, 1e-11);
@@ -140,7 +143,8 @@ fn two_hundred_players_have_the_multinomial_gibbs_law() {
 #[test]
 fn the_modified_rule_has_its_generator_and_the_law_without_multiplicities() {
     let game = SymmetricGame::new(Counts::new(2, 2).unwrap(), [1, 0, 2].map(Exact::from).into()).unwrap();
-    let chain = Modified::new(1, 3).unwrap().chain(&game).unwrap();
+    let study = Study::new(Subject::Symmetric(game.clone()), Settings::default().with(&BETA, 1).with(&rules::ALPHA, 3));
+    let chain = study.unwrap().model(rules::MODIFIED).unwrap().full().unwrap().chain.clone();
     let e = std::f64::consts::E;
     let (up, down, left, right) =
         (6.0 / (1.0 + e), 6.0 / (1.0 + e * e), 6.0 * e / (1.0 + e), 6.0 * e * e / (1.0 + e * e));

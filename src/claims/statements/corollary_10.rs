@@ -37,7 +37,7 @@ pub(super) const CLAIMS: &[Claim] = &[
 /// βξ, which the scale of the payoffs does not change.
 fn beta_xi(case: &Case) -> Result<Real> {
     let play = case.play()?;
-    Ok(case.real(&(&play.beta * &play.parameter)))
+    Ok(case.real(&(&play.beta * play.values.number(&rules::NOISE_BOUND)?)))
 }
 
 fn printed_norm(case: &Case) -> Result<Real> {

@@ -13,7 +13,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         scope: Scope::FIXED_SHARE,
         hypotheses: &[Potential, Actions(4), Beta(Threshold::Theorem9)],
         test: |case| {
-            let rest = case.real(&(Exact::ONE - &case.play()?.parameter));
+            let rest = case.real(&(Exact::ONE - &case.play()?.values.number(&rules::XI)?));
             let p = (xi(case)? + rest * case.exp_beta(-1)?) / case.symbols()?.actions;
             perturbed(case, &printed_norm(case)?, printed_time(case, &p)?)
         },
@@ -48,7 +48,7 @@ pub(super) const CLAIMS: &[Claim] = &[
 ];
 
 fn xi(case: &Case) -> Result<Real> {
-    Ok(case.real(&case.play()?.parameter))
+    Ok(case.real(&case.play()?.values.number(&rules::XI)?))
 }
 
 fn printed_norm(case: &Case) -> Result<Real> {

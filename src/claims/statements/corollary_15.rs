@@ -55,7 +55,7 @@ fn for_some_constant(case: &Case) -> Result<Inequality> {
     }
     let Symbols { players, actions, .. } = case.symbols()?;
     let logarithms = printed_logarithms(case, &((actions - Real::one()) * (&players + Real::one()).ln()))?;
-    let unit_time = players / case.real(&case.play()?.parameter) * case.exp_beta(3)? * logarithms;
+    let unit_time = players / case.real(&case.play()?.values.number(&rules::ALPHA)?) * case.exp_beta(3)? * logarithms;
     if unit_time <= Real::zero() {
         return Ok(converges_by(case, unit_time)?.remarking("the time is not positive, whatever the constant c"));
     }

@@ -40,6 +40,6 @@ pub(super) const CLAIMS: &[Claim] = &[
 /// c₀ e^{−4β}/(sN²A⁵), with s = 8 for binary learning and 1 for log-linear.
 pub(super) fn printed_rho(case: &Case) -> Result<Real> {
     let Symbols { players, actions, .. } = case.symbols()?;
-    let slowdown = case.count(if case.rule() == RuleName::Binary { 8 } else { 1 });
+    let slowdown = case.count(if case.rule() == rules::BINARY { 8 } else { 1 });
     Ok(c0(case.precision()) * case.exp_beta(-4)? / (slowdown * power(&players, 2) * power(&actions, 5)))
 }

@@ -3,7 +3,8 @@
 use super::prelude::*;
 use crate::claims::Effort;
 use crate::claims::moves::{imbalance, worst_imbalance};
-use crate::dynamics::{Binary, LogLinear, Rule};
+use crate::dynamics::Rule;
+use crate::dynamics::rules::{Binary, LogLinear};
 use crate::number::Exact;
 
 const STATEMENT: &str = "μ ∝ e^{βΦ} is in detailed balance: μ_a P_ab = μ_b P_ba";

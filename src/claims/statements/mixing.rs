@@ -30,7 +30,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "mixing-barrier",
         status: Status::Ours,
         statement: "t_mix(¼) ≥ e^{βζ}/(4n), where ζ is the largest barrier between two wells",
-        scope: Scope::Rules(&[RuleName::LogLinear, RuleName::Binary, RuleName::Metropolis]),
+        scope: Scope::Rules(&[rules::LOG_LINEAR, rules::BINARY, rules::METROPOLIS]),
         hypotheses: &[Potential, Ergodic],
         test: |case| {
             let barrier = case.largest_barrier()?;

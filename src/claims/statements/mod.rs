@@ -28,7 +28,7 @@ mod prelude {
     pub(super) use crate::claims::play::Symbols;
     pub(super) use crate::claims::regret::{converges_by, regret_from, squared_tv_bound};
     pub(super) use crate::claims::{Case, Claim, Status, Threshold};
-    pub(super) use crate::dynamics::RuleName;
+    pub(super) use crate::dynamics::rules;
     pub(super) use crate::error::{Error, Result};
     pub(super) use crate::number::{Real, Scalar};
 }

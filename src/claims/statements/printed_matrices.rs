@@ -38,7 +38,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "hyp-7",
         status: Status::Misprint,
         statement: "the rule meets the upper half of Eq 7 and 8: P_aa ≤ 1/N",
-        scope: Scope::ANY_RULE,
+        scope: Scope::AnyRule,
         hypotheses: &[],
         test: |case| {
             let share = Real::one() / case.count(case.players()?);

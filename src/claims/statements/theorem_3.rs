@@ -61,7 +61,7 @@ impl Case {
     /// The time T of Theorem 3 for log-linear learning, or of Theorem 7 for binary learning, as printed.
     /// [`Error::Undefined`] for another rule, and where a hypothesis is unmet.
     pub(crate) fn theorem_time(&self) -> Result<Real> {
-        if !matches!(self.rule(), RuleName::LogLinear | RuleName::Binary) {
+        if ![rules::LOG_LINEAR, rules::BINARY].contains(&self.rule()) {
             return Err(Error::Undefined("Theorems 3 and 7 are about log-linear and binary learning".into()));
         }
         PRINTED.iter().try_for_each(|hypothesis| hypothesis.require(self))?;

@@ -9,7 +9,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "theorem-9",
         status: Status::True,
         statement: "reg(μ^t) ≤ ε + L√n ‖P−P_ℓ‖₂ for all t ≥ T₉(p)",
-        scope: Scope::ANY_RULE,
+        scope: Scope::AnyRule,
         hypotheses: &[Potential, Actions(4), Beta(Threshold::Theorem9)],
         test: as_printed,
     },
@@ -17,7 +17,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "theorem-9-corrected",
         status: Status::Ours,
         statement: "reg(μ^t) ≤ ε + ½L√n ‖P−P_ℓ‖₂ for all t ≥ N⌈log(1/η)/δ⌉, with δ = n N! (p/N)^N",
-        scope: Scope::ANY_RULE,
+        scope: Scope::AnyRule,
         hypotheses: &[Potential, Actions(4), Beta(Threshold::Eq6)],
         test: |case| {
             let rounds = first_step(&(ln_inverse(&margin(case)) / doeblin_mass(case)?));
@@ -29,7 +29,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "theorem-9-omega",
         status: Status::Misprint,
         statement: "Theorem 9 for β ≥ log(1/ε)/max(ε,Δ), its printed Ω with the constant 1",
-        scope: Scope::ANY_RULE,
+        scope: Scope::AnyRule,
         hypotheses: &[Potential, Actions(4), Beta(Threshold::Omega)],
         test: as_printed,
     },
@@ -37,7 +37,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "theorem-9-mu-min",
         status: Status::True,
         statement: "μ_min ≥ N! (p/N)^N",
-        scope: Scope::ANY_RULE,
+        scope: Scope::AnyRule,
         hypotheses: &[Actions(4)],
         test: |case| Ok(Inequality::at_least("μ_min", case.mu_min()?, doeblin_mass(case)? / case.size())),
     },
@@ -45,7 +45,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "theorem-9-rho",
         status: Status::True,
         statement: "ρ ≥ (2π)^{5/2} n p^{N+3}/(25 N^{3/2} e^N)",
-        scope: Scope::ANY_RULE,
+        scope: Scope::AnyRule,
         hypotheses: &[Actions(4)],
         test: |case| case.rho_at_least(Multiplicative, printed_rho(case, &case.p_min()?)?),
     },
@@ -53,7 +53,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         id: "theorem-9-rho-corrected",
         status: Status::Ours,
         statement: "ρ ≥ (A − 2 + 2/N) p δ/((N + Ap) S² (1 + log n)), with S the congestion of the shortest paths",
-        scope: Scope::ANY_RULE,
+        scope: Scope::AnyRule,
         hypotheses: &[Actions(2)],
         test: |case| {
             let (Symbols { players, actions, profiles }, p) = (case.symbols()?, case.p_min()?);

@@ -5,11 +5,11 @@ use std::str::FromStr;
 
 use ndarray::{ArrayViewD, Axis};
 
-use crate::dynamics::by_name;
 use crate::error::{Error, Result};
 use crate::format::{npy, read_with};
 use crate::game::{Game, Sense, Shape};
 use crate::number::{Exact, IntoExact};
+use crate::param::by_name;
 
 /// What the numbers of an array are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! A curve on a log time axis, with its target, its convergence time and the theorem's time.
 
 use super::{band, caption, real, target, target_rule};
+use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Real};
 use crate::plot::{Axis, Figure, Mark, Panel, Series, number_text};
-use crate::study::{Context, CurvePoint, Estimate, RuleName, Sketch};
+use crate::study::{Context, CurvePoint, Estimate, Sketch};
 
 /// A curve with at most this many times has a dot at each.
 const DOTTED_POINTS: usize = 12;
@@ -45,7 +46,7 @@ fn landmarks(context: &Context, sketch: &Sketch) -> impl Iterator<Item = Series>
         let at = on_curve.unwrap_or([time.log10(), target]);
         Series::new(Mark::Stars(vec![at])).label(format!("t = {}", number_text(time)))
     });
-    let theorem = if sketch.parameters.rule == RuleName::Binary { 7 } else { 3 };
+    let theorem = if sketch.parameters.rule == rules::BINARY { 7 } else { 3 };
     let bound = sketch.theorem_time.as_ref().map(|time| {
         Series::new(Mark::Vertical(time.log10())).dotted().label(format!("Theorem {theorem}: {}", number_text(time)))
     });

@@ -21,6 +21,7 @@ pub use sweep::SweepPlot;
 
 use super::{Mark, Series, number_text};
 use crate::number::{Exact, Precision, Real};
+use crate::param::{SEED, Value};
 use crate::study::{Context, Estimate, Parameters};
 
 fn real(value: &Exact) -> Real {
@@ -28,11 +29,12 @@ fn real(value: &Exact) -> Real {
 }
 
 /// The rule in a few words, such as `fixed-share, β = 90.2, ξ = 0.01`.
-fn caption(Parameters { rule, beta, xi, noise_bound, alpha, .. }: &Parameters) -> String {
-    let given =
-        |(name, value): (&str, &Option<Exact>)| Some(format!(", {name} = {}", number_text(&real(value.as_ref()?))));
-    let values = [("β", beta), ("ξ", xi), ("ξ", noise_bound), ("α", alpha)].into_iter().filter_map(given);
-    std::iter::once(rule.to_string()).chain(values).collect()
+fn caption(parameters: &Parameters) -> String {
+    let values = parameters.reported().filter(|(param, _)| **param != SEED).map(|(param, value)| match value {
+        Value::Number(number) => format!(", {} = {}", param.symbol, number_text(&real(&number))),
+        other => format!(", {} = {other}", param.symbol),
+    });
+    std::iter::once(parameters.rule.to_string()).chain(values).collect()
 }
 
 /// max Φ − εs, if there is a potential.

@@ -4,7 +4,9 @@ use super::claims::verdicts;
 use super::{describe_subject, potential_cell};
 use crate::chain::Bracket;
 use crate::claims::Claim;
+use crate::dynamics::rules;
 use crate::number::Precision;
+use crate::param::{BETA, Param, SEED};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Analysis, Field, Notes, RuleAnalysis, Value};
 
@@ -55,14 +57,16 @@ impl Analysis {
     }
 
     fn series(&self) -> Vec<Series> {
+        let rules: Vec<_> = self.rules.iter().map(|rule| rule.parameters.rule).collect();
+        let params = std::iter::once(&BETA).chain(rules::params(&rules)).filter(|param| **param != SEED);
+        let of_param = |param: &Param| {
+            self.each(Column::new(param.key), |rule| {
+                let found = rule.parameters.reported().find(|(reported, _)| *reported == param);
+                found.map_or(Cell::Missing, |(_, value)| super::value_cell(&value))
+            })
+        };
         let is_used = |(_, cells): &Series| cells.iter().any(|cell| *cell != Cell::Missing);
-        let mut all = vec![
-            self.each(Column::new("beta"), |rule| rule.parameters.beta.as_ref().into()),
-            self.each(Column::new("xi"), |rule| rule.parameters.xi.as_ref().into()),
-            self.each(Column::new("noise_bound"), |rule| rule.parameters.noise_bound.as_ref().into()),
-            self.each(Column::new("alpha"), |rule| rule.parameters.alpha.as_ref().into()),
-        ];
-        all.retain(is_used);
+        let mut all: Vec<Series> = params.map(of_param).filter(is_used).collect();
         for &field in self.rules.first().into_iter().flat_map(|rule| rule.values.keys()) {
             all.extend(self.field_series(field));
             let side = if field == Field::MixingTime { "lower" } else { "upper" };

@@ -22,6 +22,7 @@ pub(crate) use sweep::sheet as sweep_sheet;
 
 use super::{Block, Cell, Column, Table};
 use crate::number::{Exact, Precision, Real, Scalar};
+use crate::param::Value;
 use crate::study::{Context, Parameters, States, Summary};
 
 /// The absolute error that is promised for a law at any time, in ℓ1.
@@ -72,9 +73,12 @@ fn describe_game(game: &Summary) -> String {
 
 /// The rule in a line, such as `fixed-share, β = 90, ξ = 0.01`.
 pub(super) fn describe_rule(parameters: &Parameters) -> String {
-    let Parameters { rule, beta, xi, noise_bound, seed, alpha } = parameters;
-    let seed = seed.map(Exact::from);
-    format!("{rule}{}", assignments(&[("β", beta), ("ξ", xi), ("ξ", noise_bound), ("α", alpha), ("seed", &seed)]))
+    let values = parameters.reported().map(|(param, value)| format!(", {} = {}", param.symbol, value_cell(&value)));
+    std::iter::once(parameters.rule.to_string()).chain(values).collect()
+}
+
+fn value_cell(value: &Value) -> Cell {
+    if let Value::Number(number) = value { number.into() } else { value.to_string().into() }
 }
 
 fn assignments(values: &[(&str, &Option<Exact>)]) -> String {

@@ -3,7 +3,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::Certifier;
 use crate::chain::Reversal::{Additive, Multiplicative};
-use crate::dynamics::{Beta, Guarantees, LogLinear, Modified, Rule};
+use crate::dynamics::rules::{LogLinear, MODIFIED};
+use crate::dynamics::{Beta, Guarantees, Rule};
 use crate::game::{Game, Shape, family};
 use crate::number::{Exact, Interval, Precision, Real, Scalar};
 use crate::solve::examples::{Fractions, every_rule, exact, random_game};
@@ -103,7 +104,8 @@ fn continuous_time_holds_the_exponential() {
         assert_holds(&time, &(fraction("3").ln() / fraction("4")), 1e3 * width);
         assert_holds(&chain.gap(Additive).unwrap(), &fraction("4"), width);
     }
-    let chain = Modified::new(9, 1).unwrap().chain(&family::funnel(3, 3, 1).unwrap()).unwrap();
+    let rule = MODIFIED.build(9.into(), &Default::default()).unwrap();
+    let chain = rule.count_chain(&family::funnel(3, 3, 1).unwrap()).unwrap().unwrap();
     assert_agrees(certifier(&chain, 53).mixing_time(&exact("1/4")), in_25_digits(&chain).mixing_time(), 1e-8);
 }
 

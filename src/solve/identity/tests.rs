@@ -1,5 +1,6 @@
 use super::{Identity, all_vanish};
-use crate::dynamics::{Beta, Binary, FixedShare, LogLinear, Metropolis, Rule};
+use crate::dynamics::rules::{Binary, FixedShare, LogLinear, Metropolis};
+use crate::dynamics::{Beta, Rule};
 use crate::game::{Game, Shape};
 use crate::number::Equality::{self, Different, Unknown};
 use crate::number::{Exact, Residue, Scalar};

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Comparison, ExpectedLaw, Tolerance, USUAL_TOLERANCE, compare_entries, compare_law};
+use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, exact_text};
-use crate::study::{Curve, CurveOptions, CurvePoint, RuleName};
+use crate::study::{Curve, CurveOptions, CurvePoint};
 
 /// A column of a curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub enum Quantity {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExpectedPoint {
     /// The rule, which matters only if there are several.
-    pub rule: Option<RuleName>,
+    pub rule: Option<&'static RuleSpec>,
     /// The time; without it, points are compared in their order.
     pub t: Option<Exact>,
     /// The values; `None` for one that should not exist.
@@ -120,7 +121,7 @@ impl Curve {
                 "the file has {theirs} values, but the curve {ours} points\nhelp: {help}"
             )));
         }
-        let key = |rule: Option<RuleName>, t| (rule.filter(|_| by_rule).map(RuleName::name), t);
+        let key = |rule: Option<&'static RuleSpec>, t| (rule.filter(|_| by_rule).map(RuleSpec::name), t);
         let known: HashMap<_, _> = points.iter().map(|point| (key(point.rule, point.t.clone()), point)).collect();
         let find = |point: &CurvePoint| {
             let missing =

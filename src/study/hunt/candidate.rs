@@ -4,10 +4,12 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::Result;
 use crate::game::{AnyGame, Counts, Game, Shape, SymmetricGame};
 use crate::number::{Exact, IntoExact};
-use crate::study::{RuleName, Settings};
+use crate::param::{BETA, EPSILON, SEED};
+use crate::study::Settings;
 
 /// Payoffs and ε are whole multiples of 1/`UNIT`.
 pub(super) const UNIT: i32 = 10_000;
@@ -18,7 +20,7 @@ const SHARES: [f64; 2] = [1e-6, 1.0];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Candidate {
-    pub rule: RuleName,
+    pub rule: &'static RuleSpec,
     pub players: usize,
     pub actions: usize,
     /// Φ in [0, 1], on the profiles, or on the count vectors for the modified rule.
@@ -32,15 +34,16 @@ pub(super) struct Candidate {
 
 impl Candidate {
     /// The number of states of a game of this size under `rule`.
-    pub fn states(rule: RuleName, [players, actions]: [usize; 2]) -> f64 {
-        match rule {
-            RuleName::Modified => Counts::number(players, actions),
-            _ => (actions as f64).powf(players as f64).round(),
+    pub fn states(rule: &'static RuleSpec, [players, actions]: [usize; 2]) -> f64 {
+        if rule.is_continuous() {
+            Counts::number(players, actions)
+        } else {
+            (actions as f64).powf(players as f64).round()
         }
     }
 
     /// A game with a few levels, or with all payoffs distinct: ties are where thresholds go wrong.
-    pub fn draw(rule: RuleName, size @ [players, actions]: [usize; 2], random: &mut ChaCha8Rng) -> Self {
+    pub fn draw(rule: &'static RuleSpec, size @ [players, actions]: [usize; 2], random: &mut ChaCha8Rng) -> Self {
         let states = Self::states(rule, size) as usize;
         let count = *[2, 3, 4, states].choose(random).unwrap_or(&states);
         let levels: Vec<i32> = (0..count).map(|_| random.random_range(0..=UNIT)).collect();
@@ -63,7 +66,7 @@ impl Candidate {
             match random.random_range(0..10) {
                 0 | 1 => next.epsilon = nudged(next.epsilon, random).clamp(1, UNIT - 1),
                 2 | 3 if varies_beta => next.beta = rescaled(next.beta, BETAS, random),
-                4 if matches!(self.rule, RuleName::FixedShare | RuleName::Noisy) => {
+                4 if self.rule.takes(&rules::XI) || self.rule.takes(&rules::NOISE_BOUND) => {
                     next.share = rescaled(next.share, SHARES, random);
                     next.seed = if random.random_ratio(1, 3) { random.random_range(0..1000) } else { next.seed };
                 }
@@ -99,7 +102,7 @@ impl Candidate {
     pub fn game(&self) -> Result<AnyGame> {
         let potential = self.potential.iter().copied().map(in_units).collect();
         Ok(match self.rule {
-            RuleName::Modified => {
+            rule if rule.is_continuous() => {
                 AnyGame::Symmetric(SymmetricGame::new(Counts::new(self.players, self.actions)?, potential)?)
             }
             _ => Game::from_potential(Shape::new(vec![self.actions; self.players])?, potential)?.into(),
@@ -109,14 +112,18 @@ impl Candidate {
     /// The settings. The noise is a share of 1/(2β), or of 0.01 where β is a threshold.
     pub fn settings(&self, varies_beta: bool) -> Result<Settings> {
         let bound = significant(self.share * 0.495 / self.beta.max(0.5), 3);
-        Ok(Settings {
-            epsilon: in_units(self.epsilon),
-            beta: varies_beta.then(|| self.beta.into_exact()).transpose()?,
-            xi: self.share.into_exact()?,
-            noise_bound: Some(if varies_beta { bound } else { significant(self.share / 100.0, 3) }.into_exact()?),
-            seed: self.seed,
-            ..Settings::default()
-        })
+        let bound = if varies_beta { bound } else { significant(self.share / 100.0, 3) };
+        let mut settings = Settings::default().with(&EPSILON, in_units(self.epsilon));
+        if varies_beta {
+            settings.values.set(&BETA, self.beta.into_exact()?);
+        }
+        let own = [
+            (&rules::XI, self.share.into_exact()?),
+            (&rules::NOISE_BOUND, bound.into_exact()?),
+            (&SEED, self.seed.into()),
+        ];
+        let own = own.into_iter().filter(|(param, _)| self.rule.takes(param));
+        Ok(own.fold(settings, |settings, (param, value)| settings.with(param, value)))
     }
 }
 

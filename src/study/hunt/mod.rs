@@ -8,13 +8,15 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Bench, Notes, RuleName, Settings, Setup, Subject, check};
+use super::{Bench, Notes, Settings, Study, Subject, check};
 use crate::claims::{Claim, Effort, Finding, Hypothesis, Verdict};
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::AnyGame;
 use crate::interrupt;
 use crate::limits;
-use crate::number::{Real, exact_text};
+use crate::number::Real;
+use crate::spelling::option;
 use candidate::Candidate;
 
 /// The number of games that one climb tries. A budget is spent on as many climbs as it covers.
@@ -31,7 +33,7 @@ const LEAD: f64 = 1e-3;
 #[derive(Clone, Debug)]
 pub struct HuntOptions {
     /// The rule; by default all that the claim speaks of.
-    pub rule: Option<RuleName>,
+    pub rule: Option<&'static RuleSpec>,
     /// N; by default 2 or 3, and up to 6 for the modified rule.
     pub players: Option<usize>,
     /// A; by default the least that the claim allows, or one or two more.
@@ -75,7 +77,7 @@ pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
     let search = Search::new(claim, options)?;
     let found = search.run()?;
     let (least, best) = found.first().filter(|(strain, _)| *strain < f64::INFINITY).cloned().ok_or_else(|| {
-        Error::Input(format!("no game that was tried gives {} a slack\nhelp: raise --budget", claim.id))
+        Error::Input(format!("no game that was tried gives {} a slack\nhelp: raise {}", claim.id, option("budget")))
     })?;
     // A counterexample may give up most of its margin for being small.
     let allowed = if least < 0.0 { (least / 4.0).max(-0.3) } else { least + SHRINKING_ALLOWANCE };
@@ -83,7 +85,7 @@ pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
     let smallest = good.min_by_key(|candidate| candidate.potential.len()).unwrap_or(&best).clone();
     let small = shrink::shrink(smallest, search.fewest(), |candidate| Ok(search.strain(candidate)? <= allowed))?;
     let verdict = |candidate: &Candidate| {
-        Ok::<_, Error>(check(&search.setup(candidate)?, &[claim], &[candidate.rule])?.claims.remove(0))
+        Ok::<_, Error>(check(&search.study(candidate)?, &[claim], &[candidate.rule])?.claims.remove(0))
     };
     let finding = verdict(&small)?;
     let slacks = [verdict(&best)?.slack, finding.slack.clone()].into_iter().flatten();
@@ -93,7 +95,7 @@ pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
         least_slack: slacks.reduce(|one, other| if other < one { other } else { one }),
         finding,
         game: small.game()?,
-        arguments: arguments(claim, small.rule, search.setup(&small)?.settings()),
+        arguments: arguments(claim, small.rule, search.study(&small)?.settings()),
         notes: Notes::default(),
     })
 }
@@ -101,30 +103,30 @@ pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
 struct Search<'a> {
     claim: &'static Claim,
     options: &'a HuntOptions,
-    rules: Vec<RuleName>,
+    rules: Vec<&'static RuleSpec>,
     least_actions: usize,
 }
 
 impl<'a> Search<'a> {
     fn new(claim: &'static Claim, options: &'a HuntOptions) -> Result<Self> {
-        let usual = RuleName::MAIN.into_iter().chain([RuleName::Metropolis, RuleName::Modified]);
-        let wanted = |rule: &RuleName| claim.concerns(*rule) && options.rule.is_none_or(|asked| asked == *rule);
+        let usual = options.rule.map_or_else(|| rules::ALL.to_vec(), |asked| vec![asked]);
+        let rules = usual.into_iter().filter(|rule| !rule.is_matrix() && claim.concerns(rule)).collect();
         let needed = claim.hypotheses().iter().find_map(|hypothesis| match hypothesis {
             Hypothesis::Actions(least) => Some(*least),
             _ => None,
         });
-        let search = Self { claim, options, rules: usual.filter(wanted).collect(), least_actions: needed.unwrap_or(2) };
+        let search = Self { claim, options, rules, least_actions: needed.unwrap_or(2) };
         search.validate().map(|()| search)
     }
 
     fn validate(&self) -> Result<()> {
         let (id, least, [players, actions]) = (self.claim.id, self.least_actions, self.fewest());
-        let refuse = |cause: String| Err(Error::Input(cause));
+        let refuse = |key, cause: String| Err(Error::Input(cause).at_option(key));
         match self.options.rule {
-            Some(rule) if self.rules.is_empty() => return refuse(format!("--rule: {id} is not about {rule}")),
-            _ if actions < least => return refuse(format!("--actions: {id} needs at least {least} actions")),
-            _ if players == 0 => return refuse("--players: a game needs at least one player".into()),
-            _ if self.options.budget == 0 => return refuse("--budget: at least one game must be tried".into()),
+            Some(rule) if self.rules.is_empty() => return refuse("rule", format!("{id} is not about {rule}")),
+            _ if actions < least => return refuse("actions", format!("{id} needs at least {least} actions")),
+            _ if players == 0 => return refuse("players", "a game needs at least one player".into()),
+            _ if self.options.budget == 0 => return refuse("budget", "at least one game must be tried".into()),
             _ => {}
         }
         let states = Candidate::states(self.rules[0], [players, actions]);
@@ -144,18 +146,18 @@ impl<'a> Search<'a> {
     /// Small sizes are drawn most often, since they are the quickest and bounds are tightest there.
     fn start(&self, climb: usize, random: &mut ChaCha8Rng) -> Candidate {
         let (rule, [players, actions]) = (self.rules[climb % self.rules.len()], self.fewest());
-        let [more_players, more_actions] = match (rule, random.random_range(0..8)) {
-            (RuleName::Modified, _) => [random.random_range(0..5), random.random_range(0..2)],
-            (_, 0) => [1, 0],
-            (_, 1 | 2) => [0, 1],
-            (_, 3) => [0, 2],
+        let [more_players, more_actions] = match random.random_range(0..8) {
+            _ if rule.is_continuous() => [random.random_range(0..5), random.random_range(0..2)],
+            0 => [1, 0],
+            1 | 2 => [0, 1],
+            3 => [0, 2],
             _ => [0, 0],
         };
         let size = [
             self.options.players.unwrap_or(players + more_players),
             self.options.actions.unwrap_or(actions + more_actions),
         ];
-        let most = if rule == RuleName::Modified { SMALL_COUNT_VECTORS } else { SMALL_PROFILES };
+        let most = if rule.is_continuous() { SMALL_COUNT_VECTORS } else { SMALL_PROFILES };
         let is_small = Candidate::states(rule, size) <= most;
         Candidate::draw(rule, if is_small { size } else { [players, actions] }, random)
     }
@@ -204,8 +206,8 @@ impl<'a> Search<'a> {
         Ok((least, best))
     }
 
-    fn setup(&self, candidate: &Candidate) -> Result<Setup> {
-        Setup::new(Subject::new(candidate.game()?)?, candidate.settings(self.claim.threshold().is_none())?)
+    fn study(&self, candidate: &Candidate) -> Result<Study> {
+        Study::new(Subject::new(candidate.game()?)?, candidate.settings(self.claim.threshold().is_none())?)
     }
 
     /// log₁₀ of the slack, which is negative only for a violation. Ties are not computed again. Where the
@@ -214,12 +216,12 @@ impl<'a> Search<'a> {
         if candidate.sits_on_a_tie() {
             return Ok(f64::INFINITY);
         }
-        let setup = self.setup(candidate)?;
+        let study = self.study(candidate)?;
         let bench = match self.claim.threshold() {
             Some(threshold) => {
-                Bench::with_effort(&setup.with_beta(0.into()), Effort::Full)?.at_threshold(candidate.rule, threshold)?
+                Bench::with_effort(&study.with_beta(0.into()), Effort::Full)?.at_threshold(candidate.rule, threshold)?
             }
-            None => Bench::with_effort(&setup, Effort::Full)?,
+            None => Bench::with_effort(&study, Effort::Full)?,
         };
         let finding = bench.finding(self.claim, candidate.rule, |_| Err(Error::Accuracy(String::new())))?;
         let [slack, greatest] =
@@ -229,17 +231,11 @@ impl<'a> Search<'a> {
     }
 }
 
-fn arguments(claim: &Claim, rule: RuleName, settings: &Settings) -> Vec<String> {
-    let options = [
-        ("--claim", Some(claim.id.to_string())),
-        ("--rule", Some(rule.to_string())),
-        ("--epsilon", Some(exact_text(&settings.epsilon))),
-        ("--beta", settings.beta.as_ref().map(exact_text)),
-        ("--xi", (rule == RuleName::FixedShare).then(|| exact_text(&settings.xi))),
-        ("--noise-bound", settings.noise_bound.as_ref().filter(|_| rule == RuleName::Noisy).map(exact_text)),
-        ("--seed", (rule == RuleName::Noisy).then(|| settings.seed.to_string())),
-    ];
-    options.into_iter().filter_map(|(name, value)| Some([name.to_string(), value?])).flatten().collect()
+/// These are a command line in every front end, so that a verdict can be cited.
+fn arguments(claim: &Claim, rule: &'static RuleSpec, settings: &Settings) -> Vec<String> {
+    let named = [("claim", claim.id.to_string()), ("rule", rule.to_string())];
+    let options = named.into_iter().chain(settings.values.iter().map(|(param, value)| (param.key, value.to_string())));
+    options.flat_map(|(key, value)| [format!("--{}", key.replace('_', "-")), value]).collect()
 }
 
 #[cfg(test)]
@@ -248,8 +244,8 @@ mod tests {
 
     #[test]
     fn a_start_keeps_within_the_limit_on_states() {
-        let claim = Claim::all().find(|claim| claim.concerns(RuleName::Modified)).unwrap();
-        let options = HuntOptions { rule: Some(RuleName::Modified), actions: Some(60), ..HuntOptions::default() };
+        let claim = Claim::all().find(|claim| claim.concerns(rules::MODIFIED)).unwrap();
+        let options = HuntOptions { rule: Some(rules::MODIFIED), actions: Some(60), ..HuntOptions::default() };
         let (search, mut random) = (Search::new(claim, &options).unwrap(), ChaCha8Rng::seed_from_u64(0));
         // Two players have 60·61/2 count vectors, and three would have 37,820.
         assert!((0..20).all(|climb| search.start(climb, &mut random).potential.len() == 1830));

@@ -3,7 +3,6 @@
 use super::candidate::{Candidate, UNIT, significant};
 use crate::error::Result;
 use crate::game::{Counts, Shape};
-use crate::study::RuleName;
 
 /// Applies every simplification that `is_good` accepts, until none is left. The game keeps
 /// `fewest` players and actions.
@@ -49,7 +48,7 @@ fn smaller_games(game: &Candidate, [players, actions]: [usize; 2]) -> Result<Vec
     };
     let held = 0..if game.players > players { game.actions } else { 0 };
     let dropped = 0..if game.actions > actions { game.actions } else { 0 };
-    if game.rule == RuleName::Modified {
+    if game.rule.is_continuous() {
         let counts = Counts::new(game.players, game.actions)?;
         held.for_each(|action| keep(game.players - 1, game.actions, &|state| counts.vector(state)[action] > 0));
         dropped.for_each(|action| keep(game.players, game.actions - 1, &|state| counts.vector(state)[action] == 0));

@@ -6,17 +6,21 @@ use rayon::prelude::*;
 use super::family::Family;
 use super::search::first_crossing;
 use crate::chain::Start;
+use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, IntoExact, Precision, Real, Scalar, sum};
-use crate::study::{Instance, RuleName, Settings, States};
+use crate::param::BETA;
+use crate::study::{Instance, States};
 
 /// The ratio of neighbours on the grid of a law that is solved for, whose regret need not be monotone.
 const GRID_RATIO: f64 = 1.25;
 
 /// The least β at which the stationary regret is at most εs.
 pub(super) fn least_beta(family: &Family) -> Result<Real> {
-    let Some(gibbs) = gibbs_threshold(family)? else { return Ok(family.precision().count(0)) };
-    if family.has_gibbs_law() {
+    let gibbs = gibbs_threshold(family)?;
+    let is_settled = family.has_gibbs_law() || gibbs.is_none() && family.protocol.guarantees().unbiased;
+    let gibbs = gibbs.unwrap_or_else(|| family.precision().count(0));
+    if is_settled {
         return Ok(gibbs);
     }
     let top = family.highest_spread(&gibbs);
@@ -29,7 +33,7 @@ pub(super) fn least_beta(family: &Family) -> Result<Real> {
 }
 
 /// The root of Σ g e^{−βg} / Σ e^{−βg} = εs, with g = max Φ − Φ, whose left side falls in β.
-/// `None` if the uniform law, which every rule has at β = 0, is ε-efficient.
+/// `None` if the uniform law, which an unbiased rule has at β = 0, is ε-efficient.
 fn gibbs_threshold(family: &Family) -> Result<Option<Real>> {
     let (objective, precision) = (family.instance.objective()?, family.precision());
     let sizes = family.multiplicities();
@@ -63,16 +67,16 @@ fn is_uniform_efficient(family: &Family, sizes: Option<&[UBig]>) -> Result<bool>
 
 /// The largest ξ at which fixed-share, at the β of `family`, has a stationary regret of at most εs.
 pub(super) fn largest_xi(family: &Family) -> Result<Real> {
-    let (setup, precision) = (&family.setup, family.precision());
-    let beta = setup.beta()?;
+    let (study, precision) = (&family.study, family.precision());
+    let beta = study.beta()?;
     let sizes =
         if let States::Counts(game) = &family.instance.states { Some(game.counts().multiplicities()) } else { None };
     if is_uniform_efficient(family, sizes.as_deref())? {
         return Ok(precision.count(1));
     }
     let at_share = |xi: &Real| {
-        let settings = Settings { beta: Some(beta.clone()), xi: xi.into_exact()?, ..setup.settings().clone() };
-        let model = setup.with_settings(settings)?.model(RuleName::FixedShare)?;
+        let settings = study.settings().clone().with(&BETA, beta.clone()).with(&rules::XI, xi.into_exact()?);
+        let model = study.with_settings(settings)?.model(rules::FIXED_SHARE)?;
         excess(model.smallest()?, &family.allowed)
     };
     // A share far below e^{−β·range}, the rarest choice, changes nothing. The search is in log(1/ξ).

@@ -2,18 +2,21 @@
 
 use dashu_int::UBig;
 
+use crate::dynamics::Protocol;
+use crate::dynamics::RuleSpec;
 use crate::error::Result;
 use crate::limits;
 use crate::number::{Exact, Precision, Real};
-use crate::study::{Instance, Model, RuleName, Settings, Setup, States};
+use crate::study::{Instance, Model, States, Study};
 
 /// The searches go at least this far in β·range, which is as far as the accuracy promise does.
 const SEARCHED_SPREAD: f64 = 1e4;
 
 pub(super) struct Family {
-    pub setup: Setup,
-    rule: RuleName,
-    /// The chain at the set-up's own β.
+    pub study: Study,
+    rule: &'static RuleSpec,
+    pub protocol: Protocol,
+    /// The chain at the study's own β.
     pub instance: Instance,
     /// εs.
     pub allowed: Exact,
@@ -21,22 +24,24 @@ pub(super) struct Family {
 }
 
 impl Family {
-    /// The family through `model`. Its noise, if it has any, stays as it is there.
-    pub fn new(setup: &Setup, model: &Model) -> Result<Self> {
-        let settings = Settings { noise_bound: model.parameters().noise_bound.clone(), ..setup.settings().clone() };
-        let (allowed, instance) = (setup.allowed_regret()?, model.smallest()?.clone());
+    /// The family through `model`. Its other options stay as they are there, even where their defaults depend on β.
+    pub fn new(study: &Study, model: &Model) -> Result<Self> {
+        let mut settings = study.settings().clone();
+        model.parameters().values.iter().for_each(|(param, value)| settings.values.set(param, value.clone()));
+        let (allowed, instance) = (study.allowed_regret()?, model.smallest()?.clone());
         let range = Some(instance.objective()?.range()).filter(|range| !range.is_zero()).unwrap_or(&Exact::ONE).clone();
         Ok(Self {
             range: Precision::Double.real(&range),
-            setup: setup.with_settings(settings)?,
+            study: study.with_settings(settings)?,
             rule: model.parameters().rule,
+            protocol: model.parameters().protocol()?,
             instance,
             allowed,
         })
     }
 
     pub fn at(&self, beta: Exact) -> Result<Instance> {
-        self.setup.with_beta(beta).model(self.rule)?.smallest().cloned()
+        self.study.with_beta(beta).model(self.rule)?.smallest().cloned()
     }
 
     pub fn convergence_time(&self, instance: &Instance) -> Result<Real> {
@@ -44,18 +49,18 @@ impl Family {
     }
 
     pub fn precision(&self) -> Precision {
-        self.setup.settings().options.precision
+        self.study.settings().options.precision
     }
 
     /// Whether the stationary law is ∝ e^{βΦ}.
     pub fn has_gibbs_law(&self) -> bool {
-        !matches!(self.rule, RuleName::FixedShare | RuleName::Noisy)
+        self.protocol.has_gibbs_law()
     }
 
     /// The number of profiles that each state stands for, if the chain is lumped.
     pub fn multiplicities(&self) -> Option<Vec<UBig>> {
         match &self.instance.states {
-            States::Counts(game) if self.rule != RuleName::Modified => Some(game.counts().multiplicities()),
+            States::Counts(game) if !self.rule.is_continuous() => Some(game.counts().multiplicities()),
             _ => None,
         }
     }

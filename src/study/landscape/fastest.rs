@@ -59,8 +59,11 @@ impl Search<'_> {
         let beta = format!("{:.digits$}", self.family.beta_of(spread)).as_str().into_exact()?;
         log::info!("convergence time at β = {:.digits$}", self.family.beta_of(spread));
         let (instance, allowed) = (self.family.at(beta.clone())?, self.family.precision().real(&self.family.allowed));
+        // A curve that rests within rounding of its target, as when half of the mass is caught 2ε below the
+        // maximum, would take about β·range digits to decide. Such a β is no gain on one that crosses clearly.
+        let rounding = allowed.times_power_of_two(-(self.family.precision().bits() as i64) / 2);
         if let Some((best, _)) = self.best.as_ref().filter(|_| screened)
-            && regret(&instance, best.to_exact())? > allowed
+            && regret(&instance, best.to_exact())? > &allowed - rounding
         {
             return Ok(f64::INFINITY.into());
         }

@@ -12,8 +12,9 @@ use serde::Serialize;
 pub use passages::Passages;
 pub use tuning::Tuning;
 
-use super::{Context, Instance, Model, Notes, Parameters, RuleName, Setup, States};
+use super::{Context, Instance, Model, Notes, Parameters, States, Study, Uses};
 use crate::dynamics::Resistance;
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::{Merge, Wells};
 use crate::number::{Exact, serialize_exact, serialize_optional};
@@ -30,7 +31,7 @@ const COMPACT_PROFILES: f64 = 4096.0;
 #[derive(Clone, Debug)]
 pub struct LandscapeOptions {
     /// The rule; by default log-linear learning.
-    pub rule: Option<RuleName>,
+    pub rule: Option<&'static RuleSpec>,
     /// How many of the best wells the passages are given for.
     pub passages: usize,
     /// Whether to compute every part, however long it takes.
@@ -109,17 +110,19 @@ fn serialize_first<S: serde::Serializer>(states: &States, to: S) -> std::result:
 }
 
 /// The wells and barriers of a game, its stochastically stable profiles, and the best β for ε.
-pub fn landscape(setup: &Setup, options: &LandscapeOptions) -> Result<Landscape> {
-    let rule = setup.rules_or_log_linear(options.rule.as_slice())?[0];
+pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape> {
+    let rule = study.rules_or_log_linear(options.rule.as_slice())?[0];
     // Without a potential only the stable profiles are left, and β enters those only through noise.
-    let needs_beta = setup.subject().potential().is_ok() || rule == RuleName::Noisy || setup.settings().beta.is_some();
-    let setup = &if needs_beta { setup.clone() } else { setup.with_beta(Exact::ZERO) };
-    let model = setup.model(rule)?;
+    let has_potential = study.subject().potential().is_ok();
+    let notes = study.notes_on(&[rule], Uses { start: has_potential, epsilon: has_potential, ..Uses::default() });
+    let needs_beta = has_potential || rule.takes(&rules::NOISE) || study.settings().beta().is_some();
+    let study = &if needs_beta { study.clone() } else { study.with_beta(Exact::ZERO) };
+    let model = study.model(rule)?;
     let mut parameters = model.parameters().clone();
     parameters.beta.take_if(|_| !needs_beta);
     let mut result = Landscape {
         parameters,
-        context: setup.context(),
+        context: study.context(),
         wells: None,
         merges: Vec::new(),
         largest_barrier: None,
@@ -127,7 +130,7 @@ pub fn landscape(setup: &Setup, options: &LandscapeOptions) -> Result<Landscape>
         stability_margin: None,
         passages: None,
         tuning: Tuning::default(),
-        notes: setup.notes_on(&[rule]),
+        notes,
     };
     let instance = if is_large_and_compact(&model.states()) { model.smallest()? } else { model.full()? };
     if matches!(instance.states, States::Counts(_)) {
@@ -135,9 +138,9 @@ pub fn landscape(setup: &Setup, options: &LandscapeOptions) -> Result<Landscape>
     }
     if let Some(wells) = result.notes.keep("wells, barriers and β", find_wells(&instance.states))? {
         result.add_wells(&wells, instance, options)?;
-        result.tuning = Tuning::new(&family::Family::new(setup, &model)?, options, &mut result.notes)?;
+        result.tuning = Tuning::new(&family::Family::new(study, &model)?, options, &mut result.notes)?;
     }
-    result.add_stable(setup, &model, instance)?;
+    result.add_stable(&model, instance)?;
     Ok(result)
 }
 
@@ -182,19 +185,16 @@ impl Landscape {
         Ok(())
     }
 
-    fn add_stable(&mut self, setup: &Setup, model: &Model, instance: &Instance) -> Result<()> {
-        let parameters = model.parameters();
-        let resistance = match parameters.rule {
-            RuleName::FixedShare if parameters.xi != Some(Exact::ZERO) => {
-                self.notes.add("stochastically_stable: a fixed share keeps a positive mass on every profile at any β");
-                self.stochastically_stable = Some(instance.states.clone());
+    fn add_stable(&mut self, model: &Model, instance: &Instance) -> Result<()> {
+        let protocol = model.parameters().protocol()?;
+        let rates = match (protocol.guarantees().resistance, &instance.states) {
+            (None, _) => Err(Error::Undefined("the rule does not state the resistance of its moves".into())),
+            (Some(Resistance::Zero), states) => {
+                self.notes.add("stochastically_stable: the rule keeps a positive mass on every profile at any β");
+                self.stochastically_stable = Some(states.clone());
                 return Ok(());
             }
-            RuleName::Binary | RuleName::Metropolis => Resistance::AgainstCurrent,
-            _ => Resistance::AgainstBest,
-        };
-        let rates = match &instance.states {
-            States::Profiles(game) => resistance.stochastic_potential(&parameters.rule(setup, game)?.observe(game)?),
+            (Some(resistance), States::Profiles(game)) => resistance.stochastic_potential(&protocol.observe(game)?),
             _ => instance.objective().map(|phi| phi.values().iter().map(|value| phi.max() - value).collect()),
         };
         if let Some(rates) = self.notes.keep("stochastically_stable", rates)? {

@@ -6,7 +6,8 @@ use super::family::Family;
 use super::{LandscapeOptions, efficiency, fastest};
 use crate::error::Result;
 use crate::number::{Exact, Real, Scalar, serialize_optional};
-use crate::study::{Notes, Settings};
+use crate::param::BETA;
+use crate::study::Notes;
 
 /// About how many chains a search builds.
 const SEARCHED_CHAINS: usize = 40;
@@ -42,8 +43,9 @@ impl Tuning {
             .and_then(|()| efficiency::least_beta(family));
         let least_beta = notes.keep_if_affordable("least_beta", least)?;
 
-        let by_default = Settings { beta: None, ..family.setup.settings().clone() };
-        let paper_beta = family.setup.with_settings(by_default)?.beta()?;
+        let mut by_default = family.study.settings().clone();
+        by_default.values.unset(&BETA);
+        let paper_beta = family.study.with_settings(by_default)?.beta()?;
         let time = afford(1, LONG_TIME_SOLVES).and_then(|()| family.convergence_time(&family.at(paper_beta.clone())?));
         let paper_time = notes.keep_if_affordable("paper_time", time)?;
 

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::values::{Parameter, whole};
+use crate::dynamics::rules::{ALPHA, NOISE_BOUND, XI};
 use crate::error::{Error, Result};
 use crate::number::{Exact, exact_text};
+use crate::param::{BETA, EPSILON, SEED};
 use crate::study::{Family, Recipe, Settings, Subject, generate};
 
 /// Where the game of a point comes from.
@@ -69,7 +71,8 @@ impl Grid {
         {
             return Err(Error::Input(format!("{} is for a --family, not for a given game", idle.option())));
         }
-        let Settings { seed, epsilon, xi, .. } = Settings::default();
+        let usual = Settings::default();
+        let (seed, epsilon, xi) = (usual.seed(), usual.epsilon(), usual.values.number(&XI)?);
         for (parameter, usual) in [(Parameter::Seed, seed.into()), (Parameter::Epsilon, epsilon), (Parameter::Xi, xi)] {
             values.entry(parameter).or_insert(vec![usual]);
         }
@@ -81,7 +84,7 @@ impl Grid {
             list.retain(|value| seen.insert(value.clone()));
             for value in list.iter() {
                 let alone = Point { game, values: [(parameter, value)].into() };
-                alone.recipe().and(alone.settings(&Settings::default()))?.validate()?;
+                alone.recipe().and(alone.settings(&Settings::default()))?.values.validate()?;
             }
         }
         Ok(Self { games, values })
@@ -134,16 +137,9 @@ impl Point<'_> {
 
     /// `shared`, with this point's parameters.
     pub fn settings(&self, shared: &Settings) -> Result<Settings> {
-        let shared = shared.clone();
-        Ok(Settings {
-            epsilon: self.value(Parameter::Epsilon).unwrap_or(shared.epsilon),
-            beta: self.value(Parameter::Beta),
-            xi: self.value(Parameter::Xi).unwrap_or(shared.xi),
-            noise_bound: self.value(Parameter::NoiseBound),
-            alpha: self.value(Parameter::Alpha).unwrap_or(shared.alpha),
-            seed: self.whole(Parameter::Seed)?.unwrap_or_default(),
-            ..shared
-        })
+        let params = [&BETA, &EPSILON, &XI, &NOISE_BOUND, &ALPHA, &SEED].into_iter();
+        let values = params.filter_map(|param| Some((param, self.value(param.key.parse().ok()?)?.into())));
+        Ok(Settings { values: values.collect(), ..shared.clone() })
     }
 
     fn recipe(&self) -> Result<Recipe> {

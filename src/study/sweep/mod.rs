@@ -16,9 +16,10 @@ pub use row::{Entry, Heading, Row};
 pub use values::{Parameter, Shard, parse_values};
 
 use super::analyze::PARALLEL_STATES;
-use super::{Bench, Field, RuleName, Settings, Setup, StartAt, analyze};
+use super::{Bench, Field, Settings, StartAt, Study, analyze};
 use crate::chain::{Method, Options};
 use crate::claims::Claim;
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision};
 use crate::{interrupt, limits};
@@ -33,7 +34,7 @@ pub struct SweepOptions {
     /// The values of each parameter. One that is left out has its default.
     pub values: BTreeMap<Parameter, Vec<Exact>>,
     /// The rules; by default the paper's four.
-    pub rules: Vec<RuleName>,
+    pub rules: Vec<&'static RuleSpec>,
     /// The fields; by default all.
     pub only: Vec<Field>,
     /// The claims, in place of the main theorems.
@@ -65,7 +66,7 @@ pub struct SweepOptions {
 #[derive(Clone)]
 pub struct Sweep {
     grid: Grid,
-    rules: Vec<RuleName>,
+    rules: Vec<&'static RuleSpec>,
     only: Vec<Field>,
     claims: Vec<&'static Claim>,
     shared: Settings,
@@ -80,13 +81,13 @@ impl Sweep {
     pub fn new(options: SweepOptions) -> Result<Self> {
         let SweepOptions { games, values, rules: asked, only, claims, start, targets, options, shard } = options;
         let (grid, mut rules) = (Grid::new(games, values)?, Vec::new());
-        for rule in if asked.is_empty() { RuleName::MAIN.into() } else { asked } {
+        for rule in if asked.is_empty() { rules::MAIN.into() } else { asked } {
             rules.extend((!rules.contains(&rule)).then_some(rule));
         }
         require_room(grid.lengths().map(|length| length as f64).product(), rules.len(), shard)?;
 
         let mut parameters: Vec<Parameter> = grid.values.keys().copied().chain([Parameter::Beta]).collect();
-        parameters.extend(rules.contains(&RuleName::Noisy).then_some(Parameter::NoiseBound));
+        parameters.extend(rules.contains(&rules::NOISY).then_some(Parameter::NoiseBound));
         parameters.sort_unstable();
         parameters.dedup();
         let fields = if only.is_empty() { Field::ALL } else { &only };
@@ -183,7 +184,7 @@ impl Sweep {
     }
 
     /// It starts with a letter, so that no reader takes it for a number.
-    fn id(&self, point: &str, rule: RuleName) -> String {
+    fn id(&self, point: &str, rule: &'static RuleSpec) -> String {
         format!("r{:016x}", digest(format!("{} {point} {rule}", self.identity).as_bytes()))
     }
 
@@ -209,11 +210,11 @@ impl Sweep {
         Ok(self.rows_of(index).zip(&self.rules).zip(&outcomes).map(row).collect())
     }
 
-    fn outcomes(&self, point: &Point<'_>, rules: &[RuleName]) -> Result<Vec<Outcome>> {
-        let setup = Setup::new(point.subject()?, point.settings(&self.shared)?)?;
-        let mut all = analyze(&setup, rules, &self.only)?;
+    fn outcomes(&self, point: &Point<'_>, rules: &[&'static RuleSpec]) -> Result<Vec<Outcome>> {
+        let study = Study::new(point.subject()?, point.settings(&self.shared)?)?;
+        let mut all = analyze(&study, rules, &self.only)?;
         if !self.claims.is_empty() {
-            let bench = Bench::new(&setup)?;
+            let bench = Bench::new(&study)?;
             for analysis in &mut all.rules {
                 let rule = analysis.parameters.rule;
                 let claims = self.claims.iter().filter(|claim| claim.concerns(rule));
@@ -222,7 +223,7 @@ impl Sweep {
         }
         let outcomes = all.rules.into_iter().map(|analysis| {
             let has_gaps = analysis.values.values().any(Option::is_none);
-            let notes = if has_gaps { all.notes.clone() } else { setup.notes() };
+            let notes = if has_gaps { all.notes.clone() } else { study.notes() };
             let (incomplete, reason) = (notes.is_incomplete(), notes.lines().join(" | "));
             Outcome { game: all.context.game.clone(), analysis, incomplete, reason }
         });

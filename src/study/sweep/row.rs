@@ -5,9 +5,10 @@ use serde::{Serialize, Serializer};
 use super::grid::Point;
 use super::values::Parameter;
 use crate::claims::{Claim, Finding};
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar, serialize_exact};
-use crate::study::{Field, RuleAnalysis, RuleName, Summary, Value};
+use crate::study::{Field, RuleAnalysis, Summary, Value};
 
 /// What stands in one column of one row.
 #[derive(Clone, Debug, PartialEq)]
@@ -169,7 +170,13 @@ impl Heading {
         }
     }
 
-    pub(super) fn entry(self, id: &str, point: &Point<'_>, rule: RuleName, outcome: &Result<Outcome>) -> Entry {
+    pub(super) fn entry(
+        self,
+        id: &str,
+        point: &Point<'_>,
+        rule: &'static RuleSpec,
+        outcome: &Result<Outcome>,
+    ) -> Entry {
         match (self, outcome) {
             (Self::Id, _) => Entry::text(id),
             (Self::Game, _) => Entry::text(point.game.name()),
@@ -189,7 +196,9 @@ impl Heading {
         };
         Some(match self {
             Self::Parameter(Parameter::Beta) => Entry::Exact(analysis.parameters.beta.clone()?),
-            Self::Parameter(Parameter::NoiseBound) => Entry::Exact(analysis.parameters.noise_bound.clone()?),
+            Self::Parameter(Parameter::NoiseBound) => {
+                Entry::Exact(analysis.parameters.values.number(&rules::NOISE_BOUND).ok()?)
+            }
             Self::Id | Self::Game | Self::Rule | Self::Parameter(_) => return None,
             Self::Status => Entry::text(if *incomplete { Self::INCOMPLETE } else { "ok" }),
             Self::States => Entry::Exact(game.states.into()),

@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
-use crate::dynamics::by_name;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Precision, Real, Scalar, exact_text, parse_exact};
+use crate::param::by_name;
 use crate::study::settings::exact_bytes;
 
 /// The significant digits of the inner values of a logarithmic range.

@@ -1,10 +1,11 @@
 //! The bracket on the log-Sobolev constant, against the closed forms of Diaconis and Saloff-Coste (1996).
 
-use logitchain::study::{Bench, RuleName, Settings, Setup};
+use logitchain::dynamics::{RuleSpec, rules};
+use logitchain::study::{Bench, Settings, Study};
 use logitchain::{Matrix, MatrixOptions, chain::Bracket, chain::Reversal};
 use ndarray::Array2;
 
-use super::{inline, settings, setup};
+use super::{inline, settings, study};
 
 #[track_caller]
 fn assert_brackets(Bracket { lower, upper }: Bracket, exact: f64) {
@@ -16,8 +17,8 @@ fn matrix(states: usize, entry: impl Fn(usize, usize) -> f64) -> Matrix {
     Matrix::from_array(Array2::from_shape_fn((states, states), |(a, b)| entry(a, b)), MatrixOptions::default()).unwrap()
 }
 
-fn of_game(json: &str, beta: &str, rule: RuleName) -> Bracket {
-    Bench::new(&setup(inline(json), settings("0.05", Some(beta)))).unwrap().case(rule).unwrap().log_sobolev().unwrap()
+fn of_game(json: &str, beta: &str, rule: &'static RuleSpec) -> Bracket {
+    Bench::new(&study(inline(json), settings("0.05", Some(beta)))).unwrap().case(rule).unwrap().log_sobolev().unwrap()
 }
 
 /// The constant of a chain whose rows all equal a law with this least mass.
@@ -48,23 +49,20 @@ fn matrices_with_a_known_constant() {
 
 #[test]
 fn a_matrix_has_no_closed_form_to_add() {
-    let setup = Setup::new(matrix(3, |_, b| [0.2, 0.3, 0.5][b]), Settings::default()).unwrap();
-    assert_brackets(
-        Bench::new(&setup).unwrap().case(RuleName::Matrix).unwrap().log_sobolev().unwrap(),
-        independent(0.2),
-    );
+    let study = Study::new(matrix(3, |_, b| [0.2, 0.3, 0.5][b]), Settings::default()).unwrap();
+    assert_brackets(Bench::new(&study).unwrap().case(rules::MATRIX).unwrap().log_sobolev().unwrap(), independent(0.2));
 }
 
 /// With one player, log-linear learning draws from μ, so PP* = P.
 #[test]
 fn one_player_at_any_beta() {
     let game = r#"{"potential": [0, 0.5, 1]}"#;
-    assert_brackets(of_game(game, "0", RuleName::LogLinear), independent(1.0 / 3.0));
+    assert_brackets(of_game(game, "0", rules::LOG_LINEAR), independent(1.0 / 3.0));
     for beta in [1.0f64, 30.0, 600.0] {
         let least = 1.0 / (1.0 + (beta / 2.0).exp() + beta.exp());
-        assert_brackets(of_game(game, &beta.to_string(), RuleName::LogLinear), independent(least));
+        assert_brackets(of_game(game, &beta.to_string(), rules::LOG_LINEAR), independent(least));
     }
-    assert_brackets(of_game(game, "2100", RuleName::LogLinear), 1.0 / 2100.0);
+    assert_brackets(of_game(game, "2100", rules::LOG_LINEAR), 1.0 / 2100.0);
 }
 
 /// At β = 0 the constant of P is ρ̂, and that of PP* lies between it and twice it. On ten actions the
@@ -73,6 +71,6 @@ fn one_player_at_any_beta() {
 fn the_comparison_with_uniform_play_raises_the_lower_end() {
     let game = format!("{{\"potential\": {:?}}}", [[0; 10]; 10]);
     let uniform = independent(0.1) / 2.0;
-    let Bracket { lower, upper } = of_game(&game, "0", RuleName::LogLinear);
+    let Bracket { lower, upper } = of_game(&game, "0", rules::LOG_LINEAR);
     assert!(lower.to_f64() >= uniform * (1.0 - 1e-10) && upper.to_f64() <= 2.0 * uniform, "[{lower}, {upper}]");
 }

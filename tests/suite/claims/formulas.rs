@@ -4,13 +4,14 @@ use std::f64::consts::{E, PI};
 
 use logitchain::chain::Reversal::{Additive, Multiplicative};
 use logitchain::claims::{Claim, Finding, Verdict};
+use logitchain::dynamics::rules::{BINARY, FIXED_SHARE, LOG_LINEAR, MODIFIED, NOISY};
+use logitchain::dynamics::{RuleSpec, rules};
 use logitchain::number::parse_exact;
-use logitchain::study::RuleName::{self, *};
-use logitchain::study::{Settings, Setup};
+use logitchain::study::Study;
 use logitchain::{Chain, Precision, Real};
 use nalgebra::DMatrix;
 
-use super::{finding, inline, settings, setup};
+use super::{finding, inline, settings, study};
 
 /// Three players, so that no N is mistaken for a 2, with five actions. Φ has the range R = 0.9, with
 /// m* = 2, m(ε/2) = 3, m(ε) = 4 and Δ = 0.05 at ε = 0.3.
@@ -30,11 +31,14 @@ const XI: f64 = 0.02;
 const NOISE: f64 = 0.001;
 const C0: f64 = 16.0 * PI * PI / 25.0;
 
-fn game(beta: Option<&str>) -> Setup {
+fn game(beta: Option<&str>) -> Study {
     let table: Vec<Vec<Vec<f64>>> =
         potential().chunks(25).map(|block| block.chunks(5).map(Vec::from).collect()).collect();
-    let (xi, noise_bound) = (parse_exact("0.02").unwrap(), parse_exact("0.001").ok());
-    setup(inline(&format!("{{\"potential\": {table:?}}}")), Settings { xi, noise_bound, ..settings("0.3", beta) })
+    let (xi, noise_bound) = (parse_exact("0.02").unwrap(), parse_exact("0.001").unwrap());
+    study(
+        inline(&format!("{{\"potential\": {table:?}}}")),
+        settings("0.3", beta).with(&rules::XI, xi).with(&rules::NOISE_BOUND, noise_bound),
+    )
 }
 
 /// What the formulas need of one chain.
@@ -51,8 +55,8 @@ struct Plain {
 }
 
 impl Plain {
-    fn new(setup: &Setup, rule: RuleName) -> Self {
-        let chain = setup.model(rule).unwrap().full().unwrap().chain.clone();
+    fn new(study: &Study, rule: &'static RuleSpec) -> Self {
+        let chain = study.model(rule).unwrap().full().unwrap().chain.clone();
         let entries = chain.transition_matrix().unwrap();
         let matrix = DMatrix::from_fn(125, 125, |a, b| entries[[a, b]]);
         let law: Vec<f64> = chain.stationary().unwrap().iter().map(Real::to_f64).collect();
@@ -100,19 +104,19 @@ fn threshold(id: &str) -> Option<f64> {
 }
 
 /// The measured value and the bound, and the time where there is one beside them.
-fn expected(found: &Finding, beta: f64, setup: &Setup) -> (Option<f64>, f64, Option<f64>) {
-    let (own, plain) = (Plain::new(setup, found.rule), Plain::new(setup, LogLinear));
+fn expected(found: &Finding, beta: f64, study: &Study) -> (Option<f64>, f64, Option<f64>) {
+    let (own, plain) = (Plain::new(study, found.rule), Plain::new(study, LOG_LINEAR));
     let Plain { mu_min, mu_max, regret, p, h, rho, ref chain, .. } = own;
     let additive = chain.log_sobolev(Additive).unwrap().bracket;
     let (rho_hat, eta) = ((1.0 - 2.0 / A) / (N * (A - 1.0).ln()), EPSILON / (5.0 * (4.0 * SIZE / EPSILON).ln()));
-    let [eight, two] = if found.rule == Binary { [8.0, 2.0] } else { [1.0, 1.0] };
+    let [eight, two] = if found.rule == BINARY { [8.0, 2.0] } else { [1.0, 1.0] };
     let (norm, delta) = ((&own.matrix - &plain.matrix).singular_values().max(), SIZE * 6.0 * (p / N).powf(N));
     let front = eight * N * N * A.powi(5) / C0 * (4.0 * beta).exp();
     let perturbed = |norm: f64, time| (Some(regret), EPSILON + plain.lipschitz() * SIZE.sqrt() * norm, Some(time));
     let needed = || {
-        let model = setup.model(found.rule).unwrap();
+        let model = study.model(found.rule).unwrap();
         chain
-            .worst_convergence_time(model.full().unwrap().objective().unwrap(), &setup.settings().epsilon)
+            .worst_convergence_time(model.full().unwrap().objective().unwrap(), &study.settings().epsilon())
             .unwrap()
             .to_f64()
     };
@@ -120,7 +124,7 @@ fn expected(found: &Finding, beta: f64, setup: &Setup) -> (Option<f64>, f64, Opt
     let (measured, bound) = match found.id {
         "eq-5" | "eq-25" => (1.0, 1.0),
         "lemma-2" | "lemma-2-corrected" => (
-            chain.mixing_time_to(&setup.settings().epsilon).unwrap().to_f64(),
+            chain.mixing_time_to(&study.settings().epsilon()).unwrap().to_f64(),
             ((1.0 / mu_min).ln().ln() + 2.0 * (1.0 / EPSILON).ln()) / rho[1],
         ),
         "eq-13" | "eq-14" | "eq-14-corrected" => return decay(found, &own),
@@ -223,10 +227,10 @@ fn assert_close(id: &str, name: &str, found: Option<&Real>, expected: f64) {
 
 #[test]
 fn every_claim_on_profiles_has_its_formula() {
-    for claim in Claim::all().filter(|claim| !claim.concerns(Modified)) {
-        let order = [FixedShare, Noisy, Binary, LogLinear];
+    for claim in Claim::all().filter(|claim| !claim.concerns(MODIFIED)) {
+        let order = [FIXED_SHARE, NOISY, BINARY, LOG_LINEAR];
         let rule = if claim.id == "mixing-relaxation" {
-            Binary
+            BINARY
         } else {
             order.into_iter().find(|&rule| claim.concerns(rule)).unwrap()
         };
@@ -249,13 +253,14 @@ fn every_claim_on_counts_has_its_formula() {
     let counts = logitchain::game::Counts::new(3, 3).unwrap();
     let exact = values.map(|value| parse_exact(&value.to_string()).unwrap());
     let game = logitchain::AnyGame::Symmetric(logitchain::game::SymmetricGame::new(counts, exact.into()).unwrap());
-    let game = setup(game, Settings { alpha: 7.into(), ..settings("0.3", None) });
-    for claim in Claim::all().filter(|claim| claim.concerns(Modified)) {
-        let found = finding(&game, claim.id, Modified);
+    let game = study(game, settings("0.3", None).with(&rules::ALPHA, 7));
+    for claim in Claim::all().filter(|claim| claim.concerns(MODIFIED)) {
+        let found = finding(&game, claim.id, MODIFIED);
         assert_eq!(found.verdict, Verdict::Holds, "{found:?}");
-        let model = game.with_beta(found.beta.clone().unwrap()).model(Modified).unwrap();
+        let model = game.with_beta(found.beta.clone().unwrap()).model(MODIFIED).unwrap();
         let (instance, beta) = (model.full().unwrap(), Precision::Double.real(found.beta.as_ref().unwrap()).to_f64());
-        let needed = || instance.chain.worst_convergence_time(instance.objective().unwrap(), &game.settings().epsilon);
+        let needed =
+            || instance.chain.worst_convergence_time(instance.objective().unwrap(), &game.settings().epsilon());
         let total: f64 = values.iter().map(|value| (beta * value).exp()).sum();
         let regret = values.iter().map(|value| (1.0 - value) * (beta * value).exp() / total).sum();
         let (threshold, measured, bound) = match claim.id {

@@ -8,25 +8,27 @@ mod oracle;
 mod survey;
 
 use logitchain::claims::{Claim, Finding};
+use logitchain::dynamics::RuleSpec;
 use logitchain::number::parse_exact;
-use logitchain::study::{RuleName, Settings, Setup, Subject, check};
+use logitchain::param::{BETA, EPSILON};
+use logitchain::study::{Settings, Study, Subject, check};
 use logitchain::{AnyGame, Real};
 
 fn settings(epsilon: &str, beta: Option<&str>) -> Settings {
-    let beta = beta.map(|beta| parse_exact(beta).unwrap());
-    Settings { epsilon: parse_exact(epsilon).unwrap(), beta, ..Settings::default() }
+    let settings = Settings::default().with(&EPSILON, parse_exact(epsilon).unwrap());
+    beta.into_iter().fold(settings, |settings, beta| settings.with(&BETA, parse_exact(beta).unwrap()))
 }
 
-fn setup(game: impl Into<AnyGame>, settings: Settings) -> Setup {
-    Setup::new(Subject::new(game.into()).unwrap(), settings).unwrap()
+fn study(game: impl Into<AnyGame>, settings: Settings) -> Study {
+    Study::new(Subject::new(game.into()).unwrap(), settings).unwrap()
 }
 
 fn inline(json: &str) -> AnyGame {
     AnyGame::from_bytes(json.as_bytes(), None).unwrap()
 }
 
-fn finding(setup: &Setup, id: &str, rule: RuleName) -> Finding {
-    check(setup, &[Claim::named(id).unwrap()], &[rule]).unwrap().claims.remove(0)
+fn finding(study: &Study, id: &str, rule: &'static RuleSpec) -> Finding {
+    check(study, &[Claim::named(id).unwrap()], &[rule]).unwrap().claims.remove(0)
 }
 
 /// Asserts that `value` rounds to `expected`, in as many digits as that has.

@@ -3,23 +3,25 @@
 use std::collections::BTreeMap;
 
 use logitchain::claims::{Finding, Status, Verdict};
+use logitchain::dynamics::rules;
 use logitchain::game::{Counts, Shape, SymmetricGame, family};
 use logitchain::number::parse_exact;
-use logitchain::study::{RuleName, Settings, Setup, check};
+use logitchain::param::SEED;
+use logitchain::study::{Study, check};
 use logitchain::{AnyGame, Exact, Game};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::{settings, setup};
+use super::{settings, study};
 
 const SHAPES: [&[usize]; 12] =
     [&[2], &[5], &[2, 2], &[3, 3], &[2, 3], &[4, 4], &[4, 4], &[4, 4], &[5, 5], &[6, 6], &[2, 2, 2], &[4, 4, 4]];
 /// With none, each claim is checked at its own threshold.
 const BETAS: [&str; 14] = ["", "", "", "", "0", "0.1", "1", "2", "5", "10", "30", "90", "500", "2100"];
 
-fn draw(seed: u64) -> Setup {
+fn draw(seed: u64) -> Study {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let shape = Shape::new(SHAPES.choose(&mut random).unwrap().to_vec()).unwrap();
     let kind = random.random_range(0..6);
@@ -38,11 +40,11 @@ fn draw(seed: u64) -> Setup {
     let mut pick = |options: &[&'static str]| *options.choose(&mut random).unwrap();
     let (epsilon, beta) = (pick(&["0.01", "0.05", "0.1", "0.3", "0.7"]), pick(&BETAS));
     let xi = parse_exact(pick(&["1e-6", "0.01", "0.1", "0.9"])).unwrap();
-    setup(game, Settings { xi, seed, ..settings(epsilon, Some(beta).filter(|beta| !beta.is_empty())) })
+    study(game, settings(epsilon, Some(beta).filter(|beta| !beta.is_empty())).with(&rules::XI, xi).with(&SEED, seed))
 }
 
 fn findings(seed: u64) -> Vec<(u64, Finding)> {
-    let rules = [&RuleName::MAIN[..], &[RuleName::Metropolis, RuleName::Modified]].concat();
+    let rules = [&rules::MAIN[..], &[rules::METROPOLIS, rules::MODIFIED]].concat();
     let result = check(&draw(seed), &[], &rules).unwrap_or_else(|error| panic!("game {seed}: {error}"));
     result
         .claims

@@ -113,7 +113,7 @@ pub fn case(seed: u64, shapes: &[&[usize]], betas: &[u64]) -> Case {
         0 => ("log-linear", Ok(plain.clone())),
         1 => ("binary", Binary::new(beta).unwrap().chain(&game)),
         2 => ("metropolis", Metropolis::new(beta).unwrap().chain(&game)),
-        3 | 4 => ("noisy", Noisy::drawn(beta, xi, &shape, seed).unwrap().chain(&game)),
+        3 | 4 => ("noisy", Noisy::drawn(beta, xi, seed).unwrap().chain(&game)),
         _ => ("fixed-share", FixedShare::new(beta, xi).unwrap().chain(&game)),
     };
     let questions = questions(random, values, ["noisy", "fixed-share"].contains(&rule).then_some(plain));

@@ -1,8 +1,24 @@
 //! Log-linear learning mixed with uniform exploration.
 
-use super::{Beta, Guarantees, LogLinear, Rule};
-use crate::error::{Error, Result};
-use crate::number::{Exact, IntoExact, Scalar, exact_text};
+use super::log_linear::LogLinear;
+use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
+use crate::error::Result;
+use crate::number::{Exact, IntoExact, Scalar};
+use crate::param::{Domain, Fallback, Param, Range};
+
+/// [`FixedShare`].
+pub static FIXED_SHARE: &RuleSpec = &RuleSpec::new("fixed-share", &[&XI], |beta, values| {
+    FixedShare::new(beta, values.number(&XI)?).map(Protocol::anonymous)
+});
+
+/// The share ξ of [`FIXED_SHARE`].
+pub const XI: Param = Param {
+    key: "xi",
+    symbol: "ξ",
+    doc: "Share of uniform play",
+    domain: Domain::Number(Range::Unit),
+    default: Fallback::Value("0.01"),
+};
 
 /// Fixed-share log-linear learning (Maddux et al., section 4.2.2): the player takes action b with
 /// probability ξ/A + (1 − ξ)·e^{βU(b)} / Σ e^{βU}.
@@ -18,12 +34,12 @@ impl FixedShare {
     /// The rule at rationality `beta`, with the share `xi` in [0, 1].
     pub fn new(beta: impl IntoExact, xi: impl IntoExact) -> Result<Self> {
         let xi = xi.into_exact().map_err(|error| error.at("ξ"))?;
-        if xi < Exact::ZERO || xi > Exact::ONE {
-            return Err(Error::Input(format!("ξ is {}, but it must be between 0 and 1", exact_text(&xi))));
-        }
+        Range::Unit.require("ξ", &xi)?;
         Ok(Self { plain: LogLinear::new(beta)?, rest: Exact::ONE - &xi, xi })
     }
 }
+
+impl Anonymous for FixedShare {}
 
 impl Rule for FixedShare {
     fn beta(&self) -> &Beta {
@@ -37,7 +53,8 @@ impl Rule for FixedShare {
     }
 
     fn guarantees(&self) -> Guarantees {
-        Guarantees { gibbs: self.xi.is_zero(), ..self.plain.guarantees() }
+        let plain = self.plain.guarantees();
+        if self.xi.is_zero() { plain } else { Guarantees { gibbs: false, resistance: Some(Resistance::Zero), ..plain } }
     }
 
     fn parameters(&self) -> Vec<&Exact> {

@@ -1,9 +1,13 @@
 //! The Metropolis rule.
 
-use super::rule::try_one_action;
-use super::{Beta, Guarantees, Rule};
+use crate::dynamics::rule::try_one_action;
+use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar};
+
+/// [`Metropolis`].
+pub static METROPOLIS: &RuleSpec =
+    &RuleSpec::new("metropolis", &[], |beta, _| Metropolis::new(beta).map(Protocol::anonymous));
 
 /// The Metropolis rule: the player draws one trial action uniformly and takes it with
 /// probability min(1, e^{β(U(trial) − U(current))}).
@@ -19,6 +23,8 @@ impl Metropolis {
     }
 }
 
+impl Anonymous for Metropolis {}
+
 impl Rule for Metropolis {
     fn beta(&self) -> &Beta {
         &self.beta
@@ -29,6 +35,13 @@ impl Rule for Metropolis {
     }
 
     fn guarantees(&self) -> Guarantees {
-        Guarantees { explores: true, memoryless: false, gibbs: true, positive_spectrum: false }
+        Guarantees {
+            explores: true,
+            memoryless: false,
+            gibbs: true,
+            positive_spectrum: false,
+            unbiased: true,
+            resistance: Some(Resistance::AgainstCurrent),
+        }
     }
 }

@@ -1,8 +1,12 @@
 //! Log-linear learning.
 
-use super::{Beta, Guarantees, Rule};
+use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar, sum};
+
+/// [`LogLinear`].
+pub static LOG_LINEAR: &RuleSpec =
+    &RuleSpec::new("log-linear", &[], |beta, _| LogLinear::new(beta).map(Protocol::anonymous));
 
 /// Log-linear learning (Maddux et al., Eq 3): the player takes action b with probability
 /// e^{βU(b)} / Σ e^{βU}.
@@ -18,6 +22,8 @@ impl LogLinear {
     }
 }
 
+impl Anonymous for LogLinear {}
+
 impl Rule for LogLinear {
     fn beta(&self) -> &Beta {
         &self.beta
@@ -29,6 +35,13 @@ impl Rule for LogLinear {
     }
 
     fn guarantees(&self) -> Guarantees {
-        Guarantees { explores: true, memoryless: true, gibbs: true, positive_spectrum: true }
+        Guarantees {
+            explores: true,
+            memoryless: true,
+            gibbs: true,
+            positive_spectrum: true,
+            unbiased: true,
+            resistance: Some(Resistance::AgainstBest),
+        }
     }
 }

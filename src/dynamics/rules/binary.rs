@@ -1,9 +1,12 @@
 //! Binary log-linear learning.
 
-use super::rule::try_one_action;
-use super::{Beta, Guarantees, Rule};
+use crate::dynamics::rule::try_one_action;
+use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar};
+
+/// [`Binary`].
+pub static BINARY: &RuleSpec = &RuleSpec::new("binary", &[], |beta, _| Binary::new(beta).map(Protocol::anonymous));
 
 /// Binary log-linear learning (Maddux et al., Eq 24): the player draws one trial action
 /// uniformly and takes it with probability 1 / (1 + e^{β(U(current) − U(trial))}).
@@ -19,6 +22,8 @@ impl Binary {
     }
 }
 
+impl Anonymous for Binary {}
+
 impl Rule for Binary {
     fn beta(&self) -> &Beta {
         &self.beta
@@ -29,6 +34,13 @@ impl Rule for Binary {
     }
 
     fn guarantees(&self) -> Guarantees {
-        Guarantees { explores: true, memoryless: false, gibbs: true, positive_spectrum: true }
+        Guarantees {
+            explores: true,
+            memoryless: false,
+            gibbs: true,
+            positive_spectrum: true,
+            unbiased: true,
+            resistance: Some(Resistance::AgainstCurrent),
+        }
     }
 }

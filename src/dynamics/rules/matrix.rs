@@ -1,0 +1,10 @@
+//! The stand-in for a rule where there is none.
+
+use crate::dynamics::spec::{RuleSpec, Space};
+use crate::error::Error;
+
+/// What results call a chain that was given as a matrix.
+pub static MATRIX: &RuleSpec = &RuleSpec {
+    space: Space::Matrix,
+    ..RuleSpec::new("matrix", &[], |_, _| Err(Error::Undefined("a matrix has no learning rule".into())))
+};

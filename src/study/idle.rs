@@ -1,0 +1,83 @@
+//! Options that were given and have no effect.
+//!
+//! They get a note and are not refused, so that a script may pass one line of options to each rule and each
+//! command in turn.
+
+use super::notes::Notes;
+use super::settings::StartAt;
+use super::setup::Study;
+use super::subject::Subject;
+use crate::dynamics::{RuleSpec, rules};
+use crate::param::{BETA, EPSILON, Param, SEED, Values};
+use crate::spelling::option;
+
+/// What a job reads of its settings, besides β and what its rules take.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Uses {
+    pub start: bool,
+    pub targets: bool,
+    /// Whether it reads ε for more than the default β.
+    pub epsilon: bool,
+    /// Whether it draws anything itself.
+    pub seed: bool,
+}
+
+impl Study {
+    /// The [notes](Self::notes) on the input, and one for each option that neither the job nor its `rules` use.
+    pub(super) fn notes_on(&self, rules: &[&'static RuleSpec], uses: Uses) -> Notes {
+        let (mut notes, settings) = (self.notes(), self.settings());
+        let derives_beta = settings.beta().is_none() && !matches!(self.subject(), Subject::Matrix(_));
+        let uses = Uses { epsilon: uses.epsilon || derives_beta, ..uses };
+        uses.note_idle(&settings.values, rules, &mut notes);
+        uses.note_idle_states(settings.start != StartAt::Uniform, !settings.targets.is_empty(), &mut notes);
+        notes
+    }
+}
+
+impl Uses {
+    /// Notes each of the `given` options that neither the job nor its `rules` use.
+    pub fn note_idle(self, given: &Values, rules: &[&'static RuleSpec], notes: &mut Notes) {
+        for (param, _) in given.iter().filter(|(param, _)| !rules.iter().any(|rule| rule.uses(param, given))) {
+            match param {
+                _ if *param == BETA || *param == EPSILON && self.epsilon || *param == SEED && self.seed => {}
+                _ if *param == EPSILON => notes.add_idle(param.key, "no number in this result depends on ε"),
+                _ if *param == SEED => notes.add_idle(param.key, "nothing is drawn at random"),
+                _ if rules.iter().any(|rule| rule.takes(param)) => {
+                    notes.add_idle(param.key, "the rule's other options make it needless");
+                }
+                _ => notes.add_idle(param.key, &only_for("rule", "rules", &owners(param))),
+            }
+        }
+    }
+
+    /// Notes a start and targets that were given to a job that reads none.
+    pub fn note_idle_states(self, has_start: bool, has_targets: bool, notes: &mut Notes) {
+        if has_start && !self.start {
+            notes.add_idle("start", "nothing in this result depends on the start");
+        }
+        if has_targets && !self.targets {
+            notes.add_idle("target", "this result has no hitting time");
+        }
+    }
+}
+
+impl Notes {
+    /// Says that the option `key` has no effect, and why.
+    pub(crate) fn add_idle(&mut self, key: &str, reason: &str) {
+        self.add(format!("{} has no effect, as {reason}", option(key)));
+    }
+}
+
+/// The names of the built-in rules that take `param`.
+pub(super) fn owners(param: &Param) -> Vec<&'static str> {
+    rules::ALL.iter().filter(|rule| rule.takes(param)).map(|rule| rule.name()).collect()
+}
+
+/// Says that only these `owners` use an option.
+pub(super) fn only_for(kind: &str, kinds: &str, owners: &[&str]) -> String {
+    match owners {
+        [] => format!("no {kind} here uses it"),
+        [owner] => format!("only the {kind} {owner} uses it"),
+        _ => format!("only the {kinds} {} use it", owners.join(", ")),
+    }
+}
