@@ -22,6 +22,13 @@ class Figure(str):
         return "<Figure>"
 
 
+class Comparison(Record):
+    """The field `expect`: how a result differs from what was expected. It is true only if they match."""
+
+    def __bool__(self) -> bool:
+        return bool(self["matches"])
+
+
 @dataclass
 class _Copy:
     """What a pickle keeps of a result besides its fields."""
@@ -74,7 +81,8 @@ class Result(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._known and isinstance(self._source, _core.Record):
-            self._known[name] = self._source.fields(name)[name]
+            field = self._source.fields(name)[name]
+            self._known[name] = Comparison(field) if name == "expect" else field
         return self._known[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -84,6 +92,10 @@ class Result(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        """False if the result was compared through `expect` and differs, so that `assert` fails."""
+        return "expect" not in list(self) or bool(self["expect"])
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use log::{LevelFilter, Log, Metadata, Record};
+use logitchain::format::printable_message;
 
 /// Quicker work shows nothing.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -27,7 +28,7 @@ impl Log for Logger {
         match self.verbose {
             _ if !self.enabled(record.metadata()) => {}
             true => super::tell(format_args!("[{:7.3} s] {}", SPINNER.elapsed().as_secs_f64(), record.args())),
-            false => SPINNER.set_message(record.args().to_string()),
+            false => SPINNER.set_message(printable_message(&record.args().to_string())),
         }
     }
 

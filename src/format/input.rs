@@ -12,7 +12,10 @@ use crate::limits;
 /// Hands the bytes at `path` (standard input for `-`) to `parse`, and names the file in any error.
 pub fn read_with<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let (name, bytes) = match path.to_str() {
-        Some("-") => ("standard input".into(), read_all(std::io::stdin().lock(), 0)),
+        Some("-") => (
+            "standard input".into(),
+            read_all(std::io::stdin().lock(), 0).inspect(|bytes| super::piped::remember(bytes)),
+        ),
         _ => (path.display().to_string(), read_file(path)),
     };
     log::info!("reading {name}");

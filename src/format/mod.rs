@@ -13,7 +13,10 @@ mod matrix;
 mod names;
 mod npy;
 mod output;
+mod piped;
+mod result_json;
 mod sheet;
+mod terminal;
 pub(crate) mod text;
 
 pub use array::{Scale, WriteNpy};
@@ -25,7 +28,11 @@ pub(crate) use input::{decode, read_with};
 pub use json::read_noise;
 pub use law::{read_expected_law, read_law, read_start};
 pub use matrix::MatrixFormat;
+pub(crate) use output::csv_writer;
 pub use output::{make_folder, remove_drafts, write_file, write_stream};
+pub(crate) use result_json::write_json;
+pub(crate) use terminal::printable;
+pub use terminal::{TerminalSafe, printable_message};
 
 /// The extension of `path` in lower case, or the empty string.
 pub fn extension(path: &std::path::Path) -> String {

@@ -1,10 +1,12 @@
 //! Writing a file whole or not at all.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::piped;
+use super::terminal::TerminalSafe;
 use crate::error::{Error, Result};
 
 /// The most symbolic links that are followed, as on Linux.
@@ -19,6 +21,13 @@ static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// A symbolic link is followed, and a file that is replaced keeps its permissions. `-` (standard
 /// output), devices and pipes are written to as streams.
 pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    write_to_path(path, Box::new(fill))
+}
+
+/// What writes the contents. It is boxed so that the code around it is compiled once, not for every caller.
+type Fill<'a> = Box<dyn FnOnce(&mut dyn Write) -> Result<()> + 'a>;
+
+fn write_to_path(path: &Path, fill: Fill<'_>) -> Result<()> {
     if path == Path::new("-") {
         return write_stream(io::stdout().lock(), fill).map_err(|error| error.at("standard output"));
     }
@@ -30,8 +39,8 @@ pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) 
 }
 
 /// Writes what `fill` produces to `stream`. A reader that closes its pipe early is no error.
-pub fn write_stream(stream: impl Write, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(BUFFER, Pipe { stream, closed: false });
+pub fn write_stream(stream: impl Write + IsTerminal, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER, Pipe { stream: TerminalSafe::new(stream), closed: false });
     let written = fill(&mut out).and_then(|()| Ok(out.flush()?));
     if out.get_ref().closed { Ok(()) } else { written }
 }
@@ -71,7 +80,7 @@ fn regular_target(path: &Path) -> Result<Option<PathBuf>> {
     Err(Error::Input("its symbolic links form a loop".into()))
 }
 
-fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+fn replace(target: &Path, fill: Fill<'_>) -> Result<()> {
     // Opening the old file refuses one that is read-only, which renaming would not.
     let permissions = match OpenOptions::new().write(true).open(target) {
         Ok(old) => Some(old.metadata()?.permissions()),
@@ -86,7 +95,8 @@ fn replace(target: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
     let draft = tempfile::Builder::new().prefix(".logitchain-").make_in(folder, create)?;
     let finish = || {
         permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-        write_stream(draft.as_file(), fill)?;
+        write_stream(draft.as_file().try_clone()?, fill)?;
+        piped::require_kept(target, draft.path())?;
         Ok::<_, Error>(draft.as_file().sync_data()?)
     };
     let (written, mut drafts) = (finish(), drafts());
@@ -118,4 +128,9 @@ impl<W: Write> Write for Pipe<W> {
         let result = self.stream.flush();
         self.watch(result)
     }
+}
+
+/// It quotes a name with `#`, whose row could otherwise be read as a comment.
+pub(crate) fn csv_writer(out: &mut dyn Write) -> csv::Writer<&mut dyn Write> {
+    csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out)
 }

@@ -54,9 +54,10 @@ pub(crate) fn unguarded(name: &str) -> &str {
     name.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(name)
 }
 
-/// A formula that has an apostrophe of its own needs a second, since reading takes one away.
+/// A formula that has an apostrophe of its own needs a second, since reading takes one away. A leading
+/// space counts too: a spreadsheet looks past it, and a reader would trim it.
 fn is_formula(name: &str) -> bool {
-    name.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+    name.trim_start_matches('\'').starts_with(|first: char| first.is_whitespace() || "=+-@＝＋－＠".contains(first))
 }
 
 /// "line 7", for the byte at `offset`. It takes a pass over the text, so it is for errors only.

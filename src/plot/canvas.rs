@@ -2,6 +2,7 @@
 
 use super::colour::Colour;
 use super::font;
+use crate::format::printable;
 
 pub(super) type Point = [f64; 2];
 
@@ -72,8 +73,8 @@ impl Canvas {
     }
 
     fn write(&mut self, mut text: Text) {
-        // XML cannot hold these, even escaped.
-        text.text = text.text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+        // XML cannot hold a control character at all.
+        text.text = printable(&text.text).into();
         if !text.text.is_empty() {
             self.items.push(Item::Text(text));
         }
@@ -81,7 +82,7 @@ impl Canvas {
 }
 
 pub(super) fn text_width(text: &str, size: f64) -> f64 {
-    font::width(text, size) + 1.0
+    font::width(&printable(text), size) + 1.0
 }
 
 pub(super) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {

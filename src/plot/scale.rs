@@ -87,7 +87,7 @@ impl<'a> Scale<'a> {
         let fits = |ticks: &Vec<Tick>| {
             let room = widest(ticks.iter().map(|(_, label)| label)) + if self.has_names() { 4.0 } else { 12.0 };
             let near = &ticks[..ticks.len() - self.far.len()];
-            near.windows(2).all(|pair| self.place(pair[1].0) - self.place(pair[0].0) >= room)
+            near.array_windows().all(|[one, next]| self.place(next.0) - self.place(one.0) >= room)
         };
         match &self.axis.kind {
             Kind::Names(names) if names.iter().any(|name| name.chars().count() > 4) => {

@@ -33,9 +33,9 @@ fn a_far_rule_does_not_squeeze_the_curve() {
 
 #[test]
 fn names_stay_text() {
-    let names = vec!["<script>&\"".into(), "a\u{0}b".into()];
+    let names = vec!["<script>&\"".into(), "a\u{0}b\u{202e}".into()];
     let svg = svg(Panel::new(Axis::linear(""), Axis::names("", names)).title("</svg>"));
-    assert!(svg.contains("&lt;script&gt;&amp;&quot;") && svg.contains("a b"));
+    assert!(svg.contains("&lt;script&gt;&amp;&quot;") && svg.contains(r"a\u{0}b\u{202e}"));
     assert_eq!(svg.matches("</svg>").count(), 1);
 }
 

@@ -3,7 +3,7 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Cell, Table};
+use super::table::{Cell, Table};
 use crate::number::serialize_exact;
 
 impl Serialize for Table<'_> {

@@ -2,17 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::{Cell, Table};
+use super::table::{Cell, Table};
+use crate::format::csv_writer;
 use crate::format::text::guarded;
 use crate::number::{Precision, exact_text};
 
-/// It quotes a name with `#`, whose row could otherwise be read as a comment.
-pub fn writer(out: &mut dyn Write) -> csv::Writer<&mut dyn Write> {
-    csv::WriterBuilder::new().comment(Some(b'#')).from_writer(out)
-}
-
-pub(super) fn write(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let mut writer = writer(out);
+pub(crate) fn write(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv_writer(out);
     for column in &table.columns {
         writer.write_field(guarded(&column.name))?;
         if column.wide {

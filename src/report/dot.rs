@@ -4,6 +4,7 @@ use std::io::Write;
 
 use crate::dynamics::best_response::Graph;
 use crate::error::Result;
+use crate::format::printable;
 use crate::game::Game;
 
 /// Writes the graph with its movers on the edges. The sinks have a double border, and one cycle is red.
@@ -25,5 +26,5 @@ pub fn write_dot(game: &Game, out: &mut dyn Write) -> Result<()> {
 
 /// Graphviz reads backslash escapes and HTML entities within a quoted label.
 fn escaped(name: &str) -> String {
-    name.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
+    printable(name).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

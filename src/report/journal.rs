@@ -5,21 +5,24 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::ReportFormat;
+use csv::StringRecord;
+
+use super::form::ReportFormat;
 use super::views::sweep_sheet;
 use crate::error::{Error, Result};
 use crate::format::text::unguarded;
-use crate::format::{decode, read_with, write_file};
+use crate::format::{decode, extension, read_with, write_file};
 use crate::study::{Row, Sweep, SweepResult};
 
 /// Rows by their index, each with its line. A line that was read is written again as it stood.
 type Saved = BTreeMap<usize, (Row, String)>;
 
 impl Sweep {
-    /// The finished rows in the CSV files of this sweep or of its shards. Rows that failed are left out.
+    /// The finished rows in the CSV files of this sweep or of its shards. Rows that failed, and those of
+    /// another version of this crate, are left out.
     pub fn read_rows(&self, paths: &[PathBuf]) -> Result<Vec<Row>> {
         Ok(self.read_files(paths)?.into_values().map(|(row, _)| row).collect())
     }
@@ -50,7 +53,7 @@ impl Sweep {
     /// A `.json` or `.txt` file is written at the end; until then the rows are kept in `PATH.part.csv`.
     pub fn run_into(&self, path: &Path, merge: &[PathBuf], progress: impl Fn(usize) + Sync) -> Result<SweepResult> {
         let format = ReportFormat::of_path(path)?.unwrap_or(ReportFormat::Csv);
-        let journal = if format == ReportFormat::Csv { path.into() } else { path.with_added_extension("part.csv") };
+        let journal = Self::journal_of(path);
         let mut saved = self.read_files(merge)?;
         let mut file = self.open(&journal, &mut saved).map_err(|error| error.at(journal.display()))?;
         let (finished, mut lines) = split(saved);
@@ -62,6 +65,8 @@ impl Sweep {
             progress(lines.len());
             Ok(())
         })?;
+        // Windows does not replace a file that is open.
+        drop(file);
         if format == ReportFormat::Csv {
             let header = self.header()?;
             write_file(path, |out| {
@@ -74,12 +79,18 @@ impl Sweep {
         Ok(result)
     }
 
+    /// The file in which [`run_into`](Self::run_into) keeps the rows for `path` as they come.
+    pub fn journal_of(path: &Path) -> PathBuf {
+        if matches!(extension(path).as_str(), "" | "csv") { path.into() } else { path.with_added_extension("part.csv") }
+    }
+
     /// Locks the journal, adds its rows to `saved`, and leaves it ending in a whole line.
     fn open(&self, path: &Path, saved: &mut Saved) -> Result<File> {
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             return Err(Error::Input("a sweep needs a regular file\nhelp: without -o it prints its rows".into()));
         }
-        let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
+        // Windows cannot shorten a file that is open to append.
+        let mut file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
         // Some cluster file systems have no locks; only a lock that is held stops the sweep.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::Input("another sweep is writing to it\nhelp: give each shard its own file".into()));
@@ -87,9 +98,12 @@ impl Sweep {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         saved.extend(self.parse(&bytes)?);
-        match whole_lines(&bytes).len() {
-            0 => file.set_len(0).and(writeln!(file, "{}", self.header()?))?,
-            length => file.set_len(length as u64)?,
+        let (kept, header) = (whole_lines(&bytes), self.header()?);
+        file.set_len(kept.len() as u64)?;
+        file.seek(SeekFrom::End(0))?;
+        // Another version's rows stay, under their own header, until the sweep is complete.
+        if decode(kept)?.lines().rfind(|line| line.starts_with("id,")) != Some(&header) {
+            writeln!(file, "{header}")?;
         }
         Ok(file)
     }
@@ -99,6 +113,8 @@ impl Sweep {
         Ok(files.into_iter().flatten().collect())
     }
 
+    /// The rows that this version finished. Those of another version must be of this sweep too, and may have
+    /// fewer columns; they are left out, to be computed again.
     fn parse(&self, bytes: &[u8]) -> Result<Saved> {
         let foreign = |what: String| {
             Error::Input(format!(
@@ -106,16 +122,30 @@ impl Sweep {
             ))
         };
         let (header, text) = (self.header()?, decode(whole_lines(bytes))?);
-        if !text.lines().next().map_or(header.as_bytes().starts_with(bytes), |first| first == header) {
-            return Err(foreign("its first line is not the header".into()));
-        }
         let names: Vec<&str> = header.split(',').collect();
-        let is_own: Vec<bool> = names.iter().map(|name| !name.starts_with("log10_")).collect();
-        let mut found = HashMap::new();
-        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| *line != header && !line.trim().is_empty()) {
-            let row = self.parse_row(line, &is_own).map_err(|error| error.at(format!("line {number}")))?;
-            if !self.has_failed(&row) {
-                found.insert(line.split(',').next().unwrap_or_default(), (number, row, line));
+        let is_header = |line: &str| line.starts_with("id,") && line.split(',').all(|name| names.contains(&name));
+        let foreign_header = || foreign("its first line is not the header".into());
+        if !text.lines().next().map_or(header.as_bytes().starts_with(bytes), is_header) {
+            return Err(foreign_header());
+        }
+        let is_own: Vec<bool> = names.iter().map(|&name| name != "version" && !name.starts_with("log10_")).collect();
+        let (mut found, mut heading) = (HashMap::new(), header.as_str());
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            if is_header(line) {
+                heading = line;
+                continue;
+            }
+            let place = |error: Error| error.at(format!("line {number}"));
+            let (id, fields) = (line.split(',').next().unwrap_or_default(), fields(line, heading).map_err(place)?);
+            let version = heading.split(',').zip(&fields).find(|(name, _)| *name == "version");
+            if version.map(|(_, version)| version) != Some(env!("CARGO_PKG_VERSION")) {
+                found.entry(id).or_insert((number, None));
+            } else if heading != header {
+                return Err(foreign_header());
+            } else if let row = self.parse_row(&fields, &is_own).map_err(place)?
+                && !self.has_failed(&row)
+            {
+                found.insert(id, (number, Some((row, line))));
             }
         }
         let mut saved = Saved::new();
@@ -123,7 +153,12 @@ impl Sweep {
             if found.is_empty() {
                 break;
             }
-            saved.extend(found.remove(&*id).map(|(_, row, line)| (index, (Row { index, ..row }, line.into()))));
+            saved.extend(
+                found
+                    .remove(&*id)
+                    .and_then(|(_, row)| row)
+                    .map(|(row, line)| (index, (Row { index, ..row }, line.into()))),
+            );
         }
         match found.into_values().map(|(number, ..)| number).min() {
             Some(number) => Err(foreign(format!("line {number} is not a row"))),
@@ -131,13 +166,8 @@ impl Sweep {
         }
     }
 
-    /// `is_own` tells the sweep's columns from their logarithms.
-    fn parse_row(&self, line: &str, is_own: &[bool]) -> Result<Row> {
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
-        let record = reader.records().next().and_then(|record| record.ok()).unwrap_or_default();
-        if record.len() != is_own.len() {
-            return Err(Error::Input(format!("it has {} fields, not {}", record.len(), is_own.len())));
-        }
+    /// `is_own` tells the sweep's columns from their logarithms and the version.
+    fn parse_row(&self, record: &StringRecord, is_own: &[bool]) -> Result<Row> {
         let fields = record.iter().zip(is_own).filter(|(_, is_own)| **is_own).map(|(field, _)| unguarded(field));
         let entries =
             self.headings().iter().zip(fields).map(|(heading, field)| {
@@ -148,8 +178,8 @@ impl Sweep {
 
     fn csv(&self, rows: &[Row]) -> Result<String> {
         let mut bytes = Vec::new();
-        sweep_sheet(self, rows).write_csv(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into())
+        super::csv::write(&sweep_sheet(self, rows), &mut bytes)?;
+        Ok(String::from_utf8_lossy_owned(bytes))
     }
 
     fn header(&self) -> Result<String> {
@@ -158,6 +188,15 @@ impl Sweep {
 
     fn lines(&self, rows: &[Row]) -> Result<Vec<(usize, String)>> {
         Ok(rows.iter().map(|row| row.index).zip(self.csv(rows)?.lines().skip(1).map(String::from)).collect())
+    }
+}
+
+fn fields(line: &str, heading: &str) -> Result<StringRecord> {
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
+    let record = reader.records().next().and_then(|record| record.ok()).unwrap_or_default();
+    match heading.split(',').count() {
+        width if width == record.len() => Ok(record),
+        width => Err(Error::Input(format!("it has {} fields, not {width}", record.len()))),
     }
 }
 

@@ -59,6 +59,22 @@ impl<'a> Table<'a> {
         Self::new(columns, rows.len(), move |index| rows[index].clone())
     }
 
+    /// The same table with more `columns`, whose cells `row` makes from its index.
+    pub(crate) fn beside(mut self, columns: Vec<Column>, row: impl Fn(usize) -> Vec<Cell> + 'a) -> Self {
+        self.columns.extend(columns);
+        let own = self.row;
+        Self::new(self.columns, self.length, move |index| own(index).into_iter().chain(row(index)).collect())
+    }
+
+    /// The same table with a column for each of `facts`, which are about the whole result and so repeat
+    /// in every row. A table without rows gets an empty one to hold them.
+    pub(crate) fn with_facts(self, facts: Vec<(Column, Cell)>) -> Self {
+        let (columns, cells): (Vec<Column>, Vec<Cell>) = facts.into_iter().unzip();
+        let empty = vec![Cell::Missing; self.columns.len()];
+        let table = if self.length == 0 { Self::from_rows(self.columns, vec![empty]) } else { self };
+        table.beside(columns, move |_| cells.clone())
+    }
+
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<Cell>> {
         (0..self.length).map(&self.row)
     }
@@ -114,6 +130,7 @@ cell_from! {
     &Exact => |value| Self::Exact(value.clone());
     Real => |value| Self::Real(value);
     &Real => |value| Self::Real(value.clone());
+    bool => |truth| Self::Text(truth.to_string());
     f64 => |value| Self::Real(value.into());
 }
 

@@ -4,18 +4,21 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, Cell, Table};
+use super::contents::Block;
+use super::table::{Cell, Table};
+use crate::format::printable;
 use crate::study::Notes;
 
 pub(super) fn write(page: &[Block<'_>], notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
     let notes: Vec<String> = notes.lines().iter().map(|line| format!("note: {line}")).collect();
-    let notes = (!notes.is_empty()).then(|| Block::Text(notes.join("\n")));
+    let notes = (!notes.is_empty()).then(|| Block::Lines(notes));
     for (index, block) in page.iter().chain(&notes).enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
         match block {
-            Block::Text(text) => text.lines().try_for_each(|line| writeln!(out, "{}", printable(line.into())))?,
+            Block::Text(text) => text.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
+            Block::Lines(lines) => lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
             Block::Table(table) => write_table(table, out)?,
         }
     }
@@ -28,9 +31,10 @@ fn write_table(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
     let (mut lines, mut widths) = (String::new(), vec![0; table.columns.len()]);
     for row in std::iter::once(head).chain(table.rows()) {
         for (cell, width) in row.into_iter().zip(&mut widths) {
-            let text = printable(if let Cell::Text(text) = cell { text } else { cell.to_string() });
+            let text = if let Cell::Text(text) = cell { text } else { cell.to_string() };
+            let text = printable(&text);
             *width = text.width().max(*width);
-            lines.extend([text.as_str(), "\t"]);
+            lines.extend([&text, "\t"]);
         }
         lines.push('\n');
     }
@@ -48,12 +52,4 @@ fn write_table(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
         aligned.clear();
     }
     Ok(())
-}
-
-/// Escapes the control characters of a name, which would break a row or drive the terminal.
-fn printable(text: String) -> String {
-    if !text.contains(char::is_control) {
-        return text;
-    }
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
 }

@@ -126,9 +126,12 @@ fn find_counts(game: &SymmetricGame, text: &str) -> Result<usize> {
     game.counts().find(&vector)
 }
 
-/// Where `word` is among `count` names. An accent may be typed as one character with its letter, or as two.
+/// Where `word` is among `count` names. An accent may be typed as one character with its letter, or as two,
+/// and a reader may have trimmed the spaces around a name.
 fn position(count: usize, name: impl Fn(usize) -> String, word: &str) -> Option<usize> {
-    (0..count).find(|&at| name(at) == word).or_else(|| (0..count).find(|&at| name(at).nfc().eq(word.nfc())))
+    (0..count)
+        .find(|&at| name(at) == word)
+        .or_else(|| (0..count).find(|&at| name(at).trim().nfc().eq(word.trim().nfc())))
 }
 
 fn split(text: &str) -> impl Iterator<Item = &str> {

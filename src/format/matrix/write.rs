@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::format::text::guarded;
 use crate::format::{Scale, extension, npy};
+use crate::format::{csv_writer, write_json};
 use crate::number::{Real, Scalar};
-use crate::report::{csv_writer, write_json};
 use crate::study::{Transitions, full_row};
 use crate::{interrupt, limits};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::figure_1::figure_1;
 use crate::error::Result;
 use crate::format::{make_folder, write_file};
-use crate::report::ReportFormat;
+use crate::report::{ReportFormat, write_csv};
 use crate::study::Reproduction;
 
 impl Reproduction {
@@ -18,6 +18,6 @@ impl Reproduction {
         figure.write(folder.join("figure-1.png"))?;
         write_file(&folder.join("figure-1.json"), |out| ReportFormat::Json.write(self, out))?;
         write_file(&folder.join("figure-1.csv"), |out| ReportFormat::Csv.write(self, out))?;
-        write_file(&folder.join("times.csv"), |out| self.times().write_csv(out))
+        write_file(&folder.join("times.csv"), |out| Ok(write_csv(&self.times(), out)?))
     }
 }

@@ -9,7 +9,7 @@ impl Report for Curve {
     fn page(&self) -> Vec<Block<'_>> {
         let mut heading = vec![describe_subject(&self.context)];
         heading.extend(self.rules.iter().map(|rule| format!("{}, start {}", describe_rule(rule), self.context.start)));
-        vec![Block::Text(heading.join("\n")), Block::Table(self.sheet())]
+        vec![Block::Lines(heading), Block::Table(self.sheet())]
     }
 
     fn sheet(&self) -> Table<'_> {

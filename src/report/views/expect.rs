@@ -34,11 +34,11 @@ impl<R: Report> Report for Compared<'_, R> {
                 ratio.into(),
             ]
         });
-        let mut verdict = verdict(self.expect);
+        let mut verdict: Vec<String> = verdict(self.expect).lines().map(String::from).collect();
         if !skipped.is_empty() {
-            verdict += &format!("\nnot compared, since no column of a curve is named so: {}", skipped.join(", "));
+            verdict.push(format!("not compared, since no column of a curve is named so: {}", skipped.join(", ")));
         }
-        std::iter::once(Block::Text(verdict)).chain((!worst.is_empty()).then_some(Block::Table(table))).collect()
+        std::iter::once(Block::Lines(verdict)).chain((!worst.is_empty()).then_some(Block::Table(table))).collect()
     }
 
     fn sheet(&self) -> Table<'_> {

@@ -1,5 +1,7 @@
 //! A landscape: its wells, the passages among them, and the β to use.
 
+use std::collections::HashSet;
+
 use super::{describe_rule, describe_subject};
 use crate::number::Real;
 use crate::report::{Block, Cell, Column, Report, Table};
@@ -16,14 +18,14 @@ impl Report for Landscape {
         let mut facts = Vec::new();
         if let Some(all) = &self.wells {
             page.push(Block::Table(wells(&all[..all.len().min(PAGE_WELLS)], PAGE_PROFILES)));
-            facts.extend((all.len() > PAGE_WELLS).then(|| format!("wells: {} in all; --csv lists them", all.len())));
+            facts.extend((all.len() > PAGE_WELLS).then(|| format!("wells: {} in all; the CSV lists them", all.len())));
             facts.push(format!("largest barrier: {}", Cell::from(self.largest_barrier.as_ref())));
         }
         if let Some(stable) = &self.stochastically_stable {
             facts.push(format!("stochastically stable: {}", list(stable, " ", PAGE_PROFILES)));
         }
         facts.extend(self.stability_margin.iter().map(|margin| format!("stability margin: {}", Cell::from(margin))));
-        page.push(Block::Text(facts.join("\n")));
+        page.push(Block::Lines(facts));
         if let Some(Passages { times, next_well, first_well }) =
             self.passages.as_ref().filter(|all| all.times.len() > 1)
         {
@@ -46,17 +48,79 @@ impl Report for Landscape {
 
     /// The wells; without a potential, the stochastically stable profiles.
     fn sheet(&self) -> Table<'_> {
-        match (&self.wells, &self.stochastically_stable) {
-            (None, Some(stable)) => Table::new(vec![Column::new("stochastically_stable")], stable.count(), |state| {
-                vec![stable.label(state).into()]
-            }),
-            (all, _) => wells(all.as_deref().unwrap_or_default(), usize::MAX),
+        let margin = (Column::new("stability_margin"), self.stability_margin.as_ref().into());
+        if let (None, Some(stable)) = (&self.wells, &self.stochastically_stable) {
+            let columns = vec![Column::new("stochastically_stable")];
+            return Table::new(columns, stable.count(), |state| vec![stable.label(state).into()])
+                .with_facts(vec![margin]);
         }
+        let (all, stable) = (self.wells.as_deref().unwrap_or_default(), self.stable_labels());
+        let table = wells(all, usize::MAX).beside(["plateau", "stable"].map(Column::new).into(), move |well| {
+            let plateau = &all[well].plateau;
+            let stable = labels(plateau).filter(|label| stable.contains(label)).map(|label| format!("({label})"));
+            vec![list(plateau, " ", usize::MAX).into(), stable.collect::<Vec<_>>().join(" ").into()]
+        });
+        let table = match &self.passages {
+            Some(passages) => beside_passages(table, passages),
+            None => table,
+        };
+        let barrier = (Column::new("largest_barrier"), self.largest_barrier.as_ref().into());
+        table.with_facts([barrier, margin].into_iter().chain(tuning_facts(&self.tuning)).collect())
+    }
+
+    fn not_on_page(&self) -> Vec<&'static str> {
+        let is_cut = |well: &NamedWell| {
+            well.plateau.count() > 1 || well.escape_path.as_ref().is_some_and(|path| path.count() > PAGE_PROFILES)
+        };
+        let wells = self.wells.as_ref().is_some_and(|all| all.len() > PAGE_WELLS || all.iter().any(is_cut));
+        let stable = self.stochastically_stable.as_ref().is_some_and(|stable| stable.count() > PAGE_PROFILES);
+        wells.then_some("wells").into_iter().chain(stable.then_some("stochastically_stable")).collect()
+    }
+
+    /// Some rules have stable profiles outside every well.
+    fn not_in_sheet(&self) -> Vec<&'static str> {
+        let (Some(wells), stable) = (&self.wells, self.stable_labels()) else { return Vec::new() };
+        let within = wells.iter().flat_map(|well| labels(&well.plateau)).filter(|label| stable.contains(label));
+        (within.count() < stable.len()).then_some("stochastically_stable").into_iter().collect()
     }
 
     fn notes(&self) -> &Notes {
         &self.notes
     }
+}
+
+impl Landscape {
+    fn stable_labels(&self) -> HashSet<String> {
+        self.stochastically_stable.iter().flat_map(labels).collect()
+    }
+}
+
+fn labels(states: &States) -> impl Iterator<Item = String> {
+    (0..states.count()).map(|state| states.label(state))
+}
+
+/// The passages are among the first wells only.
+fn beside_passages<'a>(wells: Table<'a>, Passages { times, next_well, first_well }: &'a Passages) -> Table<'a> {
+    let each = |name: &'static str| (1..=times.len()).map(move |well| Column::wide(format!("{name}_{well}")));
+    let columns = each("time_to_well").chain(each("next_well")).chain([Column::wide("first_well")]);
+    wells.beside(columns.collect(), move |from| {
+        let time = |to: usize| times.get(from).and_then(|row| row.get(to)?.as_ref()).into();
+        let next = |to: usize| next_well.get(from).and_then(|row| row.get(to)).into();
+        (0..times.len()).map(time).chain((0..times.len()).map(next)).chain([first_well.get(from).into()]).collect()
+    })
+}
+
+fn tuning_facts(tuning: &Tuning) -> [(Column, Cell); 7] {
+    let Tuning { least_beta, fastest_beta, fastest_time, paper_beta, paper_time, paper_slowdown, largest_xi } = tuning;
+    [
+        (Column::new("least_beta"), least_beta.as_ref().into()),
+        (Column::new("fastest_beta"), fastest_beta.as_ref().into()),
+        (Column::wide("fastest_time"), fastest_time.as_ref().into()),
+        (Column::new("paper_beta"), paper_beta.as_ref().into()),
+        (Column::wide("paper_time"), paper_time.as_ref().into()),
+        (Column::wide("paper_slowdown"), paper_slowdown.as_ref().into()),
+        (Column::wide("largest_xi"), largest_xi.as_ref().into()),
+    ]
 }
 
 fn wells(wells: &[NamedWell], longest_path: usize) -> Table<'_> {

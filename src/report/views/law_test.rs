@@ -1,20 +1,38 @@
 //! How far a law is from each concept, one row each.
 
-use super::equilibria::{Total, describe_breach};
+use super::equilibria::parts::{Total, describe_breach, payoff_columns};
 use super::{columns, describe_game};
-use crate::report::{Block, Cell, Report, Table};
-use crate::study::{Deviation, Distance, LawTest, Notes};
+use crate::report::{Block, Cell, Column, Report, Table};
+use crate::study::{Concept, Deviation, Distance, LawTest, Notes};
 
 impl Report for LawTest {
     fn page(&self) -> Vec<Block<'_>> {
         let (game, total) = (describe_game(&self.game), Total { payoffs: self.payoffs });
         let heading = format!("{game}\nunder the law, the expected {} is {}", total.word(), total.cell(&self.welfare));
-        vec![Block::Text(heading), Block::Table(self.sheet())]
+        let payoffs = format!("the players' expected {}: {}", self.payoffs, total.list(&self.utilities));
+        vec![Block::Text(format!("{heading}\n{payoffs}")), Block::Table(self.concepts())]
     }
 
     fn sheet(&self) -> Table<'_> {
-        let judged = self.concepts.iter().filter_map(|(concept, distance)| Some((concept, distance.as_ref()?)));
-        let rows = judged.map(|(concept, distance)| {
+        let gains: Vec<Cell> =
+            self.judged().map(|(_, found)| found.deviation.as_ref().map(|best| &best.gain).into()).collect();
+        let payoffs = payoff_columns(self.utilities.len()).zip(self.utilities.iter().map(Cell::from));
+        let facts = [(Column::new("welfare"), Cell::from(&self.welfare))].into_iter().chain(payoffs);
+        self.concepts().beside(columns(&["gain"]), move |row| vec![gains[row].clone()]).with_facts(facts.collect())
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+impl LawTest {
+    fn judged(&self) -> impl Iterator<Item = (Concept, &Distance)> {
+        self.concepts.iter().filter_map(|(concept, distance)| Some((*concept, distance.as_ref()?)))
+    }
+
+    fn concepts(&self) -> Table<'_> {
+        let rows = self.judged().map(|(concept, distance)| {
             vec![
                 concept.to_string().into(),
                 if distance.holds { "yes" } else { "no" }.into(),
@@ -25,10 +43,6 @@ impl Report for LawTest {
             ]
         });
         Table::from_rows(columns(&["concept", "holds", "gap", "total_variation", "mass", "deviation"]), rows.collect())
-    }
-
-    fn notes(&self) -> &Notes {
-        &self.notes
     }
 }
 

@@ -38,6 +38,16 @@ impl Report for NoRegret {
                 point.regret.iter().zip(&point.bound).flat_map(|(&regret, &bound)| [regret.into(), bound.into()]);
             std::iter::once(Cell::Exact(point.t.into())).chain(pairs).collect()
         })
+        .with_facts(self.facts())
+    }
+
+    fn not_on_page(&self) -> Vec<&'static str> {
+        ["curve"].into_iter().chain(self.not_in_sheet()).collect()
+    }
+
+    /// The players' last strategies, and the time-averaged play.
+    fn not_in_sheet(&self) -> Vec<&'static str> {
+        ["players"].into_iter().chain(self.law.as_ref().map(|_| "law")).collect()
     }
 
     fn notes(&self) -> &Notes {
@@ -45,13 +55,30 @@ impl Report for NoRegret {
     }
 }
 
+impl NoRegret {
+    fn facts(&self) -> Vec<(Column, Cell)> {
+        let gaps = [
+            ("equilibrium_gap", &self.equilibrium_gap),
+            ("equilibrium_gap_in_payoffs", &self.equilibrium_gap_in_payoffs),
+        ];
+        let gaps = gaps.into_iter().filter_map(|(name, gap)| Some((Column::new(name), gap.as_ref()?.into())));
+        let costs = self.yardsticks.iter().flat_map(each_cost).map(|(name, _, cost)| (Column::new(name), cost.into()));
+        gaps.chain(costs).collect()
+    }
+}
+
 fn yardsticks(costs: &Yardsticks) -> Table<'_> {
-    let rows = [
-        ("the learner's cost", costs.cost),
-        ("the best fixed action's", costs.best_fixed_cost),
-        ("the best action's in each round", costs.best_switching_cost),
-        ("a deterministic learner's cost", costs.deterministic_cost),
-        ("her regret", costs.deterministic_regret),
-    ];
-    Table::from_rows(columns(&["", "per round"]), rows.map(|(what, cost)| vec![what.into(), cost.into()]).into())
+    let rows = each_cost(costs).map(|(_, what, cost)| vec![what.into(), cost.into()]);
+    Table::from_rows(columns(&["", "per round"]), rows.into())
+}
+
+/// Each cost, after its column's name and its words.
+fn each_cost(costs: &Yardsticks) -> [(&'static str, &'static str, f64); 5] {
+    [
+        ("cost", "the learner's cost", costs.cost),
+        ("best_fixed_cost", "the best fixed action's", costs.best_fixed_cost),
+        ("best_switching_cost", "the best action's in each round", costs.best_switching_cost),
+        ("deterministic_cost", "a deterministic learner's cost", costs.deterministic_cost),
+        ("deterministic_regret", "her regret", costs.deterministic_regret),
+    ]
 }

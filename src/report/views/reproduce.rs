@@ -10,7 +10,7 @@ impl Report for Reproduction {
         let table = Table::new(names.map(Column::new).into(), self.settings.len(), |index| {
             let setting @ Experiment { beta, star, games, theorem_time, .. } = &self.settings[index];
             let mut times: Vec<&Real> = games.iter().map(|game| &game.convergence_time).collect();
-            times.sort_by(|a, b| a.log10().total_cmp(&b.log10()));
+            times.sort_unstable_by(|a, b| a.log10().total_cmp(&b.log10()));
             let ranked = [0, (times.len() - 1) / 2, times.len() - 1].map(|rank| times[rank]);
             let times = [star].into_iter().chain(ranked).chain([theorem_time]).map(|time| format!("{time:.3}").into());
             key(setting).into_iter().chain([format!("{:.1}", beta.to_f64().value()).into()]).chain(times).collect()
@@ -22,11 +22,22 @@ impl Report for Reproduction {
     fn sheet(&self) -> Table<'_> {
         let rows = self.settings.iter().flat_map(|setting| {
             let row = |point: &Spread| [(&point.t).into(), point.mean.into(), point.std.into()];
-            setting.curve.iter().map(move |point| key(setting).into_iter().chain(row(point)).collect())
+            let own = || [(&setting.beta).into(), (&setting.star).into(), (&setting.theorem_time).into()];
+            setting.curve.iter().map(move |point| key(setting).into_iter().chain(row(point)).chain(own()).collect())
         });
         let columns =
             KEY.map(Column::new).into_iter().chain([Column::wide("t"), Column::new("mean"), Column::new("std")]);
-        Table::from_rows(columns.collect(), rows.collect())
+        let own = [Column::new("beta"), Column::wide("star"), Column::wide("theorem_time")];
+        Table::from_rows(columns.chain(own).collect(), rows.collect())
+    }
+
+    fn not_on_page(&self) -> Vec<&'static str> {
+        vec!["settings"]
+    }
+
+    /// Each setting's games.
+    fn not_in_sheet(&self) -> Vec<&'static str> {
+        vec!["settings"]
     }
 
     fn notes(&self) -> &Notes {

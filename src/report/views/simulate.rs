@@ -25,6 +25,15 @@ impl Report for Simulation {
         if self.paths.is_empty() { counts(self, (0..self.counts.len()).collect()) } else { paths(self) }
     }
 
+    fn not_on_page(&self) -> Vec<&'static str> {
+        self.not_in_sheet()
+    }
+
+    fn not_in_sheet(&self) -> Vec<&'static str> {
+        let counts = (!self.paths.is_empty()).then_some(["counts", "visits"]);
+        self.curve.iter().map(|_| "curve").chain(counts.into_iter().flatten()).collect()
+    }
+
     fn notes(&self) -> &Notes {
         &self.notes
     }

@@ -8,8 +8,8 @@ impl Report for Stationary {
     fn page(&self) -> Vec<Block<'_>> {
         let rule = self.context.game.players.map(|_| describe_rule(&self.parameters));
         let heading = format!("{}\n{}", describe_subject(&self.context), rule.unwrap_or_default());
-        let mut page = vec![Block::Text(heading), Block::Table(self.sheet())];
-        if self.classes.len() > 1 || self.transient.is_some() || self.classes.iter().any(|class| class.period > 1) {
+        let mut page = vec![Block::Text(heading), Block::Table(self.law_table())];
+        if self.has_classes() {
             page.push(Block::Table(classes(&self.classes)));
         }
         if let Some(transient) = &self.transient {
@@ -18,19 +18,60 @@ impl Report for Stationary {
         page
     }
 
-    /// With several closed classes, each state has its class and its mass under that class's law.
+    /// The law; then, for a state of a closed class, what is known of that class; then where and when the
+    /// chain is absorbed from each transient state.
     fn sheet(&self) -> Table<'_> {
-        let mut places = Vec::new();
-        if self.stationary.is_none() {
-            places = vec![None; self.states.count()];
-            for (number, class) in (1usize..).zip(&self.classes) {
-                class
-                    .members
-                    .iter()
-                    .zip(class.stationary.iter())
-                    .for_each(|(&s, mass)| places[s] = Some((number, mass)));
-            }
+        if !self.has_classes() {
+            return self.law_table();
         }
+        let places = self.places();
+        let mut columns = vec![Column::new("period"), Column::wide("class_probability")];
+        if self.transient.is_some() {
+            columns.extend((1..=self.classes.len()).map(|number| Column::wide(format!("absorption_{number}"))));
+            columns.push(Column::wide("absorption_time"));
+        }
+        self.law_table().beside(columns, move |state| {
+            let Place { class, rank } = places[state];
+            let own = class.map(|class| &self.classes[class]);
+            let mut row = vec![own.map(|own| own.period).into(), own.and_then(|own| own.probability.as_ref()).into()];
+            if self.transient.is_some() {
+                let all = self.classes.iter().map(|class| &class.absorption).chain([&self.absorption_time]);
+                row.extend(all.map(|values| values.as_ref().filter(|_| own.is_none()).map(|all| &all[rank]).into()));
+            }
+            row
+        })
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+/// A state's closed class, and its rank there or else among the transient states.
+#[derive(Clone, Copy)]
+struct Place {
+    class: Option<usize>,
+    rank: usize,
+}
+
+impl Stationary {
+    /// Whether there is more to say than that the chain is ergodic.
+    fn has_classes(&self) -> bool {
+        self.classes.len() > 1 || self.transient.is_some() || self.classes.iter().any(|class| class.period > 1)
+    }
+
+    fn places(&self) -> Vec<Place> {
+        let mut places = vec![Place { class: None, rank: 0 }; self.states.count()];
+        for (class, ClassLaw { members, .. }) in self.classes.iter().enumerate() {
+            members.iter().enumerate().for_each(|(rank, &state)| places[state] = Place { class: Some(class), rank });
+        }
+        places.iter_mut().filter(|place| place.class.is_none()).enumerate().for_each(|(rank, place)| place.rank = rank);
+        places
+    }
+
+    /// With several closed classes, each state has its class and its mass under that class's law.
+    fn law_table(&self) -> Table<'_> {
+        let places = if self.stationary.is_none() { self.places() } else { Vec::new() };
         let mut columns = state_columns(&self.states);
         columns.extend(self.potential.as_ref().map(|_| Column::new("potential")));
         columns.extend(self.stationary.is_none().then(|| Column::new("class")));
@@ -40,14 +81,14 @@ impl Report for Stationary {
             row.extend(self.potential.as_ref().map(|values| Cell::from(&values[state])));
             match &self.stationary {
                 Some(law) => row.push(Cell::from(&law[state])),
-                None => row.extend([places[state].map(|p| p.0).into(), places[state].map(|p| p.1).into()]),
+                None => {
+                    let Place { class, rank } = places[state];
+                    let mass = class.map(|class| &self.classes[class].stationary[rank]);
+                    row.extend([class.map(|class| class + 1).into(), mass.into()]);
+                }
             }
             row
         })
-    }
-
-    fn notes(&self) -> &Notes {
-        &self.notes
     }
 }
 

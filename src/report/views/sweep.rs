@@ -25,13 +25,19 @@ impl Report for SweepResult {
     }
 }
 
+/// Before the reason stands the version that computed the row, so that another version computes it again.
 pub(crate) fn sheet<'a>(sweep: &Sweep, rows: &'a [Row]) -> Table<'a> {
     let column = |&heading: &Heading| match heading.is_measurement() {
         true if heading != Heading::Field(Field::ExpectedPotential) => Column::wide(heading.name()),
         _ => Column::new(heading.name()),
     };
-    let columns = sweep.headings().iter().map(column).collect();
-    Table::new(columns, rows.len(), |row| rows[row].entries.iter().map(Cell::from).collect())
+    let mut columns: Vec<Column> = sweep.headings().iter().map(column).collect();
+    columns.insert(columns.len() - 1, Column::new("version"));
+    Table::new(columns, rows.len(), |row| {
+        let mut cells: Vec<Cell> = rows[row].entries.iter().map(Cell::from).collect();
+        cells.insert(cells.len() - 1, env!("CARGO_PKG_VERSION").into());
+        cells
+    })
 }
 
 impl From<&Entry> for Cell {

@@ -11,7 +11,7 @@ pub use law_test::{Deviation, Distance, LawTest, test_law};
 pub use records::{Breach, Correlated, MixedDetail, Prices, Profile, PureDetail, ValuedLaw};
 
 use super::{Notes, States, Subject, Summary};
-use crate::equilibrium::{self, Correlation, Extreme, Incentives};
+use crate::equilibrium::{self, Correlation, Extreme, Incentives, MixedEquilibrium};
 use crate::error::Result;
 use crate::game::{Game, Sense};
 use crate::number::{Exact, Precision, Real, exact_text};
@@ -44,6 +44,9 @@ pub struct Equilibria {
     /// Mixed Nash equilibria: each player's probabilities as fractions, or as decimals if they are rounded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mixed: Option<Option<Vec<Vec<Vec<String>>>>>,
+    /// Each player's expected utility, for each of `mixed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mixed_payoffs: Option<Vec<Vec<Real>>>,
     /// Whether `mixed` holds every extreme equilibrium.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mixed_complete: Option<bool>,
@@ -103,6 +106,7 @@ impl Equilibria {
             strong: None,
             not_strong: None,
             mixed: None,
+            mixed_payoffs: None,
             mixed_complete: None,
             mixed_details: None,
             correlated: None,
@@ -137,6 +141,11 @@ struct Study<'a> {
 }
 
 impl Study<'_> {
+    /// Each player's utilities, in profile order.
+    fn utilities(&self) -> impl Iterator<Item = &[Exact]> {
+        (0..self.game.shape().players()).map(|player| &self.game.utilities(player)[..])
+    }
+
     fn details(&self, pure: &[usize]) -> Vec<PureDetail> {
         let potential = self.game.potential().ok();
         let detail = |&profile: &usize| {
@@ -144,6 +153,7 @@ impl Study<'_> {
             PureDetail {
                 profile: self.game.profile_names(profile),
                 welfare: real(&self.welfare[profile]),
+                payoffs: self.utilities().map(|utilities| real(&utilities[profile])).collect(),
                 potential: potential.map(|potential| real(&potential.values()[profile])),
                 efficient: potential.map_or(optimal, |potential| potential.values()[profile] == *potential.max()),
                 optimal_welfare: optimal,
@@ -195,6 +205,10 @@ impl Study<'_> {
             welfares.push(welfare);
         }
         (self.result.mixed, self.result.mixed_details) = (Some(Some(texts)), Some(details));
+        let payoffs = |found: &MixedEquilibrium| {
+            self.utilities().map(|utilities| real(&found.mean(self.game.shape(), utilities))).collect()
+        };
+        self.result.mixed_payoffs = Some(mixed.equilibria.iter().map(payoffs).collect());
         self.result.mixed_complete = Some(mixed.complete);
         if mixed.complete {
             // Welfare is bilinear on each product of polytopes of equilibria, so its extremes are at vertices.

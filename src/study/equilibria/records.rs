@@ -18,6 +18,8 @@ pub struct PureDetail {
     pub profile: Profile,
     /// The sum of the utilities.
     pub welfare: Real,
+    /// Each player's utility.
+    pub payoffs: Vec<Real>,
     /// Φ, if there is one.
     pub potential: Option<Real>,
     /// Whether it maximises the potential, or the welfare if there is no potential.

@@ -136,7 +136,7 @@ fn an_endless_enumeration_is_refused_and_the_rest_is_reported() {
 fn csv_lists_what_each_equilibrium_plays() {
     let sheet = run(&format!("equilibria {LIGHTS} --csv")).stdout;
     for row in ["strong,2,-1,,\"go,stop\",1", "mixed,3,-2,2,go,0.2"] {
-        assert!(sheet.replace(".0,", ",").lines().any(|line| line == row), "{sheet}");
+        assert!(sheet.replace(".0,", ",").lines().any(|line| line.starts_with(&format!("{row},"))), "{sheet}");
     }
     run(&format!("equilibria {LIGHTS} --only nash")).fails(2, &["no concept `nash`", "coarse_correlated"]);
 }

@@ -1,32 +1,18 @@
-//! Equilibria, concept by concept.
+//! The page of equilibria, concept by concept.
 
 use std::collections::HashMap;
 
-use super::{columns, describe_game, first_rows};
-use crate::number::{Precision, Real, Scalar, parse_exact};
+use super::parts::{Total, describe_breach, rounded};
+use crate::report::views::{columns, describe_game, first_rows};
 use crate::report::{Block, Cell, Column, Report, Table};
-use crate::study::{Breach, Concept, Equilibria, Notes, ValuedLaw};
+use crate::study::{Concept, Equilibria, Notes};
 
 /// A page gives a probability with a longer text as a rounded decimal.
 const LONGEST_FRACTION: usize = 15;
 /// Strategies stand side by side if that takes no more characters than this, else one under another.
 const WIDEST_ROW: usize = 100;
-
-/// How a page shows welfare: a game of costs has its total cost in that place.
-#[derive(Clone, Copy)]
-pub(super) struct Total<'a> {
-    pub payoffs: &'a str,
-}
-
-impl Total<'_> {
-    pub fn word(self) -> &'static str {
-        if self.payoffs == "costs" { "total cost" } else { "welfare" }
-    }
-
-    pub fn cell(self, welfare: &Real) -> Cell {
-        if self.payoffs == "costs" { Real::zero() - welfare } else { welfare.clone() }.into()
-    }
-}
+/// More rows than this are cut short.
+const PAGE_ROWS: usize = 100;
 
 impl Report for Equilibria {
     fn page(&self) -> Vec<Block<'_>> {
@@ -39,41 +25,20 @@ impl Report for Equilibria {
         page
     }
 
-    /// A row for each profile, or for mixed each action, that an equilibrium plays.
     fn sheet(&self) -> Table<'_> {
-        let mut rows = Vec::new();
-        let mut add = |concept: Concept, name: Cell, welfare: &Real, player: Option<usize>, plays: String, chance| {
-            rows.push(vec![concept.to_string().into(), name, welfare.into(), player.into(), plays.into(), chance]);
-        };
-        for concept in [Concept::Pure, Concept::Strong] {
-            let details = self.pure_details.iter().flatten();
-            let listed = details
-                .filter(|row| if concept == Concept::Pure { self.pure.is_some() } else { row.strong == Some(true) });
-            for (number, row) in (1usize..).zip(listed) {
-                add(concept, number.into(), &row.welfare, None, row.profile.join(","), Cell::from(1usize));
-            }
-        }
-        let mixed = self.mixed.iter().flatten().flatten().zip(self.mixed_details.iter().flatten());
-        for (number, (strategies, detail)) in (1usize..).zip(mixed) {
-            for (player, chances) in strategies.iter().enumerate() {
-                for (action, chance) in self.played(player, chances) {
-                    add(Concept::Mixed, number.into(), &detail.welfare, Some(player + 1), action, rounded(chance));
-                }
-            }
-        }
-        for (concept, end, found) in self.laws() {
-            for (profile, mass) in found.law.iter().enumerate().filter(|(_, mass)| !mass.is_zero()) {
-                add(
-                    concept,
-                    end.into(),
-                    &found.welfare,
-                    None,
-                    self.source.profile_names(profile).join(","),
-                    mass.into(),
-                );
-            }
-        }
-        Table::from_rows(columns(&["concept", "equilibrium", "welfare", "player", "plays", "probability"]), rows)
+        super::sheet::sheet(self)
+    }
+
+    fn not_on_page(&self) -> Vec<&'static str> {
+        let pure = self.pure_details.as_ref().is_some_and(|all| all.len() > PAGE_ROWS);
+        let mixed = self.mixed_details.as_ref().is_some_and(|all| all.len() > PAGE_ROWS);
+        pure.then_some("pure_details").into_iter().chain(mixed.then_some("mixed")).collect()
+    }
+
+    /// The pure equilibria that are not strong have no rows if only the strong ones were asked for.
+    fn not_in_sheet(&self) -> Vec<&'static str> {
+        let has_others = self.not_strong.as_ref().is_some_and(|others| !others.is_empty());
+        if self.pure.is_none() && has_others { vec!["pure_details", "not_strong"] } else { Vec::new() }
     }
 
     fn notes(&self) -> &Notes {
@@ -93,11 +58,21 @@ impl Equilibria {
         let breaches: HashMap<_, _> =
             self.not_strong.iter().flatten().map(|breach| (&breach.profile, breach)).collect();
         let has_potential = details.iter().any(|row| row.potential.is_some());
-        let heads = [Some("profile"), Some(self.total().word()), has_potential.then_some("Φ"), Some("efficient")];
+        let heads = [
+            Some("profile"),
+            Some(self.payoffs),
+            Some(self.total().word()),
+            has_potential.then_some("Φ"),
+            Some("efficient"),
+        ];
         let heads = heads.into_iter().chain([strong.map(|_| "strong")]).flatten().map(Column::new).collect();
         first_rows(format!("pure Nash equilibria: {}{of_them}", details.len()), heads, details.len(), move |index| {
             let row = &details[index];
-            let mut cells = vec![row.profile.join(",").into(), self.total().cell(&row.welfare)];
+            let mut cells = vec![
+                row.profile.join(",").into(),
+                self.total().list(&row.payoffs).into(),
+                self.total().cell(&row.welfare),
+            ];
             cells.extend(row.potential.as_ref().map(Cell::from));
             cells.push(if row.efficient { "yes" } else { "no" }.into());
             let broken = breaches.get(&row.profile).map(|breach| format!("no: {}", describe_breach(breach)));
@@ -108,10 +83,13 @@ impl Equilibria {
 
     /// Those that the table of pure equilibria has shown are left out.
     fn mixed_blocks(&self) -> Vec<Block<'_>> {
-        let (Some(Some(mixed)), Some(details)) = (&self.mixed, &self.mixed_details) else { return Vec::new() };
+        let (Some(Some(mixed)), Some(details), Some(payoffs)) = (&self.mixed, &self.mixed_details, &self.mixed_payoffs)
+        else {
+            return Vec::new();
+        };
         let is_pure = |strategies: &&Vec<Vec<String>>| strategies.iter().all(|own| own.iter().any(|p| p == "1"));
         let shown = if self.pure_details.is_some() { mixed.iter().take_while(is_pure).count() } else { 0 };
-        let (mixed, details) = (&mixed[shown..], &details[shown..]);
+        let (mixed, details, payoffs) = (&mixed[shown..], &details[shown..], &payoffs[shown..]);
         let title = match (self.mixed_complete == Some(true), shown > 0) {
             (true, true) => "other extreme Nash equilibria",
             (true, false) => "extreme Nash equilibria",
@@ -125,31 +103,28 @@ impl Equilibria {
             let heads = (1..=players).map(|player| Column::new(format!("player {player}")));
             return first_rows(
                 title,
-                heads.chain([Column::new(self.total().word())]).collect(),
+                heads.chain(columns(&[self.payoffs, self.total().word()])).collect(),
                 mixed.len(),
                 move |index| {
                     let strategies = (0..players).map(|player| strategy(index, player).into());
-                    strategies.chain([self.total().cell(&details[index].welfare)]).collect()
+                    let payoffs = self.total().list(&payoffs[index]).into();
+                    strategies.chain([payoffs, self.total().cell(&details[index].welfare)]).collect()
                 },
             );
         }
         first_rows(
             title,
-            columns(&["number", self.total().word(), "player", "strategy"]),
+            columns(&["number", self.total().word(), "player", self.payoffs, "strategy"]),
             mixed.len() * players,
             move |row| {
                 let (index, player) = (row / players, row % players);
                 let first = [(index + 1).into(), self.total().cell(&details[index].welfare)];
                 let first = if player == 0 { first } else { ["".into(), "".into()] };
-                first.into_iter().chain([(player + 1).into(), strategy(index, player).into()]).collect()
+                let own =
+                    [(player + 1).into(), self.total().cell(&payoffs[index][player]), strategy(index, player).into()];
+                first.into_iter().chain(own).collect()
             },
         )
-    }
-
-    /// The name and the probability of each action that has one.
-    fn played<'a>(&self, player: usize, chances: &'a [String]) -> impl Iterator<Item = (String, &'a str)> {
-        let played = chances.iter().enumerate().filter(|(_, chance)| *chance != "0");
-        played.map(move |(action, chance)| (self.source.action_name(player, action), chance.as_str()))
     }
 
     /// Such as `stop: 4/5, go: 1/5`, or `go` alone.
@@ -162,13 +137,6 @@ impl Equilibria {
         self.played(player, chances).map(part).collect::<Vec<_>>().join(", ")
     }
 
-    /// The best and the worst law of each correlated concept that was found.
-    fn laws(&self) -> impl Iterator<Item = (Concept, &'static str, &ValuedLaw)> {
-        let concepts = [(Concept::Correlated, &self.correlated), (Concept::CoarseCorrelated, &self.coarse_correlated)];
-        let found = concepts.into_iter().filter_map(|(concept, found)| Some((concept, found.as_ref()?.as_ref()?)));
-        found.flat_map(|(concept, found)| [(concept, "best", &found.best), (concept, "worst", &found.worst)])
-    }
-
     /// The laws side by side, on the profiles to which any of them gives mass.
     fn correlated_blocks(&self) -> Vec<Block<'_>> {
         let head = |(concept, end, _)| {
@@ -179,7 +147,7 @@ impl Equilibria {
         let Some(first) = laws.first() else { return Vec::new() };
         let most = |at: usize| laws.iter().map(|law| law[at].log10()).fold(f64::NEG_INFINITY, f64::max);
         let mut used: Vec<usize> = (0..first.len()).filter(|&at| most(at).is_finite()).collect();
-        used.sort_by(|&a, &b| most(b).total_cmp(&most(a)));
+        used.sort_unstable_by(|&a, &b| most(b).total_cmp(&most(a)).then(a.cmp(&b)));
         first_rows("correlated equilibria, likeliest profiles first".into(), heads, used.len(), move |index| {
             let masses = laws.iter().map(|law| Cell::from(&law[used[index]]));
             std::iter::once(self.source.profile_names(used[index]).join(",").into()).chain(masses).collect()
@@ -195,14 +163,4 @@ impl Equilibria {
             vec![row.concept.words().into(), best, worst, row.stability.as_ref().into(), row.anarchy.as_ref().into()]
         })
     }
-}
-
-/// A probability as a number, unless its text is too long even to be read.
-fn rounded(chance: &str) -> Cell {
-    parse_exact(chance).map_or_else(|_| chance.into(), |exact| Precision::Double.real(&exact).into())
-}
-
-pub(super) fn describe_breach(breach: &Breach) -> String {
-    let players: Vec<String> = breach.coalition.iter().map(usize::to_string).collect();
-    format!("players {} move to {}", players.join(", "), breach.to.join(","))
 }

@@ -1,11 +1,12 @@
-//! A report as one JSON object.
+//! A result as one JSON object.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-use crate::format::text::FORMAT_VERSION;
+use super::terminal::is_unprintable;
+use super::text::FORMAT_VERSION;
 
 #[derive(Serialize)]
 struct Versioned<'a, R> {
@@ -14,7 +15,7 @@ struct Versioned<'a, R> {
     report: &'a R,
 }
 
-pub fn write(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_json(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut serializer = serde_json::Serializer::with_formatter(&mut *out, MemberPerLine::default());
     Versioned { format: FORMAT_VERSION, report }.serialize(&mut serializer)?;
     writeln!(out)
@@ -33,6 +34,15 @@ impl MemberPerLine {
 }
 
 impl Formatter for MemberPerLine {
+    /// JSON lets a string hold characters that a terminal would obey. Their escapes mean the same.
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, mut text: &str) -> io::Result<()> {
+        while let Some((at, character)) = text.char_indices().find(|&(_, character)| is_unprintable(character)) {
+            write!(out, "{}\\u{:04x}", &text[..at], u32::from(character))?;
+            text = &text[at + character.len_utf8()..];
+        }
+        out.write_all(text.as_bytes())
+    }
+
     fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.depth += 1;
         out.write_all(b"{")

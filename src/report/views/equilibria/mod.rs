@@ -1,0 +1,5 @@
+//! The equilibria of a game, concept by concept.
+
+mod page;
+pub(super) mod parts;
+mod sheet;
