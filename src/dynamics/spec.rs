@@ -8,10 +8,10 @@ use crate::number::Exact;
 use crate::param::{Param, Values};
 
 /// A rule that a study can be asked for. The built-in ones are in [`rules`](super::rules), and
-/// `docs/games.md` shows one of a user's. Declare it as a `static`: two are the same rule only if they
-/// are the same object.
+/// `docs/games.md` shows one of a user's. Rules are told apart by their names.
 pub struct RuleSpec {
     pub(super) name: &'static str,
+    pub(super) is_built_in: bool,
     pub(super) params: &'static [&'static Param],
     pub(super) build: fn(Exact, &Values) -> Result<Protocol>,
     pub(super) space: Space,
@@ -40,7 +40,16 @@ impl RuleSpec {
         params: &'static [&'static Param],
         build: fn(Exact, &Values) -> Result<Protocol>,
     ) -> Self {
-        Self { name, params, build, space: Space::Profiles, derive: |_, _, _| Ok(()), ignores: |_, _| false }
+        Self { is_built_in: false, ..Self::built_in(name, params, build) }
+    }
+
+    pub(super) const fn built_in(
+        name: &'static str,
+        params: &'static [&'static Param],
+        build: fn(Exact, &Values) -> Result<Protocol>,
+    ) -> Self {
+        let space = Space::Profiles;
+        Self { name, is_built_in: true, params, build, space, derive: |_, _, _| Ok(()), ignores: |_, _| false }
     }
 
     /// The name on the command line and in results.
@@ -87,7 +96,7 @@ impl RuleSpec {
 
 impl PartialEq for RuleSpec {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        (self.name, self.is_built_in) == (other.name, other.is_built_in)
     }
 }
 

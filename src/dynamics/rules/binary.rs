@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::number::{IntoExact, Scalar};
 
 /// [`Binary`].
-pub static BINARY: &RuleSpec = &RuleSpec::new("binary", &[], |beta, _| Binary::new(beta).map(Protocol::anonymous));
+pub static BINARY: &RuleSpec = &RuleSpec::built_in("binary", &[], |beta, _| Binary::new(beta).map(Protocol::anonymous));
 
 /// Binary log-linear learning (Maddux et al., Eq 24): the player draws one trial action
 /// uniformly and takes it with probability 1 / (1 + e^{β(U(current) − U(trial))}).

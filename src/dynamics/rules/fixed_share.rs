@@ -7,7 +7,7 @@ use crate::number::{Exact, IntoExact, Scalar};
 use crate::param::{Domain, Fallback, Param, Range};
 
 /// [`FixedShare`].
-pub static FIXED_SHARE: &RuleSpec = &RuleSpec::new("fixed-share", &[&XI], |beta, values| {
+pub static FIXED_SHARE: &RuleSpec = &RuleSpec::built_in("fixed-share", &[&XI], |beta, values| {
     FixedShare::new(beta, values.number(&XI)?).map(Protocol::anonymous)
 });
 

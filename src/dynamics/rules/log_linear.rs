@@ -6,7 +6,7 @@ use crate::number::{IntoExact, Scalar, sum};
 
 /// [`LogLinear`].
 pub static LOG_LINEAR: &RuleSpec =
-    &RuleSpec::new("log-linear", &[], |beta, _| LogLinear::new(beta).map(Protocol::anonymous));
+    &RuleSpec::built_in("log-linear", &[], |beta, _| LogLinear::new(beta).map(Protocol::anonymous));
 
 /// Log-linear learning (Maddux et al., Eq 3): the player takes action b with probability
 /// e^{βU(b)} / Σ e^{βU}.

@@ -6,5 +6,5 @@ use crate::error::Error;
 /// What results call a chain that was given as a matrix.
 pub static MATRIX: &RuleSpec = &RuleSpec {
     space: Space::Matrix,
-    ..RuleSpec::new("matrix", &[], |_, _| Err(Error::Undefined("a matrix has no learning rule".into())))
+    ..RuleSpec::built_in("matrix", &[], |_, _| Err(Error::Undefined("a matrix has no learning rule".into())))
 };

@@ -7,7 +7,7 @@ use crate::number::{IntoExact, Scalar};
 
 /// [`Metropolis`].
 pub static METROPOLIS: &RuleSpec =
-    &RuleSpec::new("metropolis", &[], |beta, _| Metropolis::new(beta).map(Protocol::anonymous));
+    &RuleSpec::built_in("metropolis", &[], |beta, _| Metropolis::new(beta).map(Protocol::anonymous));
 
 /// The Metropolis rule: the player draws one trial action uniformly and takes it with
 /// probability min(1, e^{β(U(trial) − U(current))}).

@@ -14,7 +14,7 @@ use crate::param::{Domain, Fallback, Param, Range};
 /// which is reversible with the law ∝ e^{βΦ(v)}.
 pub static MODIFIED: &RuleSpec = &RuleSpec {
     space: Space::Counts,
-    ..RuleSpec::new("modified", &[&ALPHA], |beta, values| {
+    ..RuleSpec::built_in("modified", &[&ALPHA], |beta, values| {
         Ok(Protocol::clocked(LogLinear::new(beta)?, Clock::Rate(values.number(&ALPHA)?)))
     })
 };

@@ -19,7 +19,7 @@ const NOISE_STEPS: i64 = 1_000_000;
 pub static NOISY: &RuleSpec = &RuleSpec {
     derive: derive_bound,
     ignores: |param, given| *param == SEED && given.given(&NOISE).is_some(),
-    ..RuleSpec::new("noisy", &[&NOISE_BOUND, &NOISE, &SEED], |beta, values| {
+    ..RuleSpec::built_in("noisy", &[&NOISE_BOUND, &NOISE, &SEED], |beta, values| {
         Ok(Protocol::new(match values.given(&NOISE) {
             Some(Value::Tables(noise)) => Noisy::new(beta, noise.clone())?,
             _ => Noisy::drawn(beta, values.number(&NOISE_BOUND)?, values.whole(&SEED).unwrap_or_default())?,
