@@ -12,6 +12,7 @@ from ._chains import Settings, analyze, check, compare, curve, landscape, matrix
 from ._core import VERSION as __version__
 from ._errors import AccuracyError, Error, InputError, LimitError, UndefinedError
 from ._games import claims, equilibria, generate, hunt, learn, reproduce, sweep
+from ._options import OptionWarning
 from ._result import Figure, Result, SweepResult
 from ._subjects import Game, Matrix
 from ._values import Record, Records, log10
@@ -24,6 +25,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "Matrix",
+    "OptionWarning",
     "Record",
     "Records",
     "Result",

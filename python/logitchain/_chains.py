@@ -8,22 +8,18 @@ import numpy as np
 from . import _core
 from ._arguments import File, Names, Number, Numbers, State, existing, file_or_numbers, flat, is_file, listed
 from ._errors import InputError, LimitError
+from ._options import TABLES, documented, warn, warn_idle
 from ._result import Result
 from ._subjects import Game, Matrix, Subject, as_subject
 
 _DENSE_BYTES = 4 << 30
 
 
+@documented("chain")
 class Settings(TypedDict, total=False):
-    """The keywords that the commands on chains share.
+    """The keywords that the commands on chains share. The rules are {rules}.
 
-    beta: rationality, on the payoffs as given; by default the paper's Eq 6 for `epsilon`.
-    epsilon: the target precision; 0.05 by default.
-    xi: the share of uniform play in fixed-share; 0.01 by default.
-    noise_bound: the bound on the noise of noisy; by default 1/(2β), and at most 0.01 of the payoffs' range.
-    noise: one table of noise for each player, or a JSON file of them, in place of drawn noise.
-    seed: the seed of what is drawn; 0 by default.
-    alpha: the clock rate of modified; 1 by default.
+    {options}
     start: "uniform" (the default), a state, an array or list that holds a law, or the `Path` of a file that does.
     target: a state or a list of states for the hitting time, in place of the maximisers.
     digits: compute in arbitrary precision, and give this many right digits.
@@ -53,9 +49,9 @@ def prepare(subject: Subject, settings: Settings) -> tuple[_core.Game | _core.Ma
 
 
 def native_settings(subject: Game | Matrix, settings: Settings) -> _core.Settings:
-    if unknown := settings.keys() - Settings.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    plain: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+    plain: dict[str, Any] = dict(settings)
+    if "law" in plain:
+        raise TypeError("unexpected keyword argument 'law'")
     if (start := plain.pop("start", None)) is not None:
         if isinstance(start, os.PathLike | list) or not isinstance(start, str | tuple) and np.ndim(start):
             plain["law"] = file_or_numbers(start)
@@ -63,15 +59,17 @@ def native_settings(subject: Game | Matrix, settings: Settings) -> _core.Setting
             plain["start"] = subject._name(start)
     if (target := plain.get("target")) is not None:
         plain["target"] = list(map(subject._name, [target] if isinstance(target, str | tuple) else listed(target)))
-    if (noise := plain.get("noise")) is not None:
-        plain["noise"] = existing(noise) if is_file(noise) else list(map(flat, noise))
+    for key in TABLES:
+        if (tables := plain.get(key)) is not None:
+            plain[key] = existing(tables) if is_file(tables) else list(map(flat, tables))
     return _core.Settings(**plain)
 
 
+@documented("chain")
 def analyze(game: Subject, *, rule: Names = (), only: Names = (), **settings: Unpack[Settings]) -> Result:
     """The rules side by side: stationary summary, gaps, times, distance from log-linear, and the theorems.
 
-    `rule` is any of log-linear, binary, fixed-share, noisy, modified and metropolis; by default the first four.
+    `rule` is any of {rules}; by default the first four.
     `only` names the fields to compute. See `Settings` for the other keywords.
 
     `rules` has a record for each rule: `rule`, `beta`, `expected_potential`, `mu_min`, `gap`, `gap_pp_star`,
@@ -98,6 +96,8 @@ def stationary(
     `expect` is a law or visit counts, as an array or a file. The field `expect` then says whether it `matches`:
     within `rtol` (1e-9) and `atol` (0), or for counts by a test at this `significance` (0.001).
     """
+    if expect is None:
+        warn_idle("nothing is given to expect", rtol=rtol, atol=atol, significance=significance)
     tolerances = (rtol, atol, significance)
     return Result(_core.stationary(*prepare(game, settings), rule, file_or_numbers(expect), tolerances))
 
@@ -123,9 +123,15 @@ def curve(
     has mixed. Several rules follow each other. `laws` adds `curve.law`. `simulate` adds the mean of that many
     seeded runs, up to `simulate_until`. `expect` is a saved curve, as in `stationary`. See `Settings` for the rest.
     """
+    if expect is None:
+        warn_idle("nothing is given to expect", rtol=rtol, atol=atol, significance=significance)
+    if simulate is None:
+        warn_idle("nothing is simulated", simulate_until=simulate_until)
+    if times := listed(times):
+        warn_idle("the times are given", points=points)
     keywords = {
         "rule": listed(rule),
-        "times": listed(times),
+        "times": times,
         "points": points,
         "laws": laws,
         "simulate": simulate,
@@ -145,7 +151,8 @@ def matrix(
     """
     if sparse and log10:
         raise InputError("logarithms cannot be sparse: an entry that is left out would read as log10(1)")
-    values, columns, starts = _core.matrix(*prepare(game, settings), rule, log10)
+    (values, columns, starts), notes = _core.matrix(*prepare(game, settings), rule, log10)
+    warn(note for note in notes if " has no effect, " in note)
     states = len(starts) - 1
     if sparse:
         from scipy.sparse import csr_array

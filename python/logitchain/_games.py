@@ -8,61 +8,33 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
-from ._arguments import File, Names, Number, Numbers, existing, file_or_numbers, is_file, listed
+from ._arguments import File, Names, Number, existing, file_or_numbers, is_file, listed
 from ._chains import native_settings
 from ._errors import InputError
+from ._options import documented, warn, warn_idle
 from ._result import Result, SweepResult
 from ._subjects import Game, GameLike, as_game
 
 
-def generate(
-    family: str,
-    *,
-    players: int | None = None,
-    actions: int | Iterable[int] = (),
-    delta: Number | None = None,
-    wells: int | None = None,
-    radius: int | None = None,
-    resources: int | None = None,
-    edges: int | None = None,
-    weighted: bool = False,
-    seed: int = 0,
-    form: Literal["auto", "table", "compact"] = "auto",
-) -> Game:
+@documented("family")
+def generate(family: str, **options: Any) -> Game:
     """A seeded game, the same on every platform.
 
-    `family` is planted (the paper's), random, wells, coordination, funnel, congestion or max-cut. `actions` is
-    one number for all players, or one for each. `delta` is the distance from the highest peak of Φ to the next.
-    What is left out has the default that `logitchain generate --help` lists.
+    `family` is one of {families}; planted is the paper's.
+    `actions` is one number for all players, or one for each. The keywords are:
+
+    {options}
     """
-    sizes = {
-        "players": players,
-        "actions": listed(actions),
-        "wells": wells,
-        "radius": radius,
-        "resources": resources,
-        "edges": edges,
-    }
-    return Game._of(_core.generate(family, dict(sizes, delta=delta, weighted=weighted, seed=seed, form=form)))
+    game, notes = _core.generate(family, options)
+    warn(notes)
+    return Game._of(game)
 
 
+@documented("sweep")
 def sweep(
     games: Game | File | Iterable[Game | File] | Mapping[str, Game] = (),
     *,
     family: Names = (),
-    players: Numbers | None = None,
-    actions: Numbers | None = None,
-    delta: Numbers | None = None,
-    wells: Numbers | None = None,
-    radius: Numbers | None = None,
-    resources: Numbers | None = None,
-    edges: Numbers | None = None,
-    seed: Numbers | None = None,
-    beta: Numbers | None = None,
-    epsilon: Numbers | None = None,
-    xi: Numbers | None = None,
-    noise_bound: Numbers | None = None,
-    alpha: Numbers | None = None,
     rule: Names = (),
     only: Names = (),
     claim: Names = (),
@@ -74,6 +46,7 @@ def sweep(
     merge: File | Iterable[File] = (),
     output: File | None = None,
     threads: int | None = None,
+    **options: Any,
 ) -> SweepResult:
     """`analyze` over a grid, with one of `rows` for each rule at each point. A point that fails has a `reason`.
 
@@ -82,21 +55,14 @@ def sweep(
     claims in place of the main theorems. `start` and `target` are profiles by name, such as "1,3".
 
     Rows are written to `output` as they come, and the same call resumes from it. `shard=(i, n)` computes every
-    n-th point, and `merge` takes the rows of the shards' CSV files in place of computing them.
+    n-th point, and `merge` takes the rows of the shards' CSV files in place of computing them. The parameters are:
+
+    {options}
     """
-    lists = {
-        "players": players,
-        "actions": actions,
-        "delta": delta,
-        "wells": wells,
-        "radius": radius,
-        "resources": resources,
-    }
-    lists.update(edges=edges, seed=seed, beta=beta, epsilon=epsilon, xi=xi, noise_bound=noise_bound, alpha=alpha)
     keywords = {
         "games": _named(games),
         "family": listed(family),
-        "values": {name: ",".join(map(str, listed(given))) for name, given in lists.items() if given is not None},
+        "params": options,
         "rule": listed(rule),
         "only": listed(only),
         "claim": listed(claim),
@@ -142,13 +108,13 @@ def learn(
     *,
     method: Literal["best-response", "mwu", "swap-regret"] = "best-response",
     rounds: Number | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     start: Any = None,
     path: bool = False,
     learning_rate: float | None = None,
     costs: Any = None,
     adversary: Literal["punishing", "random"] | None = None,
-    actions: int = 2,
+    actions: int | None = None,
     threads: int | None = None,
 ) -> Result:
     """Best responses, multiplicative weights or swap regret.
@@ -156,26 +122,33 @@ def learn(
     Best responses go from `start` (as in `Settings`) for at most `rounds` moves; `path` follows a single path
     without building the graph. The regret methods play `rounds` (10,000) at `learning_rate`, and give `players`
     with a `regret` and its `bound`, and `equilibrium_gap`. In place of a game, one learner can face `costs`, an
-    array or a file with a row for each round, or an `adversary` with this many `actions`.
+    array or a file with a row for each round, or an `adversary` with this many `actions` (2).
     """
     if method == "best-response":
         if game is None or any(given is not None for given in (learning_rate, costs, adversary)):
             raise InputError(
                 "best responses need a game; learning_rate, costs and adversary are for mwu or swap-regret"
             )
+        warn_idle("the game has its own", actions=actions)
+        if start is not None and not (isinstance(start, str) and start.lower() == "uniform"):
+            warn_idle("the start is given", seed=seed)
         played = as_game(game)
-        settings = native_settings(played, {"start": start, "seed": seed, "threads": threads})
+        settings = native_settings(played, {"start": start, "seed": seed or 0, "threads": threads})
         return Result(_core.best_response(played._native, settings, rounds, path))
     if method not in ("mwu", "swap-regret"):
         raise InputError(f"there is no method {method!r}; use one of best-response, mwu, swap-regret")
     if start is not None or path:
         raise InputError("start and path are for best-response")
+    if adversary != "random":
+        warn_idle("nothing is drawn at random", seed=seed)
+    if adversary is None:
+        warn_idle("there is no adversary", actions=actions)
     keywords = {
         "game": None if game is None else as_game(game)._native,
         "costs": None if costs is None else existing(costs) if is_file(costs) else np.array(costs, dtype=float),
         "adversary": adversary,
-        "actions": actions,
-        "seed": seed,
+        "actions": 2 if actions is None else actions,
+        "seed": seed or 0,
         "swap": method == "swap-regret",
         "rounds": rounds,
         "learning_rate": learning_rate,

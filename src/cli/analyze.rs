@@ -7,6 +7,7 @@ use logitchain::study::{self, Field};
 use super::Exit;
 use super::options::StudyArgs;
 use super::output::OutputArgs;
+use super::params::rule_help;
 
 /// The rules side by side: stationary law, gaps, times, and the theorems' verdicts
 #[derive(clap::Args)]
@@ -15,8 +16,7 @@ use super::output::OutputArgs;
   logitchain analyze fixtures/wells-4x4.json --rule binary --beta 1200 \\
     --only gap,mixing_time --json")]
 pub struct Args {
-    /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: the first four]
-    #[arg(long, value_name = "R,…", value_delimiter = ',')]
+    #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "the first four"))]
     rule: Vec<&'static RuleSpec>,
     #[arg(long, value_name = "FIELD,…", value_delimiter = ',', help = only_help())]
     only: Vec<Field>,

@@ -9,6 +9,7 @@ use logitchain::study::{self};
 use super::Exit;
 use super::options::StudyArgs;
 use super::output::OutputArgs;
+use super::params::rule_help;
 use super::plot::PlotArgs;
 
 /// Every claim of the paper for each rule: measured value, bound, slack and verdict
@@ -23,8 +24,7 @@ pub struct Args {
     /// The claims, by the ids that `logitchain claims` lists [default: all but the misprints]
     #[arg(long, value_name = "ID,…", value_delimiter = ',', value_parser = Claim::named)]
     claim: Vec<&'static Claim>,
-    /// The rules [default: log-linear, binary, fixed-share, noisy; and modified on a symmetric game]
-    #[arg(long, value_name = "R,…", value_delimiter = ',')]
+    #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "the first four, and modified on a symmetric game"))]
     rule: Vec<&'static RuleSpec>,
     #[command(flatten)]
     study: StudyArgs,

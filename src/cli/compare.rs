@@ -10,6 +10,7 @@ use super::Exit;
 use super::files::{MatrixArgs, PayoffsArgs};
 use super::options::SettingsArgs;
 use super::output::OutputArgs;
+use super::params::rule_help;
 
 /// Two games under one rule, or two matrices: ‖μ₁−μ₂‖₂, ‖P₁−P₂‖₂ and Lemma 8
 ///
@@ -23,8 +24,7 @@ pub struct Args {
     /// The two games' files
     #[arg(value_name = "GAME", conflicts_with_all = ["matrix", "transpose", "rates", "labels"])]
     games: Vec<PathBuf>,
-    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", help = rule_help("One", "log-linear"))]
     rule: Option<&'static RuleSpec>,
     #[command(flatten)]
     payoffs: PayoffsArgs,

@@ -9,6 +9,7 @@ use logitchain::{Exact, Result};
 use super::Exit;
 use super::expect::CheckedOutputArgs;
 use super::options::{StudyArgs, whole};
+use super::params::rule_help;
 use super::plot::PlotArgs;
 
 /// The value of one `--times`.
@@ -20,8 +21,7 @@ type Times = Vec<Exact>;
   logitchain curve fixtures/wells-4x4.json --beta 1200 --times 0,10,1e400
   logitchain curve fixtures/planted-10x10.json --rule log-linear,binary --csv")]
 pub struct Args {
-    /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: log-linear]
-    #[arg(long, value_name = "R,…", value_delimiter = ',')]
+    #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "log-linear"))]
     rule: Vec<&'static RuleSpec>,
     /// The times, such as 0,10,1e400 or 0..100:5 [default: a log grid up to the time that the chain has mixed]
     #[arg(long, value_name = "T,…", value_parser = parse_values, allow_hyphen_values = true)]

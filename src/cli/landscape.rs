@@ -8,14 +8,14 @@ use logitchain::study::{self, LandscapeOptions};
 use super::Exit;
 use super::options::StudyArgs;
 use super::output::OutputArgs;
+use super::params::rule_help;
 use super::plot::PlotArgs;
 
 /// Wells, barriers, stochastically stable profiles, and the least and the fastest β for ε
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  logitchain landscape fixtures/wells-4x4.json --plot tree.svg")]
 pub struct Args {
-    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", help = rule_help("One", "log-linear"))]
     rule: Option<&'static RuleSpec>,
     /// Give the passage times among the best K wells
     #[arg(long, value_name = "K", default_value_t = LandscapeOptions::default().passages)]

@@ -14,7 +14,7 @@ use super::files::PayoffsArgs;
 use super::options::{names_a_file, whole};
 use super::output::OutputArgs;
 use super::plot::PlotArgs;
-use super::{Exit, progress};
+use super::{Exit, progress, tell};
 
 /// Best responses, multiplicative weights or swap regret, with each regret against its bound
 #[derive(clap::Args)]
@@ -33,9 +33,9 @@ pub struct Args {
     /// Rounds to play; for best-response, the most moves of the single path [default: 1e4; 1e6]
     #[arg(long, value_name = "T", value_parser = parse_rounds)]
     rounds: Option<u64>,
-    /// Seed of the single path's start, or of the random adversary
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
+    /// Seed of the single path's start, or of the random adversary [default: 0]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
     /// uniform, a profile such as 1,3, or a file holding a law [default: uniform]
     #[arg(long, value_name = "S", allow_hyphen_values = true, help_heading = "Best responses")]
     start: Option<String>,
@@ -88,6 +88,13 @@ fn refuse_any<const N: usize>(options: [(&str, bool); N], methods: &str) -> Resu
     }
 }
 
+/// Tells of each of the `options` that was given, and has no effect for this `reason`.
+fn note_idle<const N: usize>(options: [(&str, bool); N], reason: &str) {
+    for (name, _) in options.into_iter().filter(|(_, given)| *given) {
+        tell(format_args!("note: {name} has no effect, as {reason}"));
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
         match self.method {
@@ -103,6 +110,9 @@ impl Args {
         let no_game = || Error::Input("--costs and --adversary need --method mwu or swap-regret".into());
         let (path, target) = (self.game.as_ref().ok_or_else(no_game)?, self.output.output.as_deref());
         if self.dot || target.is_some_and(|target| ["dot", "gv"].contains(&&*extension(target))) {
+            let of_a_path = [("--start", self.start.is_some()), ("--rounds", self.rounds.is_some())];
+            note_idle(of_a_path, "the graph has every path");
+            note_idle([("--seed", self.seed.is_some()), ("--path", self.path)], "the graph has every path");
             let game = self.payoffs.read(path)?.tabulate()?;
             progress::stop();
             return write_file(target.unwrap_or(Path::new("-")), |out| write_dot(&game, out)).map(|()| Exit::Done);
@@ -111,10 +121,11 @@ impl Args {
         let (game, usual) = (self.payoffs.read(path)?, BestResponseOptions::default());
         let options = BestResponseOptions {
             start: self.start(&game).map_err(|error| error.at("--start"))?,
-            seed: self.seed,
+            seed: self.seed.unwrap_or_default(),
             most_moves: self.rounds.map_or(usual.most_moves, |rounds| rounds.try_into().unwrap_or(usize::MAX)),
             path_only: self.path,
         };
+        note_idle([("--seed", self.seed.is_some() && options.start != StartAt::Uniform)], "the start is given");
         self.output.emit(&study::best_response(&game, &options)?)
     }
 
@@ -135,13 +146,14 @@ impl Args {
     fn no_regret(&self, algorithm: Algorithm) -> Result<Exit> {
         refuse_any([("--start", self.start.is_some()), ("--path", self.path), ("--dot", self.dot)], "best-response")?;
         self.output.check()?;
+        let is_random = self.adversary.as_deref() == Some("random");
+        note_idle([("--seed", self.seed.is_some() && !is_random)], "nothing is drawn at random");
         let opponent = match (&self.game, &self.costs) {
             (Some(path), _) => Opponent::Game(self.payoffs.read(path)?.tabulate()?),
             (_, Some(path)) => Opponent::Costs(read_costs(path)?),
             _ => {
-                let kind =
-                    if self.adversary.as_deref() == Some("random") { Adversary::Random } else { Adversary::Punishing };
-                Opponent::Adversary { kind, actions: self.actions.unwrap_or(2), seed: self.seed }
+                let kind = if is_random { Adversary::Random } else { Adversary::Punishing };
+                Opponent::Adversary { kind, actions: self.actions.unwrap_or(2), seed: self.seed.unwrap_or_default() }
             }
         };
         let result =

@@ -8,6 +8,7 @@ use logitchain::study::{self};
 use logitchain::{Error, Result};
 
 use super::options::StudyArgs;
+use super::params::rule_help;
 use super::{Exit, progress, tell_notes};
 
 pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds numbers of any size";
@@ -16,8 +17,7 @@ pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds number
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  logitchain matrix fixtures/wells-4x4.json --rule binary --beta 20 -o P.npy")]
 pub struct Args {
-    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", help = rule_help("One", "log-linear"))]
     rule: Option<&'static RuleSpec>,
     #[command(flatten)]
     study: StudyArgs,

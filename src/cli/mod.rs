@@ -4,6 +4,7 @@ mod expect;
 mod files;
 mod options;
 mod output;
+mod params;
 mod paths;
 mod plot;
 mod progress;

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use logitchain::dynamics::rules::{ALPHA, NOISE, NOISE_BOUND, XI};
 use logitchain::format::{extension, read_noise, read_start};
 use logitchain::number::parse_exact;
-use logitchain::param::{BETA, EPSILON, SEED, Value};
+use logitchain::param::Value;
 use logitchain::study::{Settings, StartAt, Study, Subject};
-use logitchain::{Error, Exact, Method, Options, Precision, Result};
+use logitchain::{Error, Method, Options, Precision, Result};
 
 use super::files::{MatrixArgs, PayoffsArgs};
+use super::params::{OfChain, ParamArgs};
 
 /// A game, the rules' parameters and the way to compute: all that makes a [`Study`].
 #[derive(clap::Args)]
@@ -53,27 +53,8 @@ impl SubjectArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Chain")]
 pub struct SettingsArgs {
-    /// Rationality, on the payoffs as given [default: the paper's Eq 6 for --epsilon]
-    #[arg(long, value_name = "B", value_parser = parse_exact, allow_hyphen_values = true)]
-    pub beta: Option<Exact>,
-    /// Target precision [default: 0.05]
-    #[arg(long, value_name = "E", value_parser = parse_exact, allow_hyphen_values = true)]
-    pub epsilon: Option<Exact>,
-    /// Share of uniform play in fixed-share [default: 0.01]
-    #[arg(long, value_name = "X", value_parser = parse_exact, allow_hyphen_values = true)]
-    pub xi: Option<Exact>,
-    /// Bound on the noise of noisy [default: 1/(2β), and at most 0.01 of the payoffs' range]
-    #[arg(long, value_name = "X", value_parser = parse_exact, allow_hyphen_values = true)]
-    pub noise_bound: Option<Exact>,
-    /// A JSON list of one noise table per player, in place of drawn noise
-    #[arg(long, value_name = "FILE")]
-    pub noise: Option<PathBuf>,
-    /// Seed of what is drawn at random
-    #[arg(long, value_name = "S", value_parser = parse_exact)]
-    pub seed: Option<Exact>,
-    /// Clock rate of modified [default: 1]
-    #[arg(long, value_name = "A", value_parser = parse_exact, allow_hyphen_values = true)]
-    pub alpha: Option<Exact>,
+    #[command(flatten)]
+    params: ParamArgs<OfChain>,
     /// uniform, a profile such as 1,3 (action names, else numbers from 1), or a file holding a law
     #[arg(long, value_name = "S", default_value = "uniform", allow_hyphen_values = true)]
     pub start: String,
@@ -91,18 +72,12 @@ impl SettingsArgs {
     }
 
     pub fn settings(&self, subject: &Subject) -> Result<Settings> {
-        let numbers = [
-            (&BETA, &self.beta),
-            (&EPSILON, &self.epsilon),
-            (&XI, &self.xi),
-            (&NOISE_BOUND, &self.noise_bound),
-            (&ALPHA, &self.alpha),
-            (&SEED, &self.seed),
-        ];
-        let noise = self.noise.as_ref().map(|path| read_noise(path, subject.tabulate()?.shape())).transpose()?;
-        let numbers = numbers.into_iter().filter_map(|(param, number)| Some((param, number.clone()?.into())));
+        let mut values = self.params.values.clone();
+        for (param, path) in &self.params.files {
+            values.set(param, Value::Tables(read_noise(path, subject.tabulate()?.shape())?));
+        }
         Ok(Settings {
-            values: numbers.chain(noise.map(|noise| (&NOISE, Value::Tables(noise)))).collect(),
+            values,
             start: self.start(subject)?,
             targets: self.target.clone(),
             options: self.computation.options()?,

@@ -9,14 +9,14 @@ use logitchain::{Exact, Result};
 use super::Exit;
 use super::options::{StudyArgs, whole};
 use super::output::OutputArgs;
+use super::params::rule_help;
 use super::plot::PlotArgs;
 
 /// Seeded sample paths of a rule, and their visit counts
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  logitchain simulate fixtures/wells-4x4.json --beta 5 --runs 1e4 -o counts.csv")]
 pub struct Args {
-    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", help = rule_help("One", "log-linear"))]
     rule: Option<&'static RuleSpec>,
     /// Independent runs
     #[arg(long, value_name = "N", value_parser = whole::<usize>, default_value_t = SimulateOptions::default().runs)]

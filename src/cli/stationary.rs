@@ -9,14 +9,14 @@ use logitchain::study::{self};
 use super::Exit;
 use super::expect::CheckedOutputArgs;
 use super::options::StudyArgs;
+use super::params::rule_help;
 use super::plot::PlotArgs;
 
 /// The stationary law, one row per profile
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  logitchain stationary fixtures/wells-4x4.json --rule fixed-share --beta 2100")]
 pub struct Args {
-    /// log-linear, binary, fixed-share, noisy, modified or metropolis [default: log-linear]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", help = rule_help("One", "log-linear"))]
     rule: Option<&'static RuleSpec>,
     #[command(flatten)]
     study: StudyArgs,

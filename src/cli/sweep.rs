@@ -7,16 +7,15 @@ use logitchain::claims::Claim;
 use logitchain::dynamics::RuleSpec;
 use logitchain::plot::figures::SweepPlot;
 use logitchain::report::ReportFormat;
-use logitchain::study::{Family, Field, GameSource, Parameter, Shard, Sweep, SweepOptions, SweepResult, parse_values};
-use logitchain::{Error, Exact, Result};
+use logitchain::study::{Family, Field, GameSource, Shard, Sweep, SweepOptions, SweepResult};
+use logitchain::{Error, Result};
 
+use super::generate::family_names;
 use super::options::ComputationArgs;
 use super::output::print;
+use super::params::{OfSweep, ParamArgs, rule_help};
 use super::plot::PlotArgs;
 use super::{Exit, progress, tell_notes};
-
-/// Under this name clap takes a list for one value.
-type List = Vec<Exact>;
 
 /// analyze over a grid of games and parameters, as CSV with one row for each rule at each point
 ///
@@ -33,8 +32,7 @@ pub struct Args {
     /// The games' files
     #[arg(value_name = "GAME", required_unless_present = "family")]
     games: Vec<PathBuf>,
-    /// Any of log-linear, binary, fixed-share, noisy, modified, metropolis [default: the first four]
-    #[arg(long, value_name = "R,…", value_delimiter = ',')]
+    #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "the first four"))]
     rule: Vec<&'static RuleSpec>,
     /// Compute just these fields of analyze
     #[arg(long, value_name = "FIELD,…", value_delimiter = ',')]
@@ -42,11 +40,11 @@ pub struct Args {
     /// Check these claims, in place of the main theorems
     #[arg(long, value_name = "ID,…", value_delimiter = ',', value_parser = Claim::named)]
     claim: Vec<&'static Claim>,
-    /// Generate the games: any of planted, random, wells, coordination, funnel, congestion, max-cut
+    #[arg(help = format!("Generate the games: any of {}", family_names()))]
     #[arg(long, value_name = "F,…", value_delimiter = ',', help_heading = "Generated games")]
-    family: Vec<Family>,
+    family: Vec<&'static Family>,
     #[command(flatten)]
-    lists: Lists,
+    params: ParamArgs<OfSweep>,
     /// uniform, or a profile such as 1,3 (action names, else numbers from 1) [default: uniform]
     #[arg(long, value_name = "S", allow_hyphen_values = true, help_heading = "Chain")]
     start: Option<String>,
@@ -80,59 +78,13 @@ pub struct Args {
     y: Vec<String>,
 }
 
-macro_rules! lists {
-    ($($(#[$help:meta])* $name:ident: $parameter:ident under $heading:literal,)*) => {
-        #[derive(clap::Args)]
-        struct Lists {$(
-            $(#[$help])*
-            #[arg(long, value_name = "LIST", value_parser = parse_values, allow_hyphen_values = true)]
-            #[arg(help_heading = $heading)]
-            $name: Option<List>,
-        )*}
-
-        impl Lists {
-            fn given(&self) -> impl Iterator<Item = (Parameter, List)> {
-                [$(self.$name.clone().map(|list| (Parameter::$parameter, list)),)*].into_iter().flatten()
-            }
-        }
-    };
-}
-
-lists! {
-    /// Numbers of players [default: as in generate]
-    players: Players under "Generated games",
-    /// Numbers of actions of every player
-    actions: Actions under "Generated games",
-    /// Distances from the highest peak of the potential to the next
-    delta: Delta under "Generated games",
-    /// Numbers of deep wells in wells
-    wells: Wells under "Generated games",
-    /// Radii of a funnel
-    radius: Radius under "Generated games",
-    /// Numbers of resources in congestion
-    resources: Resources under "Generated games",
-    /// Numbers of edges in max-cut
-    edges: Edges under "Generated games",
-    /// Seeds of the generated games and of the noise [default: 0]
-    seed: Seed under "Chain",
-    /// Rationalities, on the payoffs as given [default: the paper's Eq 6 for each ε]
-    beta: Beta under "Chain",
-    /// Target precisions [default: 0.05]
-    epsilon: Epsilon under "Chain",
-    /// Shares of uniform play in fixed-share [default: 0.01]
-    xi: Xi under "Chain",
-    /// Bounds on the noise of noisy [default: as in analyze]
-    noise_bound: NoiseBound under "Chain",
-    /// Clock rates of modified [default: 1]
-    alpha: Alpha under "Chain",
-}
-
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let families = self.family.iter().copied().map(GameSource::Family);
         let sweep = Sweep::new(SweepOptions {
             games: self.games.iter().map(GameSource::read).chain(families).collect(),
-            values: self.lists.given().collect(),
+            axes: self.params.axes.clone(),
+            values: self.params.values.clone(),
             rules: self.rule.clone(),
             only: self.only.clone(),
             claims: self.claim.clone(),

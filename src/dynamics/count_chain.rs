@@ -1,29 +1,10 @@
 //! The chain that a rule makes on the count vectors of a symmetric game.
 
-use super::rule::{Rule, detail_bits};
-use crate::chain::{Chain, Facts, Source, Sparse};
+use super::choice::Choice;
+use crate::chain::{Facts, Source, Sparse};
 use crate::error::Result;
 use crate::game::{Counts, SymmetricGame};
-use crate::number::{Exact, Scalar};
-
-/// A rule that treats all players alike, and sees the game as it is. In a symmetric game, the count vector of its profile is then
-/// a Markov chain of its own.
-///
-/// ```
-/// use logitchain::dynamics::Anonymous;
-/// use logitchain::game::family::funnel;
-///
-/// let chain = logitchain::LogLinear::new(55)?.lump(&funnel(40, 4, 8)?)?;
-/// assert_eq!(chain.states(), 12_341);
-/// # Ok::<(), logitchain::Error>(())
-/// ```
-pub trait Anonymous: Rule {
-    /// The chain on the count vectors of `game`. Its gaps are upper bounds, and its mixing time a lower
-    /// bound, on those of the chain on profiles.
-    fn lump(&self, game: &SymmetricGame) -> Result<Chain> {
-        Ok(Chain::new(CountChain::new(game.clone(), self.clone(), Clock::Steps)?))
-    }
-}
+use crate::number::{Exact, Scalar, Wide};
 
 /// How often some player on action j revises.
 #[derive(Clone)]
@@ -41,10 +22,10 @@ pub(super) struct CountChain<R> {
     facts: Facts,
 }
 
-impl<R: Rule> CountChain<R> {
+impl<R: Choice> CountChain<R> {
     pub fn new(game: SymmetricGame, rule: R, clock: Clock) -> Result<Self> {
         let (counts, potential, guarantees) = (game.counts(), game.potential(), rule.guarantees());
-        let detail_bits = detail_bits(&rule, &(potential.max() - potential.min()), potential.values().iter())?;
+        let detail_bits = rule.detail_bits(&(potential.max() - potential.min()), potential.values().iter())?;
         let (states, players, actions) = (counts.states(), counts.players(), counts.actions());
         let lines = states * players / (players + actions - 1);
         let continuous = matches!(clock, Clock::Rate(_));
@@ -66,11 +47,29 @@ impl<R: Rule> CountChain<R> {
         self.rule.beta().weights(self.game.potential().values(), bits)
     }
 
+    /// Refuses a rule whose choice is somewhere no probability law.
+    pub fn require_laws(&self) -> Result<()> {
+        let weights = self.state_weights::<Wide>(0);
+        for state in 0..self.facts.states {
+            for (action, others, _) in self.revisions::<Wide>(state, 0) {
+                let place = || {
+                    format!("a player on action {} at the counts {:?}", action + 1, self.game.counts().vector(state))
+                };
+                self.rule.require_law(&self.line(&weights, &others).1, action).map_err(|error| error.at(place()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The states that one player can make beside the counts `others`, and their weights.
+    fn line<S: Scalar>(&self, weights: &[S], others: &[usize]) -> (Vec<usize>, Vec<S>) {
+        let join = |action| self.game.counts().state(&changed(others, action, 1));
+        (0..others.len()).map(join).map(|state| (state, weights[state].clone())).unzip()
+    }
+
     /// Where a player on `current` goes, and how likely, while the rest keep the counts `others`.
     fn choice<S: Scalar>(&self, weights: &[S], others: &[usize], current: usize, bits: usize) -> Vec<(usize, S)> {
-        let join = |action| self.game.counts().state(&changed(others, action, 1));
-        let line: Vec<usize> = (0..others.len()).map(join).collect();
-        let on_line: Vec<S> = line.iter().map(|&state| weights[state].clone()).collect();
+        let (line, on_line) = self.line(weights, others);
         line.into_iter()
             .zip(self.rule.choose(&on_line, current, bits))
             .filter(|(_, chance)| !chance.is_zero())
@@ -96,7 +95,7 @@ fn changed(vector: &[usize], action: usize, change: isize) -> Vec<usize> {
     vector
 }
 
-impl<R: Rule> Source for CountChain<R> {
+impl<R: Choice> Source for CountChain<R> {
     fn facts(&self) -> Facts {
         self.facts.clone()
     }

@@ -1,12 +1,12 @@
 //! The chain that a rule makes on the profiles of a game.
 
-use super::Rule;
+use super::beta::distinct_tables;
+use super::choice::Choice;
 use super::dissection::dissection;
-use super::rule::{detail_bits, distinct_tables};
 use crate::chain::{Facts, Source, Sparse};
 use crate::error::Result;
 use crate::game::{Game, Line};
-use crate::number::{Exact, Scalar};
+use crate::number::{Exact, Scalar, Wide};
 
 pub(super) struct GameChain<R> {
     game: Game,
@@ -14,7 +14,7 @@ pub(super) struct GameChain<R> {
     facts: Facts,
 }
 
-impl<R: Rule> GameChain<R> {
+impl<R: Choice> GameChain<R> {
     pub fn new(game: Game, rule: R) -> Result<Self> {
         let (shape, guarantees) = (game.shape(), rule.guarantees());
         let states = shape.profiles();
@@ -24,7 +24,7 @@ impl<R: Rule> GameChain<R> {
         let gibbs = potential.map(|potential| (rule.beta().value().clone(), potential.values().clone()));
         let reversible = gibbs.is_some();
         let payoffs = distinct_tables(&game).flatten();
-        let detail_bits = detail_bits(&rule, &game.payoff_range(), payoffs)?;
+        let detail_bits = rule.detail_bits(&game.payoff_range(), payoffs)?;
         let facts = Facts {
             states,
             moves: states * (1 + shape.counts().iter().map(|actions| actions - 1).sum::<usize>()),
@@ -37,6 +37,24 @@ impl<R: Rule> GameChain<R> {
             detail_bits,
         };
         Ok(Self { game, rule, facts })
+    }
+
+    /// Refuses a rule whose choice is somewhere no probability law.
+    pub fn require_laws(&self) -> Result<()> {
+        let (shape, weights) = (self.game.shape(), self.rule.beta().weight_tables::<Wide>(&self.game, 0));
+        for player in 0..shape.players() {
+            for line in shape.lines(player) {
+                let on_line: Vec<Wide> =
+                    line.profiles().map(|profile| weights[player % weights.len()][profile]).collect();
+                for (current, profile) in line.profiles().enumerate() {
+                    self.rule.require_law(&on_line, current).map_err(|error| {
+                        let actions: Vec<String> = shape.actions(profile).iter().map(|a| (a + 1).to_string()).collect();
+                        error.at(format_args!("player {} at the profile {}", player + 1, actions.join(",")))
+                    })?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// `choice(player, line, current)`: the rule's choice, from weights that are computed once.
@@ -92,7 +110,7 @@ impl<R: Rule> GameChain<R> {
     }
 }
 
-impl<R: Rule> Source for GameChain<R> {
+impl<R: Choice> Source for GameChain<R> {
     fn facts(&self) -> Facts {
         self.facts.clone()
     }

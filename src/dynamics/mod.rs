@@ -2,9 +2,12 @@
 
 mod arborescence;
 pub mod best_response;
+mod beta;
+mod choice;
 mod count_chain;
 mod dissection;
 mod game_chain;
+mod guarantees;
 mod protocol;
 pub mod regret;
 mod resistance;
@@ -14,9 +17,10 @@ mod sampler;
 mod spec;
 mod walker;
 
-pub use count_chain::Anonymous;
+pub use beta::Beta;
+pub use guarantees::Guarantees;
 pub use protocol::Protocol;
 pub use resistance::Resistance;
-pub use rule::{Beta, Guarantees, Rule};
+pub use rule::{Anonymous, Rule};
 pub use sampler::{Sample, Sampler};
 pub use spec::RuleSpec;

@@ -6,7 +6,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::Rule;
+use super::rule::Rule;
 use super::walker::{Chances, Choices, Walker};
 use crate::chain::{Chain, Start, out_rates};
 use crate::error::{Error, Result};

@@ -86,18 +86,6 @@ impl Param {
         }
     }
 
-    /// The line of help, with the words to choose from and the default.
-    pub fn help(&self) -> String {
-        let words =
-            if let Domain::Word(words) = self.domain { format!(": {}", words.join(", ")) } else { String::new() };
-        match self.default {
-            Fallback::Value(default) | Fallback::Derived(default) => {
-                format!("{}{words} [default: {default}]", self.doc)
-            }
-            Fallback::Unset => format!("{}{words}", self.doc),
-        }
-    }
-
     /// Whether results repeat its value. Tables are too long for that.
     pub(crate) fn is_reported(&self) -> bool {
         !matches!(self.domain, Domain::Tables)

@@ -18,6 +18,7 @@ use crate::number::{Real, Scalar};
 use crate::plot::Figure;
 use crate::plot::figures;
 use crate::report::{Compared, Report};
+use crate::study::Transitions;
 use crate::study::{self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, SimulateOptions, Tolerance};
 
 type Rule = Option<Named<&'static RuleSpec>>;
@@ -79,7 +80,7 @@ pub(super) fn stationary(
         let expected = expect.map(|expect| match expect {
             FileOr::File(path) => read_expected_law(&path, &result.states, precision),
             FileOr::Given(values) => {
-                let values = one_each(values.plain(), &result.states).map_err(|error| error.at("--expect"))?;
+                let values = one_each(values.plain(), &result.states).map_err(|error| error.at_option("expect"))?;
                 Ok(ExpectedLaw::masses_or_counts(values.iter().map(|value| precision.real(value)).collect()))
             }
         });
@@ -115,7 +116,8 @@ pub(super) fn curve(
     })
 }
 
-/// The entries that are not zero, as the arrays of compressed rows: values, columns and row starts.
+/// The entries that are not zero, as the arrays of compressed rows: values, columns and row starts. The notes
+/// come beside them.
 #[pyfunction]
 pub(super) fn matrix<'py>(
     py: Python<'py>,
@@ -123,7 +125,7 @@ pub(super) fn matrix<'py>(
     settings: &Settings,
     rule: Rule,
     log10: bool,
-) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+) -> PyResult<([Bound<'py, PyAny>; 3], Vec<String>)> {
     let double = move |value: &Real| match log10 {
         true if *value < Real::zero() => Err(Error::Input("a generator's diagonal has no logarithm".into())),
         true => Ok(value.log10()),
@@ -131,8 +133,8 @@ pub(super) fn matrix<'py>(
             Error::Limit(format!("an entry, {value:.5}, is outside the range of a double\nhelp: pass log10=True"))
         }),
     };
-    let (values, columns, starts) = settings.run(py, subject, move |study| {
-        let matrix = study::matrix(&study, rule.plain())?.matrix;
+    let (values, columns, starts, notes) = settings.run(py, subject, move |study| {
+        let Transitions { matrix, notes, .. } = study::matrix(&study, rule.plain())?;
         let (mut values, mut columns, mut starts) = (Vec::new(), Vec::new(), vec![0]);
         for from in 0..matrix.rows() {
             for (to, value) in matrix.row(from).filter(|(_, value)| !value.is_zero()) {
@@ -141,10 +143,10 @@ pub(super) fn matrix<'py>(
             }
             starts.push(values.len() as i64);
         }
-        Ok((values, columns, starts))
+        Ok((values, columns, starts, notes.lines().to_vec()))
     })?;
     let places = |places: &[i64]| array(py, places, i64::to_ne_bytes, "int64");
-    Ok((array(py, &values, f64::to_ne_bytes, "float64")?, places(&columns)?, places(&starts)?))
+    Ok(([array(py, &values, f64::to_ne_bytes, "float64")?, places(&columns)?, places(&starts)?], notes))
 }
 
 #[pyfunction]

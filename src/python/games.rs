@@ -1,14 +1,15 @@
 //! The commands that make games, go over many, or need no chain.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use ndarray::Ix2;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::arguments::{Count, Doubles, FileOr, Keywords, Named, Number, Plain};
 use super::chains::named_claims;
 use super::job::{self, Threads};
+use super::params::Params;
 use super::record::Record;
 use super::settings::{self, Settings};
 use super::subjects::Game;
@@ -21,40 +22,33 @@ use crate::param::by_name;
 use crate::plot::figures::{self, SweepPlot};
 use crate::report::{ClaimList, HuntReport};
 use crate::study::{
-    self, BestResponseOptions, Concept, Family, Field, Form, GameSource, HuntOptions, NoRegretOptions, Opponent,
-    Recipe, Shard, States, Sweep, SweepOptions, parse_values,
+    self, BestResponseOptions, Concept, Family, Field, GameSource, HuntOptions, NoRegretOptions, Opponent, OptionSet,
+    Shard, States, Sweep, SweepOptions,
 };
 
 #[pyfunction]
-pub(super) fn generate(py: Python<'_>, family: Named<Family>, keywords: Keywords<'_>) -> PyResult<Game> {
-    let recipe = Recipe {
-        players: keywords.count("players")?,
-        actions: keywords.plain::<Vec<Count>>("actions")?,
-        delta: keywords.plain::<Option<Number>>("delta")?,
-        wells: keywords.count("wells")?,
-        radius: keywords.count("radius")?,
-        resources: keywords.count("resources")?,
-        edges: keywords.count("edges")?,
-        weighted: keywords.get("weighted")?,
-        seed: keywords.plain::<Count<u64>>("seed")?,
-        form: keywords.plain::<Named<Form>>("form")?,
-    };
-    job::run(py, None, move || study::generate(family.plain(), &recipe)).map(Game)
+pub(super) fn generate(
+    py: Python<'_>,
+    family: Named<&'static Family>,
+    params: &Bound<'_, PyDict>,
+) -> PyResult<(Game, Vec<String>)> {
+    let (family, values) = (family.plain(), Params::new(OptionSet::Family, params)?.values);
+    job::run(py, None, move || Ok((Game(family.generate(&values)?), family.notes(&values).lines().to_vec())))
 }
 
 #[pyfunction]
 pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) -> PyResult<Record> {
     // Each with its name; a game that is not given is read from the file of that name.
     let games: Vec<(String, Option<Py<Game>>)> = keywords.get("games")?;
-    let family: Vec<Named<Family>> = keywords.get("family")?;
-    let values: HashMap<String, String> = keywords.get("values")?;
+    let family: Vec<Named<&'static Family>> = keywords.get("family")?;
+    let Params { values, axes, .. } = Params::new(OptionSet::Sweep, &keywords.get("params")?)?;
     let merge: Vec<PathBuf> = keywords.get("merge")?;
     let output: Option<PathBuf> = keywords.get("output")?;
     let games: Vec<_> = games.into_iter().map(|(name, game)| (name, game.map(|game| game.get().0.clone()))).collect();
-    let list = |(name, list): (&String, &String)| Ok((name.parse()?, parse_values(list).map_err(|e| e.at(name))?));
     let options = SweepOptions {
         games: Vec::new(),
-        values: values.iter().map(list).collect::<crate::Result<_>>()?,
+        axes,
+        values,
         rules: keywords.plain::<Vec<Named<&'static RuleSpec>>>("rule")?,
         only: keywords.plain::<Vec<Named<Field>>>("only")?,
         claims: named_claims(&keywords.get::<Vec<String>>("claim")?)?,

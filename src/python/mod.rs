@@ -5,6 +5,7 @@ mod arguments;
 mod chains;
 mod games;
 mod job;
+mod params;
 mod record;
 mod settings;
 mod subjects;
@@ -28,6 +29,8 @@ mod _core {
     #[pymodule_export]
     use super::games::{best_response, claims, equilibria, generate, hunt, no_regret, reproduce, sweep};
     #[pymodule_export]
+    use super::params::{names, options};
+    #[pymodule_export]
     use super::record::{Record, format_of, write_text};
     #[pymodule_export]
     use super::settings::Settings;
@@ -46,7 +49,7 @@ mod _core {
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
-        let message = error.to_string().split(' ').map(as_keyword).collect::<Vec<_>>().join(" ");
+        let message = error.to_string();
         match error {
             Error::Input(_) => InputError::new_err(message),
             Error::Undefined(_) => UndefinedError::new_err(message),
@@ -60,15 +63,12 @@ impl From<Error> for PyErr {
 /// An option as a keyword.
 fn spell(key: &str, mention: Mention<'_>) -> String {
     match mention {
+        _ if key == "matrix" => "logitchain.Matrix".into(),
         Mention::Place => key.into(),
         Mention::Option => format!("{key}="),
+        Mention::Switch if key == "json" => "to_json()".into(),
         Mention::Switch => format!("{key}=True"),
         Mention::With(value) if value.parse::<f64>().is_ok() => format!("{key}={value}"),
         Mention::With(value) => format!("{key}={value:?}"),
     }
-}
-
-/// A message names an option as the command line does: `--noise-bound` is `noise_bound` here.
-fn as_keyword(word: &str) -> String {
-    word.strip_prefix("--").map_or_else(|| word.into(), |option| option.replace('-', "_"))
 }

@@ -1,177 +1,255 @@
-//! A seeded game from the name of its family.
+//! The families of games by name, each with its options.
 
 use std::str::FromStr;
 
+use super::idle::only_for;
+use super::notes::Notes;
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Shape, SymmetricGame, family, require_compact_players};
 use crate::number::Exact;
-use crate::param::by_name;
+use crate::param::{Domain, Fallback, Param, Range, SEED, Value, Values, by_name, distinct};
 
-/// The most profiles of a symmetric family that [`Form::Auto`] tabulates.
+/// The most profiles of a symmetric family that the form `auto` tabulates.
 const TABULATED_PROFILES: f64 = 65_536.0;
 
-/// The families of [`family`], by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    /// [`family::planted`].
-    Planted,
-    /// [`family::random`].
-    Random,
-    /// [`family::wells`].
-    Wells,
-    /// [`family::coordination`].
-    Coordination,
-    /// [`family::funnel`].
-    Funnel,
-    /// [`family::congestion`].
-    Congestion,
-    /// [`family::max_cut`].
-    MaxCut,
+/// A family of seeded games. Get one from its name, as in `"planted".parse()`.
+#[derive(Debug)]
+pub struct Family {
+    name: &'static str,
+    /// The numbers of players and of actions, where they are not given.
+    size: [usize; 2],
+    /// Its options, besides those that all families have.
+    params: &'static [&'static Param],
+    build: fn(&Recipe<'_>) -> Result<AnyGame>,
 }
 
-/// How a family with a compact form is given.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Form {
-    /// Compact, but a symmetric family as a table up to 65,536 profiles.
-    #[default]
-    Auto,
-    /// As a table.
-    Table,
-    /// In its compact form.
-    Compact,
+static FAMILIES: &[Family] = &[
+    Family {
+        name: "planted",
+        size: [2, 10],
+        params: &[&DELTA, &SEED],
+        build: |game| family::planted(game.shape()?, game.delta()?, game.seed()).map(AnyGame::from),
+    },
+    Family {
+        name: "random",
+        size: [2, 10],
+        params: &[&SEED],
+        build: |game| family::random(game.shape()?, game.seed()).map(AnyGame::from),
+    },
+    Family {
+        name: "wells",
+        size: [2, 10],
+        params: &[&DELTA, &WELLS, &SEED],
+        build: |game| {
+            let usual = if game.players() == 1 { 1 } else { game.counts.iter().copied().min().unwrap_or(0) };
+            let wells = game.values.whole(&WELLS).unwrap_or(usual);
+            family::wells(game.shape()?, wells, game.delta()?, game.seed()).map(AnyGame::from)
+        },
+    },
+    Family {
+        name: "coordination",
+        size: [2, 10],
+        params: &[&DELTA, &SEED],
+        build: |game| {
+            game.symmetric(family::coordination(game.players(), game.actions()?, game.delta()?, game.seed())?)
+        },
+    },
+    Family {
+        name: "funnel",
+        size: [12, 4],
+        params: &[&RADIUS],
+        build: |game| game.symmetric(family::funnel(game.players(), game.actions()?, game.count(&RADIUS))?),
+    },
+    Family {
+        name: "congestion",
+        size: [4, 4],
+        params: &[&RESOURCES, &WEIGHTED, &SEED],
+        build: |game| {
+            let drawn = family::congestion(&game.counts, game.count(&RESOURCES), game.is_weighted(), game.seed())?;
+            game.compact(AnyGame::Congestion(drawn))
+        },
+    },
+    Family {
+        name: "max-cut",
+        size: [8, 2],
+        params: &[&EDGES, &WEIGHTED, &SEED],
+        build: |game| {
+            if game.counts.iter().any(|&count| count != 2) {
+                return Err(Error::Input("in max-cut every player has two actions".into()));
+            }
+            let players = game.players();
+            let usual = (players * players.saturating_sub(1)).div_ceil(4).min(5 * players);
+            let edges = game.values.whole(&EDGES).unwrap_or(usual);
+            game.compact(family::max_cut(players, edges, game.is_weighted(), game.seed())?.into())
+        },
+    },
+];
+
+const fn count(key: &'static str, doc: &'static str, default: Fallback) -> Param {
+    Param { key, symbol: key, doc, domain: Domain::Number(Range::Whole), default }
 }
 
-/// The size and the parameters of a generated game. What is left out has its family's default.
-#[derive(Clone, Debug, Default)]
-pub struct Recipe {
-    /// N; by default 2, but 12 in a funnel, 4 in a congestion game and 8 in a max-cut game.
-    pub players: Option<usize>,
-    /// One number of actions for all players, or one for each; by default 10, or 4 in a funnel or a congestion game.
-    pub actions: Vec<usize>,
-    /// From the highest peak of Φ to the next; by default 0.1.
-    pub delta: Option<Exact>,
-    /// The number of wells; by default the least number of actions.
-    pub wells: Option<usize>,
-    /// The radius of a funnel; by default 3.
-    pub radius: Option<usize>,
-    /// The number of resources of a congestion game; by default 6.
-    pub resources: Option<usize>,
-    /// The number of edges of a max-cut game; by default half of all pairs, and at most 5 for each vertex.
-    pub edges: Option<usize>,
-    /// Whether the players of a congestion game, or the edges of a max-cut game, have unequal weights.
-    pub weighted: bool,
-    /// The seed.
-    pub seed: u64,
-    /// Table or count vectors.
-    pub form: Form,
-}
+const PLAYERS: Param =
+    count("players", "Number of players", Fallback::Derived("2; funnel 12, congestion 4, max-cut 8"));
+const WELLS: Param = count("wells", "Number of deep wells", Fallback::Derived("the least number of actions"));
+const RADIUS: Param = count("radius", "Players off the first action at which Φ is down to 0", Fallback::Value("3"));
+const RESOURCES: Param = count("resources", "Number of resources", Fallback::Value("6"));
+const EDGES: Param = count("edges", "Number of edges", Fallback::Derived("half of all pairs, at most 5 a player"));
+pub(super) const ACTIONS: Param = Param {
+    domain: Domain::List(Range::Whole),
+    ..count("actions", "Number of actions of each player", Fallback::Derived("10; funnel and congestion 4, max-cut 2"))
+};
+const DELTA: Param = Param {
+    key: "delta",
+    symbol: "Δ",
+    doc: "From the highest peak of the potential to the next",
+    domain: Domain::Number(Range::Any),
+    default: Fallback::Value("0.1"),
+};
+const WEIGHTED: Param = Param {
+    key: "weighted",
+    symbol: "weighted",
+    doc: "Draw weights for the players or the edges",
+    domain: Domain::Switch,
+    default: Fallback::Unset,
+};
+const FORM: Param = Param {
+    key: "form",
+    symbol: "form",
+    doc: "The game's form, where auto tabulates only a symmetric family of up to 65,536 profiles",
+    domain: Domain::Word(&["auto", "table", "compact"]),
+    default: Fallback::Value("auto"),
+};
+
+/// The options that every family has.
+const COMMON: [&Param; 3] = [&PLAYERS, &ACTIONS, &FORM];
 
 impl Family {
-    const ALL: [Self; 7] =
-        [Self::Planted, Self::Random, Self::Wells, Self::Coordination, Self::Funnel, Self::Congestion, Self::MaxCut];
+    /// Every family.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        FAMILIES.iter()
+    }
 
     /// The name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Planted => "planted",
-            Self::Random => "random",
-            Self::Wells => "wells",
-            Self::Coordination => "coordination",
-            Self::Funnel => "funnel",
-            Self::Congestion => "congestion",
-            Self::MaxCut => "max-cut",
-        }
+    pub fn name(&self) -> &'static str {
+        self.name
     }
-}
 
-impl FromStr for Family {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        by_name("family", &Self::ALL, Self::name, text)
+    /// The game that `values` describe. What they leave out has its default.
+    pub fn generate(&self, values: &Values) -> Result<AnyGame> {
+        values.validate()?;
+        (self.build)(&Recipe { name: self.name, counts: self.action_counts(values)?, values })
     }
-}
 
-impl FromStr for Form {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let name = |form| match form {
-            Self::Auto => "auto",
-            Self::Table => "table",
-            Self::Compact => "compact",
-        };
-        by_name("form", &[Self::Auto, Self::Table, Self::Compact], name, text)
+    /// A note for each of `values` that this family does not use.
+    pub fn notes(&self, values: &Values) -> Notes {
+        let mut notes = Notes::default();
+        values.iter().filter(|(param, _)| !self.takes(param)).for_each(|(param, _)| Self::note_idle(param, &mut notes));
+        notes
     }
-}
 
-/// The game of `family` that `recipe` describes.
-pub fn generate(family: Family, recipe: &Recipe) -> Result<AnyGame> {
-    let counts = recipe.action_counts(family)?;
-    let (delta, seed) = (recipe.delta.clone().unwrap_or(Exact::ONE / Exact::from(10)), recipe.seed);
-    let (players, least) = (counts.len(), counts.iter().copied().min().unwrap_or(0));
-    let shape = || match recipe.form {
-        Form::Compact => Err(Error::Input(format!("{} is not symmetric, so it has no compact form", family.name()))),
-        _ => Shape::new(counts.clone()),
-    };
-    let actions = || match counts.iter().all(|&count| count == least) {
-        true => Ok(least),
-        false => Err(Error::Input(format!("{} needs the same number of actions for all players", family.name()))),
-    };
-    let wells = recipe.wells.unwrap_or(if players == 1 { 1 } else { least });
-    match family {
-        Family::Planted => family::planted(shape()?, delta, seed).map(AnyGame::from),
-        Family::Random => family::random(shape()?, seed).map(AnyGame::from),
-        Family::Wells => family::wells(shape()?, wells, delta, seed).map(AnyGame::from),
-        Family::Coordination => recipe.form.apply(family::coordination(players, actions()?, delta, seed)?),
-        Family::Funnel => recipe.form.apply(family::funnel(players, actions()?, recipe.radius.unwrap_or(3))?),
-        Family::Congestion => {
-            let game = family::congestion(&counts, recipe.resources.unwrap_or(6), recipe.weighted, seed)?;
-            recipe.form.apply_to_compact(AnyGame::Congestion(game))
-        }
-        Family::MaxCut if counts.iter().any(|&count| count != 2) => {
-            Err(Error::Input("in max-cut every player has two actions".into()))
-        }
-        Family::MaxCut => {
-            let edges = recipe.edges.unwrap_or((players * players.saturating_sub(1)).div_ceil(4).min(5 * players));
-            recipe.form.apply_to_compact(family::max_cut(players, edges, recipe.weighted, seed)?.into())
-        }
+    /// The options of all families, each once and the seed last.
+    pub(super) fn params() -> Vec<&'static Param> {
+        let mut params = distinct(COMMON.into_iter().chain(Self::all().flat_map(|family| family.params).copied()));
+        params.sort_by_key(|param| (**param == SEED, **param == FORM));
+        params
     }
-}
 
-impl Recipe {
+    /// The families that have `param` as one of their own.
+    pub(super) fn owners(param: &Param) -> Vec<&'static str> {
+        Self::all().filter(|family| family.params.contains(&param)).map(Self::name).collect()
+    }
+
+    pub(super) fn note_idle(param: &Param, notes: &mut Notes) {
+        notes.add_idle(param.key, &only_for("family", "families", &Self::owners(param)));
+    }
+
+    pub(super) fn takes(&self, param: &Param) -> bool {
+        COMMON.contains(&param) || self.params.contains(&param)
+    }
+
     /// Each player's number of actions.
-    pub(super) fn action_counts(&self, family: Family) -> Result<Vec<usize>> {
-        match family {
-            Family::Funnel => self.counts(12, 4),
-            Family::Congestion => self.counts(4, 4),
-            Family::MaxCut => self.counts(8, 2),
-            _ => self.counts(2, 10),
-        }
-    }
-
-    fn counts(&self, usual_players: usize, usual_actions: usize) -> Result<Vec<usize>> {
-        let players = self.players.unwrap_or(usual_players);
+    pub(super) fn action_counts(&self, values: &Values) -> Result<Vec<usize>> {
+        let whole = |number: &Exact| usize::try_from(number.trunc()).unwrap_or(usize::MAX);
+        let (given, [usual_players, usual_actions]) = (values.whole(&PLAYERS), self.size);
+        let players = given.unwrap_or(usual_players);
         require_compact_players(players)?;
-        match self.actions[..] {
+        let actions: Vec<usize> = match values.given(&ACTIONS) {
+            Some(Value::List(each)) => each.iter().map(whole).collect(),
+            _ => values.whole(&ACTIONS).into_iter().collect(),
+        };
+        match actions[..] {
             [] => Ok(vec![usual_actions; players]),
             [actions] => Ok(vec![actions; players]),
-            _ if self.players.is_none_or(|players| players == self.actions.len()) => Ok(self.actions.clone()),
-            _ => Err(Error::Input(format!("{} action counts are given for {players} players", self.actions.len()))),
+            _ if given.is_none_or(|players| players == actions.len()) => Ok(actions),
+            _ => Err(Error::Input(format!("{} action counts are given for {players} players", actions.len()))),
         }
     }
 }
 
-impl Form {
-    fn apply_to_compact(self, game: AnyGame) -> Result<AnyGame> {
-        if self == Self::Table { game.tabulate().map(AnyGame::from) } else { Ok(game) }
+impl FromStr for &'static Family {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        by_name("family", &Family::all().collect::<Vec<_>>(), Family::name, text)
+    }
+}
+
+/// The size and the options of one game of a family.
+struct Recipe<'a> {
+    name: &'static str,
+    counts: Vec<usize>,
+    values: &'a Values,
+}
+
+impl Recipe<'_> {
+    fn players(&self) -> usize {
+        self.counts.len()
     }
 
-    fn apply(self, game: SymmetricGame) -> Result<AnyGame> {
+    fn actions(&self) -> Result<usize> {
+        if self.counts.iter().any(|&count| count != self.counts[0]) {
+            return Err(Error::Input(format!("{} needs the same number of actions for all players", self.name)));
+        }
+        Ok(self.counts.first().copied().unwrap_or(0))
+    }
+
+    fn shape(&self) -> Result<Shape> {
+        if self.has_form("compact") {
+            return Err(Error::Input(format!("{} is not symmetric, so it has no compact form", self.name)));
+        }
+        Shape::new(self.counts.clone())
+    }
+
+    fn delta(&self) -> Result<Exact> {
+        self.values.number(&DELTA)
+    }
+
+    fn seed(&self) -> u64 {
+        self.values.whole(&SEED).unwrap_or_default()
+    }
+
+    fn count(&self, param: &Param) -> usize {
+        self.values.whole(param).unwrap_or(usize::MAX)
+    }
+
+    fn is_weighted(&self) -> bool {
+        self.values.given(&WEIGHTED).is_some()
+    }
+
+    fn has_form(&self, form: &str) -> bool {
+        self.values.get(&FORM) == Some(Value::Text(form.into()))
+    }
+
+    fn compact(&self, game: AnyGame) -> Result<AnyGame> {
+        if self.has_form("table") { game.tabulate().map(AnyGame::from) } else { Ok(game) }
+    }
+
+    fn symmetric(&self, game: SymmetricGame) -> Result<AnyGame> {
         let profiles = (game.counts().actions() as f64).powi(game.counts().players() as i32);
-        if self == Self::Table || self == Self::Auto && profiles <= TABULATED_PROFILES {
+        if self.has_form("auto") && profiles <= TABULATED_PROFILES {
             return game.tabulate().map(AnyGame::from);
         }
-        Ok(AnyGame::Symmetric(game))
+        self.compact(AnyGame::Symmetric(game))
     }
 }

@@ -23,9 +23,18 @@ pub(super) struct Uses {
 }
 
 impl Study {
+    /// The same study as one point of a sweep.
+    pub(super) fn into_part(mut self) -> Self {
+        self.is_part = true;
+        self
+    }
+
     /// The [notes](Self::notes) on the input, and one for each option that neither the job nor its `rules` use.
     pub(super) fn notes_on(&self, rules: &[&'static RuleSpec], uses: Uses) -> Notes {
         let (mut notes, settings) = (self.notes(), self.settings());
+        if self.is_part {
+            return notes;
+        }
         let derives_beta = settings.beta().is_none() && !matches!(self.subject(), Subject::Matrix(_));
         let uses = Uses { epsilon: uses.epsilon || derives_beta, ..uses };
         uses.note_idle(&settings.values, rules, &mut notes);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Study, Subject};
-use crate::dynamics::{Beta, Protocol, RuleSpec};
+use crate::dynamics::{Beta, Protocol, RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::number::{Exact, serialize_optional};
 use crate::param::{BETA, Param, Value, Values};
@@ -44,7 +44,8 @@ impl Parameters {
 
     /// The rule at these parameters; undefined for a matrix.
     pub(super) fn protocol(&self) -> Result<Protocol> {
-        self.rule.build(self.beta.clone().unwrap_or_default(), &self.values)
+        let protocol = self.rule.build(self.beta.clone().unwrap_or_default(), &self.values)?;
+        Ok(if rules::ALL.contains(&self.rule) { protocol } else { protocol.checked() })
     }
 
     /// β and the options that results repeat.

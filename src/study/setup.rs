@@ -25,6 +25,8 @@ pub struct Study {
     targets: Vec<usize>,
     /// Whether the rules were named by nobody, so that none may be far dearer than the rest.
     pub(super) is_unasked: bool,
+    /// Whether it is part of a larger job, which answers for the options that have no effect.
+    pub(super) is_part: bool,
     detected: Arc<OnceLock<Option<SymmetricGame>>>,
     tables: Arc<OnceLock<Result<Game>>>,
 }
@@ -90,6 +92,7 @@ impl Study {
             start,
             targets,
             is_unasked: false,
+            is_part: false,
             detected: Arc::default(),
             tables: Arc::default(),
         })

@@ -12,6 +12,7 @@ use crate::game::Table;
 use crate::limits;
 use crate::number::{Exact, Precision, Real, exact_text, serialize_exact, sum};
 use crate::param::{SEED, Value};
+use crate::spelling::option;
 
 /// Unless told otherwise, the runs are observed at about this many times.
 const OBSERVATIONS: u64 = 100;
@@ -106,6 +107,9 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
     sample.paths().for_each(|path| counts[path[times.len() - 1] as usize] += 1);
     let shown = sample.paths().take(options.paths).map(|path| path.iter().map(|&state| state as usize));
     let mut notes = study.notes_on(&[model.parameters().rule], Uses { start: true, seed: true, ..Uses::default() });
+    if study.settings().options.precision != Precision::Double && study.settings().beta().is_some() {
+        notes.add_idle("digits", "runs are drawn and averaged in doubles");
+    }
     let objective = notes.keep("curve", instance.objective())?;
     let along =
         |phi: &Objective| shown.clone().map(|path| path.map(|state| phi.values()[state].clone()).collect()).collect();
@@ -141,7 +145,11 @@ pub(super) fn simulate_curve(
     let last = options.simulate_until.as_ref().map_or(CURVE_STEPS / (runs as f64 * sampler.pace()), double);
     let (mut reached, later): (Vec<_>, Vec<_>) = points.iter_mut().partition(|point| double(&point.t) <= last);
     if !later.is_empty() {
-        notes.add(format!("simulated: the runs stop by t = {:.3}; --simulate-until moves that", Real::from(last)));
+        notes.add(format!(
+            "simulated: the runs stop by t = {:.3}; {} moves that",
+            Real::from(last),
+            option("simulate_until")
+        ));
     }
     reached.sort_by(|a, b| a.t.cmp(&b.t));
     let times: Vec<f64> = reached.iter().map(|point| double(&point.t)).collect();
@@ -166,13 +174,13 @@ fn double(time: &Exact) -> f64 {
 }
 
 fn observation_times(SimulateOptions { steps, every, .. }: &SimulateOptions, continuous: bool) -> Result<Vec<Exact>> {
-    let refuse = |option, time, cause| Err(Error::Input(format!("{option} is {}, but {cause}", exact_text(time))));
+    let refuse = |key, time, cause| Err(Error::Input(format!("{} is {}, but {cause}", option(key), exact_text(time))));
     let fractional = "it must be a whole number unless time is continuous";
     let every = match every {
-        _ if *steps < Exact::ZERO => return refuse("--steps", steps, "it cannot be negative"),
-        _ if !continuous && !steps.is_int() => return refuse("--steps", steps, fractional),
-        Some(every) if *every <= Exact::ZERO => return refuse("--every", every, "it must be above 0"),
-        Some(every) if !continuous && !every.is_int() => return refuse("--every", every, fractional),
+        _ if *steps < Exact::ZERO => return refuse("steps", steps, "it cannot be negative"),
+        _ if !continuous && !steps.is_int() => return refuse("steps", steps, fractional),
+        Some(every) if *every <= Exact::ZERO => return refuse("every", every, "it must be above 0"),
+        Some(every) if !continuous && !every.is_int() => return refuse("every", every, fractional),
         Some(every) => every.clone(),
         None if steps.is_zero() => Exact::ONE,
         None if continuous => steps / Exact::from(OBSERVATIONS),

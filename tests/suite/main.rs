@@ -15,6 +15,7 @@ mod output_files;
 mod output_safety;
 mod public_files;
 mod reference_cases;
+mod registry;
 mod regression;
 mod saved_files;
 mod simulation;

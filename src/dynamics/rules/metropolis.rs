@@ -1,6 +1,6 @@
 //! The Metropolis rule.
 
-use crate::dynamics::rule::try_one_action;
+use crate::dynamics::choice::try_one_action;
 use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar};

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Real, Scalar};
+use crate::param::SEED;
 use crate::plot::{Axis, Figure, Mark, Panel, Series};
 use crate::report::Cell;
-use crate::study::{Entry, Field, Heading, Parameter, Row, Sweep, SweepResult};
+use crate::study::{Entry, Field, Heading, Row, Sweep, SweepResult};
 
 /// The most curves that stay apart. Past it, the parameter with the most values is pooled, as seeds always are.
 const CURVES: usize = 14;
@@ -40,7 +42,7 @@ impl SweepPlot {
             })
         };
         let rank = |&(heading, values): &(Heading, usize)| {
-            (values > 1, heading != Heading::Rule, heading != Heading::Parameter(Parameter::Seed), values)
+            (values > 1, heading != Heading::Rule, heading != Heading::Parameter(&SEED), values)
         };
         let longest = sweep.axes().into_iter().max_by_key(rank).filter(|&(_, values)| values > 1);
         let is_place = |heading: Heading| matches!(heading, Heading::Game | Heading::Rule) || !heading.is_text();
@@ -121,7 +123,7 @@ impl SweepPlot {
     fn split_axes(&self, axes: &[(Heading, usize)]) -> (Vec<usize>, Vec<usize>) {
         let varied = (0..axes.len()).filter(|&axis| axes[axis].1 > 1 && axes[axis].0 != self.x);
         let (mut pooled, mut apart): (Vec<usize>, Vec<usize>) =
-            varied.partition(|&axis| axes[axis].0 == Heading::Parameter(Parameter::Seed));
+            varied.partition(|&axis| axes[axis].0 == Heading::Parameter(&SEED));
         while apart.iter().map(|&axis| axes[axis].1).product::<usize>() * self.y.len() > CURVES {
             let rank = |&place: &usize| (axes[apart[place]].0 != Heading::Rule, axes[apart[place]].1);
             pooled.extend((0..apart.len()).max_by_key(rank).map(|longest| apart.remove(longest)));
@@ -183,11 +185,8 @@ fn number_axis(caption: String, values: impl Iterator<Item = Real>, across: bool
 
 fn symbol(heading: Heading) -> String {
     match heading {
-        Heading::Parameter(Parameter::Beta) => "β".into(),
-        Heading::Parameter(Parameter::Epsilon) => "ε".into(),
-        Heading::Parameter(Parameter::Xi) => "ξ".into(),
-        Heading::Parameter(Parameter::Alpha) => "α".into(),
-        Heading::Parameter(Parameter::Delta) => "Δ".into(),
+        // Its symbol is also that of the fixed share.
+        Heading::Parameter(param) if *param != rules::NOISE_BOUND => param.symbol.into(),
         Heading::Field(Field::StationaryDistance) => "‖μ₁ − μ₂‖₂".into(),
         Heading::Field(Field::MatrixDistance) => "‖P₁ − P₂‖₂".into(),
         other => other.name().replace('_', " "),

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::number::{Precision, Real, Scalar, position_of_least};
+use crate::spelling::option;
 
 /// Each step keeps 0.618 of the interval, so these leave a thousandth of it.
 const GOLDEN_STEPS: usize = 15;
@@ -21,8 +22,12 @@ pub(super) fn first_crossing(
     precision: Precision,
 ) -> Result<Option<Real>> {
     let noise = Real::one().times_power_of_two(-(precision.bits() as i64) / 2);
-    let lingers =
-        || Error::Undefined(format!("the stationary regret lingers within {noise:.1} of ε; --digits looks closer"));
+    let lingers = || {
+        Error::Undefined(format!(
+            "the stationary regret lingers within {noise:.1} of ε; {} looks closer",
+            option("digits")
+        ))
+    };
     let (mut seen, mut unclear): (Vec<Probe>, _) = (Vec::new(), 0);
     for at in grid {
         interrupt::checkpoint()?;

@@ -124,7 +124,7 @@ pub fn best_response(game: &AnyGame, options: &BestResponseOptions) -> Result<Be
     if options.most_moves > limits::PATH_MOVES {
         return Err(Error::Limit(format!("{} moves are past the limit of {}", options.most_moves, limits::PATH_MOVES)));
     }
-    let (first, start) = first_profile(game, options).map_err(|error| error.at("--start"))?;
+    let (first, start) = first_profile(game, options).map_err(|error| error.at_option("start"))?;
     let built = (!options.path_only).then(|| notes.keep_if_affordable("graph", build(game))).transpose()?.flatten();
     let graph = built.map(|(game, graph)| facts(&game, &graph, &first, &options.start, &mut notes)).transpose()?;
     let path = Path::follow(playable, &first, options.most_moves)?;

@@ -1,13 +1,13 @@
 //! The points of a sweep: every game at every combination of the parameters.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use super::values::{Parameter, whole};
-use crate::dynamics::rules::{ALPHA, NOISE_BOUND, XI};
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::number::{Exact, exact_text};
-use crate::param::{BETA, EPSILON, SEED};
-use crate::study::{Family, Recipe, Settings, Subject, generate};
+use crate::param::{EPSILON, Param, SEED, Values};
+use crate::spelling::option;
+use crate::study::{Family, OptionSet, Subject};
 
 /// Where the game of a point comes from.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub enum GameSource {
         subject: Result<Box<Subject>>,
     },
     /// A game that is generated from the point's size, Δ and seed.
-    Family(Family),
+    Family(&'static Family),
 }
 
 impl GameSource {
@@ -50,79 +50,112 @@ pub(crate) fn digest(bytes: &[u8]) -> u64 {
 #[derive(Clone)]
 pub(super) struct Grid {
     pub games: Vec<GameSource>,
-    pub values: BTreeMap<Parameter, Vec<Exact>>,
+    /// The first varies slowest.
+    pub axes: Vec<(&'static Param, Vec<Exact>)>,
+    /// The options that are the same at every point.
+    fixed: Values,
 }
 
 pub(super) struct Point<'a> {
     pub game: &'a GameSource,
-    pub values: BTreeMap<Parameter, &'a Exact>,
+    place: Vec<(&'static Param, &'a Exact)>,
+    /// Its place on the axes, and the fixed options.
+    pub values: Values,
+}
+
+/// Puts options in the order of the columns: that of the built-in ones, and then that of the `rules` that have them.
+pub(super) fn column_order(rules: &[&'static RuleSpec]) -> impl Fn(&Param) -> usize + use<> {
+    let order = [OptionSet::Sweep.params(), rules::params(rules)].concat();
+    move |param| order.iter().position(|known| *known == param).unwrap_or(order.len())
 }
 
 impl Grid {
     /// Leaves out what is repeated, and refuses a value that no point could use.
-    pub fn new(mut games: Vec<GameSource>, mut values: BTreeMap<Parameter, Vec<Exact>>) -> Result<Self> {
+    pub fn new(
+        mut games: Vec<GameSource>,
+        mut axes: Vec<(&'static Param, Vec<Exact>)>,
+        fixed: Values,
+        rules: &[&'static RuleSpec],
+    ) -> Result<Self> {
         let mut seen = HashSet::new();
         games.retain(|game| seen.insert(game.identity()));
-        let Some(game) = games.first() else {
-            return Err(Error::Input("there is no game to sweep\nhelp: give games, or a --family".into()));
-        };
-        if let Some(idle) = values.keys().next().filter(|&&first| first < Parameter::Seed)
-            && games.iter().any(|game| matches!(game, GameSource::Given { .. }))
-        {
-            return Err(Error::Input(format!("{} is for a --family, not for a given game", idle.option())));
+        if games.is_empty() {
+            return Err(Error::Input(format!("there is no game to sweep\nhelp: give games, or {}", option("family"))));
         }
-        let usual = Settings::default();
-        let (seed, epsilon, xi) = (usual.seed(), usual.epsilon(), usual.values.number(&XI)?);
-        for (parameter, usual) in [(Parameter::Seed, seed.into()), (Parameter::Epsilon, epsilon), (Parameter::Xi, xi)] {
-            values.entry(parameter).or_insert(vec![usual]);
+        let given: Vec<&Param> =
+            axes.iter().map(|(param, _)| *param).chain(fixed.iter().map(|(param, _)| param)).collect();
+        for (place, &param) in given.iter().enumerate() {
+            if given[..place].contains(&param) {
+                return Err(Error::Input(format!("{} is given twice", option(param.key))));
+            }
+            if is_of_a_family(param) && games.iter().any(|game| matches!(game, GameSource::Given { .. })) {
+                let (param, family) = (option(param.key), option("family"));
+                return Err(Error::Input(format!("{param} is for a {family}, not for a given game")));
+            }
         }
-        for (&parameter, list) in &mut values {
+        // Saved sweeps have these three in their columns and in the id of every row.
+        for param in [&SEED, &EPSILON, &rules::XI] {
+            if axes.iter().all(|(known, _)| *known != param) {
+                axes.push((param, vec![fixed.number(param)?]));
+            }
+        }
+        let order = column_order(rules);
+        axes.sort_by_key(|(param, _)| order(param));
+        fixed.validate()?;
+        for (param, list) in &mut axes {
             if list.is_empty() {
-                return Err(Error::Input(format!("{} has no value", parameter.option())));
+                return Err(Error::Input(format!("{} has no value", option(param.key))));
             }
             let mut seen = HashSet::new();
             list.retain(|value| seen.insert(value.clone()));
-            for value in list.iter() {
-                let alone = Point { game, values: [(parameter, value)].into() };
-                alone.recipe().and(alone.settings(&Settings::default()))?.values.validate()?;
-            }
+            list.iter().try_for_each(|value| param.check(&value.clone().into()))?;
         }
-        Ok(Self { games, values })
+        Ok(Self { games, axes, fixed })
     }
 
-    /// The number of values along the games, and then along each parameter.
+    /// The number of values along the games, and then along each axis.
     pub fn lengths(&self) -> impl Iterator<Item = usize> {
-        std::iter::once(self.games.len()).chain(self.values.values().map(Vec::len))
+        std::iter::once(self.games.len()).chain(self.axes.iter().map(|(_, list)| list.len()))
     }
 
     pub fn point(&self, mut index: usize) -> Point<'_> {
-        let mut values = BTreeMap::new();
-        for (&parameter, list) in self.values.iter().rev() {
-            values.insert(parameter, &list[index % list.len()]);
+        let mut place = Vec::new();
+        for (param, list) in self.axes.iter().rev() {
+            place.insert(0, (*param, &list[index % list.len()]));
             index /= list.len();
         }
-        Point { game: &self.games[index], values }
+        let values = place.iter().fold(self.fixed.clone(), |values, &(param, value)| values.with(param, value.clone()));
+        Point { game: &self.games[index], place, values }
+    }
+
+    /// The families among the games.
+    pub fn families(&self) -> impl Iterator<Item = &'static Family> {
+        self.games.iter().filter_map(|game| if let GameSource::Family(family) = game { Some(*family) } else { None })
     }
 }
 
+/// Whether `param` describes a generated game, and nothing else.
+pub(super) fn is_of_a_family(param: &Param) -> bool {
+    Family::params().contains(&param) && !OptionSet::Chain.params().contains(&param)
+}
+
 impl Point<'_> {
-    /// A text that no other point of any sweep has.
+    /// A text that no other point of the sweep has.
     pub fn identity(&self) -> String {
-        let values = self.values.iter().map(|(parameter, value)| format!(" {}={value}", parameter.name()));
+        let values = self.place.iter().map(|(param, value)| format!(" {}={value}", param.key));
         std::iter::once(self.game.identity()).chain(values).collect()
     }
 
     /// The point in a few words, such as `planted, seed 3, epsilon 0.05`.
     pub fn label(&self) -> String {
-        let values =
-            self.values.iter().map(|(parameter, value)| format!(", {} {}", parameter.name(), exact_text(value)));
+        let values = self.place.iter().map(|(param, value)| format!(", {} {}", param.key, exact_text(value)));
         std::iter::once(self.game.name().into()).chain(values).collect()
     }
 
     pub fn subject(&self) -> Result<Subject> {
         match self.game {
             GameSource::Given { subject, .. } => subject.clone().map(|subject| *subject),
-            GameSource::Family(family) => Subject::new(generate(*family, &self.recipe()?)?),
+            GameSource::Family(family) => Subject::new(family.generate(&self.values)?),
         }
     }
 
@@ -130,37 +163,13 @@ impl Point<'_> {
     pub fn profiles(&self) -> f64 {
         let counts = match self.game {
             GameSource::Given { subject, .. } => subject.as_ref().ok().and_then(|subject| subject.summary().actions),
-            GameSource::Family(family) => self.recipe().and_then(|recipe| recipe.action_counts(*family)).ok(),
+            GameSource::Family(family) => family.action_counts(&self.values).ok(),
         };
         counts.map_or(0.0, |counts| counts.iter().map(|&count| count as f64).product())
     }
 
-    /// `shared`, with this point's parameters.
-    pub fn settings(&self, shared: &Settings) -> Result<Settings> {
-        let params = [&BETA, &EPSILON, &XI, &NOISE_BOUND, &ALPHA, &SEED].into_iter();
-        let values = params.filter_map(|param| Some((param, self.value(param.key.parse().ok()?)?.into())));
-        Ok(Settings { values: values.collect(), ..shared.clone() })
-    }
-
-    fn recipe(&self) -> Result<Recipe> {
-        Ok(Recipe {
-            players: self.whole(Parameter::Players)?,
-            actions: self.whole(Parameter::Actions)?.into_iter().collect(),
-            delta: self.value(Parameter::Delta),
-            wells: self.whole(Parameter::Wells)?,
-            radius: self.whole(Parameter::Radius)?,
-            resources: self.whole(Parameter::Resources)?,
-            edges: self.whole(Parameter::Edges)?,
-            seed: self.whole(Parameter::Seed)?.unwrap_or_default(),
-            ..Recipe::default()
-        })
-    }
-
-    pub fn value(&self, parameter: Parameter) -> Option<Exact> {
-        self.values.get(&parameter).copied().cloned()
-    }
-
-    fn whole<T: TryFrom<dashu_int::IBig>>(&self, parameter: Parameter) -> Result<Option<T>> {
-        self.values.get(&parameter).map(|value| whole(parameter, value)).transpose()
+    /// Its value on the axis of `param`, if there is one.
+    pub fn value(&self, param: &Param) -> Option<Exact> {
+        self.place.iter().find(|(axis, _)| *axis == param).map(|&(_, value)| value.clone())
     }
 }

@@ -13,17 +13,20 @@ pub use grid::GameSource;
 pub(crate) use grid::digest;
 pub use result::SweepResult;
 pub use row::{Entry, Heading, Row};
-pub use values::{Parameter, Shard, parse_values};
+pub use values::{Shard, parse_values};
 
 use super::analyze::PARALLEL_STATES;
 use super::{Bench, Field, Settings, StartAt, Study, analyze};
+use super::{Family, Notes, Uses};
 use crate::chain::{Method, Options};
 use crate::claims::Claim;
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision};
+use crate::param::{BETA, Domain, Fallback, Param, SEED, Value, Values, distinct};
+use crate::spelling::option;
 use crate::{interrupt, limits};
-use grid::{Grid, Point};
+use grid::{Grid, Point, column_order, is_of_a_family};
 use row::Outcome;
 
 /// What a [`Sweep`] goes over, and what it computes at each point.
@@ -31,8 +34,10 @@ use row::Outcome;
 pub struct SweepOptions {
     /// The games.
     pub games: Vec<GameSource>,
-    /// The values of each parameter. One that is left out has its default.
-    pub values: BTreeMap<Parameter, Vec<Exact>>,
+    /// The numbers that each option goes over. One that is left out has its default.
+    pub axes: Vec<(&'static Param, Vec<Exact>)>,
+    /// The options that are the same at every point, such as words and switches.
+    pub values: Values,
     /// The rules; by default the paper's four.
     pub rules: Vec<&'static RuleSpec>,
     /// The fields; by default all.
@@ -52,11 +57,12 @@ pub struct SweepOptions {
 /// A sweep whose options have been checked.
 ///
 /// ```
-/// use logitchain::study::{Family, Field, GameSource, Parameter, Sweep, SweepOptions, parse_values};
+/// use logitchain::param::{BETA, SEED};
+/// use logitchain::study::{Field, GameSource, Sweep, SweepOptions, parse_values};
 ///
 /// let sweep = Sweep::new(SweepOptions {
-///     games: vec![GameSource::Family(Family::Planted)],
-///     values: [(Parameter::Seed, parse_values("1..3")?), (Parameter::Beta, parse_values("1,10")?)].into(),
+///     games: vec![GameSource::Family("planted".parse()?)],
+///     axes: vec![(&SEED, parse_values("1..3")?), (&BETA, parse_values("1,10")?)],
 ///     only: vec![Field::Gap],
 ///     ..SweepOptions::default()
 /// })?;
@@ -74,22 +80,26 @@ pub struct Sweep {
     identity: String,
     shard: Shard,
     headings: Vec<Heading>,
+    /// The options that have no effect.
+    notes: Notes,
 }
 
 impl Sweep {
     /// Refuses a parameter outside its range, and a grid past its limit.
     pub fn new(options: SweepOptions) -> Result<Self> {
-        let SweepOptions { games, values, rules: asked, only, claims, start, targets, options, shard } = options;
-        let (grid, mut rules) = (Grid::new(games, values)?, Vec::new());
-        for rule in if asked.is_empty() { rules::MAIN.into() } else { asked } {
-            rules.extend((!rules.contains(&rule)).then_some(rule));
-        }
+        let SweepOptions { games, axes, values, rules: asked, only, claims, start, targets, options, shard } = options;
+        let rules = distinct(if asked.is_empty() { rules::MAIN.into() } else { asked });
+        let given = axes.iter().filter_map(|(param, list)| Some((*param, list.first()?.clone().into())));
+        let given: Values = given.chain(values.iter().map(|(param, value)| (param, value.clone()))).collect();
+        let (fixed, grid) = (fixed_identity(&values), Grid::new(games, axes, values, &rules)?);
         require_room(grid.lengths().map(|length| length as f64).product(), rules.len(), shard)?;
 
-        let mut parameters: Vec<Parameter> = grid.values.keys().copied().chain([Parameter::Beta]).collect();
-        parameters.extend(rules.contains(&rules::NOISY).then_some(Parameter::NoiseBound));
-        parameters.sort_unstable();
-        parameters.dedup();
+        let is_derived =
+            |param: &&Param| matches!((param.domain, param.default), (Domain::Number(_), Fallback::Derived(_)));
+        let derived = rules.iter().flat_map(|rule| rule.params()).copied().filter(is_derived);
+        let mut parameters = distinct(grid.axes.iter().map(|(param, _)| *param).chain([&BETA]).chain(derived));
+        let order = column_order(&rules);
+        parameters.sort_by_key(|param| order(param));
         let fields = if only.is_empty() { Field::ALL } else { &only };
         let is_listed = |claim: &&Claim| match claims[..] {
             [] => fields.contains(&Field::Claims) && rules.iter().any(|&rule| Bench::is_theorem(claim, rule)),
@@ -102,10 +112,21 @@ impl Sweep {
 
         let start = start.filter(|start| !start.eq_ignore_ascii_case("uniform"));
         let identity =
-            format!("{start:?} {targets:?} {} {}", options.precision.bits(), options.method == Method::Dense);
+            format!("{start:?} {targets:?} {} {}{fixed}", options.precision.bits(), options.method == Method::Dense);
+        let uses = Field::uses(&only);
+        let mut uses = Uses { epsilon: uses.epsilon || !claims.is_empty() || given.given(&BETA).is_none(), ..uses };
+        let mut notes = Notes::default();
+        uses.seed = grid.families().any(|family| family.takes(&SEED));
+        for (param, _) in given.iter().filter(|(param, _)| is_of_a_family(param)) {
+            if !grid.families().any(|family| family.takes(param)) {
+                Family::note_idle(param, &mut notes);
+            }
+        }
+        uses.note_idle(&of_rules(&given), &rules, &mut notes);
+        uses.note_idle_states(start.is_some(), !targets.is_empty(), &mut notes);
         let start = start.map_or(StartAt::Uniform, StartAt::State);
         let shared = Settings { start, targets, options, ..Settings::default() };
-        Ok(Self { grid, rules, only, claims, shared, identity, shard, headings })
+        Ok(Self { grid, rules, only, claims, shared, identity, shard, headings, notes })
     }
 
     /// The columns.
@@ -156,7 +177,7 @@ impl Sweep {
 
     /// `game`, the parameters and `rule`, each with its number of values. The first varies slowest.
     pub(crate) fn axes(&self) -> Vec<(Heading, usize)> {
-        let parameters = self.grid.values.keys().copied().map(Heading::Parameter);
+        let parameters = self.grid.axes.iter().map(|(param, _)| Heading::Parameter(param));
         let headings = std::iter::once(Heading::Game).chain(parameters);
         headings.zip(self.grid.lengths()).chain([(Heading::Rule, self.rules.len())]).collect()
     }
@@ -211,7 +232,8 @@ impl Sweep {
     }
 
     fn outcomes(&self, point: &Point<'_>, rules: &[&'static RuleSpec]) -> Result<Vec<Outcome>> {
-        let study = Study::new(point.subject()?, point.settings(&self.shared)?)?;
+        let study = Study::new(point.subject()?, Settings { values: of_rules(&point.values), ..self.shared.clone() })?
+            .into_part();
         let mut all = analyze(&study, rules, &self.only)?;
         if !self.claims.is_empty() {
             let bench = Bench::new(&study)?;
@@ -231,6 +253,20 @@ impl Sweep {
     }
 }
 
+/// Those of `values` that do not describe a generated game.
+fn of_rules(values: &Values) -> Values {
+    values.iter().filter(|(param, _)| !is_of_a_family(param)).map(|(param, value)| (param, value.clone())).collect()
+}
+
+/// The fixed options as a text, whatever their order; empty if there are none.
+fn fixed_identity(values: &Values) -> String {
+    let text = |(param, value): (&Param, &Value)| match value {
+        Value::Tables(tables) => format!(" {}={tables:?}", param.key),
+        _ => format!(" {}={:?}", param.key, value.to_string()),
+    };
+    values.iter().map(text).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
 fn require_room(points: f64, rules: usize, shard: Shard) -> Result<()> {
     let (rows, here) = (points * rules as f64, (points / shard.count as f64).ceil() * rules as f64);
     if rows > limits::SWEEP_ROWS as f64 {
@@ -238,7 +274,10 @@ fn require_room(points: f64, rules: usize, shard: Shard) -> Result<()> {
     }
     if here > limits::SHARD_ROWS as f64 {
         let limit = limits::SHARD_ROWS;
-        return Err(Error::Limit(format!("{here} rows are past the limit of {limit}\nhelp: split them with --shard")));
+        return Err(Error::Limit(format!(
+            "{here} rows are past the limit of {limit}\nhelp: split them with {}",
+            option("shard")
+        )));
     }
     Ok(())
 }

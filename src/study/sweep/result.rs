@@ -13,13 +13,13 @@ pub struct SweepResult {
     pub sweep: Sweep,
     /// Its rows, in order.
     pub rows: Vec<Row>,
-    /// How many rows failed or are incomplete.
+    /// The options that have no effect, and how many rows failed or are incomplete.
     pub notes: Notes,
 }
 
 impl SweepResult {
     pub(super) fn new(sweep: Sweep, rows: Vec<Row>) -> Self {
-        let mut notes = Notes::default();
+        let mut notes = sweep.notes.clone();
         for status in [Heading::FAILED, Heading::INCOMPLETE] {
             let wanted = Entry::Text(status.into());
             let found: Vec<&Row> = rows.iter().filter(|row| *sweep.entry(row, Heading::Status) == wanted).collect();

@@ -3,11 +3,11 @@
 use serde::{Serialize, Serializer};
 
 use super::grid::Point;
-use super::values::Parameter;
 use crate::claims::{Claim, Finding};
-use crate::dynamics::{RuleSpec, rules};
+use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar, serialize_exact};
+use crate::param::{BETA, Param};
 use crate::study::{Field, RuleAnalysis, Summary, Value};
 
 /// What stands in one column of one row.
@@ -68,8 +68,8 @@ pub enum Heading {
     Id,
     /// The game's name, or its family.
     Game,
-    /// A parameter; where β or the bound on the noise was not given, its default.
-    Parameter(Parameter),
+    /// A parameter; where it was not given, the default that the game gives it.
+    Parameter(&'static Param),
     /// The rule.
     Rule,
     /// `ok`, `incomplete` or `failed`.
@@ -110,7 +110,7 @@ impl Heading {
     pub(super) const FAILED: &str = "failed";
     pub(super) const INCOMPLETE: &str = "incomplete";
 
-    pub(super) fn all(parameters: Vec<Parameter>, only: &[Field], claims: &[&'static Claim]) -> Vec<Self> {
+    pub(super) fn all(parameters: Vec<&'static Param>, only: &[Field], claims: &[&'static Claim]) -> Vec<Self> {
         let mut headings = vec![Self::Id, Self::Game];
         headings.extend(parameters.into_iter().map(Self::Parameter));
         headings.extend([Self::Rule, Self::Status, Self::States, Self::MaxPotential, Self::PotentialGap]);
@@ -133,7 +133,7 @@ impl Heading {
         match self {
             Self::Id => "id".into(),
             Self::Game => "game".into(),
-            Self::Parameter(parameter) => parameter.name().into(),
+            Self::Parameter(parameter) => parameter.key.into(),
             Self::Rule => "rule".into(),
             Self::Status => "status".into(),
             Self::States => "states".into(),
@@ -195,11 +195,9 @@ impl Heading {
             _ => None,
         };
         Some(match self {
-            Self::Parameter(Parameter::Beta) => Entry::Exact(analysis.parameters.beta.clone()?),
-            Self::Parameter(Parameter::NoiseBound) => {
-                Entry::Exact(analysis.parameters.values.number(&rules::NOISE_BOUND).ok()?)
-            }
-            Self::Id | Self::Game | Self::Rule | Self::Parameter(_) => return None,
+            Self::Parameter(param) if *param == BETA => Entry::Exact(analysis.parameters.beta.clone()?),
+            Self::Parameter(param) => Entry::Exact(analysis.parameters.values.number(param).ok()?),
+            Self::Id | Self::Game | Self::Rule => return None,
             Self::Status => Entry::text(if *incomplete { Self::INCOMPLETE } else { "ok" }),
             Self::States => Entry::Exact(game.states.into()),
             Self::MaxPotential => Entry::Exact(game.max_potential.clone()?),

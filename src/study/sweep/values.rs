@@ -1,95 +1,14 @@
-//! What a sweep varies, and how lists, ranges and shards are written.
+//! How the lists, ranges and shards of a sweep are written.
 
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::number::{Exact, Precision, Real, Scalar, exact_text, parse_exact};
-use crate::param::by_name;
+use crate::number::{Exact, Precision, Real, Scalar, parse_exact};
 use crate::study::settings::exact_bytes;
 
 /// The significant digits of the inner values of a logarithmic range.
 const RANGE_DIGITS: usize = 6;
-
-/// A number that a sweep can vary. The first varies slowest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Parameter {
-    /// N of a generated game.
-    Players,
-    /// Each player's number of actions in a generated game.
-    Actions,
-    /// Δ of a generated game.
-    Delta,
-    /// The number of wells of a generated game.
-    Wells,
-    /// The radius of a generated funnel.
-    Radius,
-    /// The number of resources of a generated congestion game.
-    Resources,
-    /// The number of edges of a generated max-cut game.
-    Edges,
-    /// The seed of a generated game, and of the noise of `noisy`.
-    Seed,
-    /// The target precision ε.
-    Epsilon,
-    /// The rationality β.
-    Beta,
-    /// ξ of `fixed-share`.
-    Xi,
-    /// ξ of `noisy`.
-    NoiseBound,
-    /// α of `modified`.
-    Alpha,
-}
-
-impl Parameter {
-    const ALL: [Self; 13] = [
-        Self::Players,
-        Self::Actions,
-        Self::Delta,
-        Self::Wells,
-        Self::Radius,
-        Self::Resources,
-        Self::Edges,
-        Self::Seed,
-        Self::Epsilon,
-        Self::Beta,
-        Self::Xi,
-        Self::NoiseBound,
-        Self::Alpha,
-    ];
-
-    /// The name of its column.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Players => "players",
-            Self::Actions => "actions",
-            Self::Delta => "delta",
-            Self::Wells => "wells",
-            Self::Radius => "radius",
-            Self::Resources => "resources",
-            Self::Edges => "edges",
-            Self::Seed => "seed",
-            Self::Epsilon => "epsilon",
-            Self::Beta => "beta",
-            Self::Xi => "xi",
-            Self::NoiseBound => "noise_bound",
-            Self::Alpha => "alpha",
-        }
-    }
-
-    pub(super) fn option(self) -> String {
-        format!("--{}", self.name().replace('_', "-"))
-    }
-}
-
-impl FromStr for Parameter {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        by_name("parameter", &Self::ALL, Self::name, text)
-    }
-}
 
 /// Reads numbers and ranges with commas between them. A range includes both of its ends: `A..B` goes in
 /// steps of 1, `A..B:S` in steps of S, and `A..B:logN` is N values that are evenly spaced in the logarithm.
@@ -166,13 +85,6 @@ fn require_room(count: &Exact) -> Result<()> {
     }
     let count = limits::size_past(count.to_f64().value(), limit as f64);
     Err(Error::Limit(format!("the list reaches {count} values; the limit is {limit}")))
-}
-
-/// `value` as a count or a seed.
-pub(super) fn whole<T: TryFrom<dashu_int::IBig>>(parameter: Parameter, value: &Exact) -> Result<T> {
-    value.is_int().then(|| T::try_from(value.trunc()).ok()).flatten().ok_or_else(|| {
-        Error::Input(format!("{}: {} is not a whole number from 0 to 2^64", parameter.option(), exact_text(value)))
-    })
 }
 
 /// Every N-th point of a sweep, from the I-th on. It is written `I/N`, and shard 0 is shard N, so that

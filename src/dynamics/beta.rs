@@ -1,0 +1,59 @@
+//! The rationality, and the weights that it gives to payoffs.
+
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::limits;
+use crate::number::{Exact, IntoExact, Precision, Scalar};
+use crate::param::Range;
+
+/// The fewest exponentials that pay for waking another thread: in doubles, and with more bits.
+const PARALLEL_WEIGHTS: [usize; 2] = [2048, 16];
+
+/// The rationality β ≥ 0, which multiplies the payoffs as given.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Beta(Exact);
+
+impl Beta {
+    /// Refuses a negative value.
+    pub fn new(value: impl IntoExact) -> Result<Self> {
+        let value = value.into_exact().map_err(|error| error.at("β"))?;
+        Range::NonNegative.require("β", &value)?;
+        Ok(Self(value))
+    }
+
+    /// The value.
+    pub fn value(&self) -> &Exact {
+        &self.0
+    }
+
+    /// β times a `range` of payoffs, if that is within its limit.
+    pub(crate) fn times_range(&self, range: &Exact) -> Result<f64> {
+        let (product, limit) = (Precision::Double.real(&(&self.0 * range)), limits::BETA_TIMES_RANGE);
+        if product.to_f64() > limit {
+            return Err(Error::Limit(format!(
+                "β times the range of the payoffs is {product:.9}; the limit is {limit:e}"
+            )));
+        }
+        Ok(product.to_f64())
+    }
+
+    /// e^{β(U − max U)} for each of `utilities`.
+    pub(crate) fn weights<S: Scalar>(&self, utilities: &[Exact], bits: usize) -> Vec<S> {
+        let top = utilities.iter().max().cloned().unwrap_or_default();
+        let weight = |utility: &Exact| S::exp_of_product(&self.0, &(utility - &top), bits);
+        let fewest = PARALLEL_WEIGHTS[usize::from(bits > Precision::Double.bits())];
+        utilities.par_iter().with_min_len(fewest).map(weight).collect()
+    }
+
+    /// The weights of each of the [`distinct_tables`].
+    pub(super) fn weight_tables<S: Scalar>(&self, game: &Game, bits: usize) -> Vec<Vec<S>> {
+        distinct_tables(game).map(|utilities| self.weights(utilities, bits)).collect()
+    }
+}
+
+/// Each player's utilities, or just one table if they all share it.
+pub(super) fn distinct_tables(game: &Game) -> impl Iterator<Item = &[Exact]> {
+    (0..if game.has_common_utility() { 1 } else { game.shape().players() }).map(|player| &game.utilities(player)[..])
+}

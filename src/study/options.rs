@@ -1,0 +1,50 @@
+//! The declared options of each kind of command, from which the front ends make their flags and keywords.
+
+use super::generate::{ACTIONS, Family};
+use super::idle::owners;
+use crate::dynamics::rules;
+use crate::param::{BETA, Domain, EPSILON, Fallback, Param, SEED, distinct};
+
+/// The options that one kind of command takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OptionSet {
+    /// Those of a command on a chain: β, ε, the seed, and what the built-in rules take.
+    Chain,
+    /// Those of the families of games.
+    Family,
+    /// Both, but for tables, which fit only one shape of game.
+    Sweep,
+}
+
+impl OptionSet {
+    /// Each option once. In a sweep, the first varies slowest.
+    pub fn params(self) -> Vec<&'static Param> {
+        match self {
+            Self::Chain => distinct([&BETA, &EPSILON, &SEED].into_iter().chain(rules::params(&[]))),
+            Self::Family => Family::params(),
+            Self::Sweep => {
+                let all = Family::params().into_iter().chain([&EPSILON, &BETA]).chain(rules::params(&[]));
+                distinct(all.filter(|param| !matches!(param.domain, Domain::Tables)))
+            }
+        }
+    }
+
+    /// Whether `param` is given here as a list of values to go over.
+    pub fn is_axis(self, param: &Param) -> bool {
+        self == Self::Sweep && (matches!(param.domain, Domain::Number(_)) || *param == ACTIONS)
+    }
+
+    /// The line of help on `param`: who takes it, what it means, and its default.
+    pub fn help(param: &Param) -> String {
+        let owners = if *param == SEED { Vec::new() } else { [owners(param), Family::owners(param)].concat() };
+        let mut help =
+            if owners.is_empty() { param.doc.into() } else { format!("{}, in {}", param.doc, owners.join(", ")) };
+        if let Domain::Word(words) = param.domain {
+            help += &format!(": {}", words.join(", "));
+        }
+        if let Fallback::Value(default) | Fallback::Derived(default) = param.default {
+            help += &format!(" [default: {default}]");
+        }
+        help
+    }
+}
