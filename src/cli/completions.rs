@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use logitchain::Result;
 use logitchain::format::write_file;
 
-use super::{Cli, Exit};
+use super::Exit;
 
 /// A script that completes commands and options in your shell
 #[derive(clap::Args)]
@@ -21,10 +20,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self, mut program: clap::Command) -> Result<Exit> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+        clap_complete::generate(self.shell, &mut program, env!("CARGO_BIN_NAME"), &mut script);
         write_file(Path::new("-"), |out| Ok(out.write_all(&script)?))?;
         Ok(Exit::Done)
     }

@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 use logitchain::Result;
 use logitchain::format::{make_folder, write_file};
 
-use super::{Cli, Exit};
+use super::Exit;
 
 /// The manual pages, in roff
 #[derive(clap::Args)]
@@ -19,8 +18,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Exit> {
-        let mut program = Cli::command().disable_help_subcommand(true);
+    pub fn run(self, program: clap::Command) -> Result<Exit> {
+        let mut program = program.disable_help_subcommand(true);
         program.build();
         let write = |page: &Man, path: &Path| write_file(path, |out| Ok(page.render(out)?));
         let Some(folder) = self.output else { return write(&Man::new(program), Path::new("-")).map(|()| Exit::Done) };

@@ -60,8 +60,9 @@ Exit codes: 0 done; 1 a violated claim, or a difference from --expect; 2 bad inp
 3 past a stated limit, or not computable to the promised accuracy.";
 
 /// Each subcommand is a file with an `Args` that has a `run`; the doc comment of `Args` is its help.
+/// What stands in brackets is passed to `run`.
 macro_rules! commands {
-    ($($name:ident => $module:ident,)*) => {
+    ($($name:ident => $module:ident $(($argument:expr))?,)*) => {
         #[derive(Subcommand)]
         enum Command {
             $($name(Box<$module::Args>),)*
@@ -70,7 +71,7 @@ macro_rules! commands {
         impl Command {
             fn run(self) -> Result<Exit> {
                 match self {
-                    $(Self::$name(args) => args.run(),)*
+                    $(Self::$name(args) => args.run($($argument)?),)*
                 }
             }
         }
@@ -94,8 +95,8 @@ commands! {
     Simulate => simulate,
     Sweep => sweep,
     Reproduce => reproduce,
-    Completions => completions,
-    Man => man,
+    Completions => completions(Cli::command()),
+    Man => man(Cli::command()),
 }
 
 /// How a command ended. A finding outranks an incomplete result.

@@ -1,7 +1,7 @@
 //! A game and a learning rule make a chain.
 
 mod arborescence;
-pub mod best_response;
+pub(crate) mod best_response;
 mod beta;
 mod choice;
 mod count_chain;
@@ -22,5 +22,5 @@ pub use guarantees::Guarantees;
 pub use protocol::Protocol;
 pub use resistance::Resistance;
 pub use rule::{Anonymous, Rule};
-pub use sampler::{Sample, Sampler};
+pub(crate) use sampler::{Sample, Sampler};
 pub use spec::RuleSpec;

@@ -82,8 +82,8 @@ impl<R: Rule> choice::Choice for R {
     }
 }
 
-/// A rule that treats all players alike, and sees the game as it is. In a symmetric game, the count vector of its profile is then
-/// a Markov chain of its own.
+/// A rule that treats all players alike, and sees the game as it is. In a symmetric game, the count vector of its
+/// profile is then a Markov chain of its own.
 ///
 /// ```
 /// use logitchain::dynamics::Anonymous;

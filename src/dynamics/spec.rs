@@ -58,7 +58,7 @@ impl RuleSpec {
     }
 
     /// Its options, besides β.
-    pub fn params(&self) -> &'static [&'static Param] {
+    pub(crate) fn params(&self) -> &'static [&'static Param] {
         self.params
     }
 

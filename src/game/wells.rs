@@ -188,3 +188,6 @@ impl<'a> Flood<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -18,8 +18,9 @@ use crate::number::{Real, Scalar};
 use crate::plot::Figure;
 use crate::plot::figures;
 use crate::report::{Compared, Report};
-use crate::study::Transitions;
-use crate::study::{self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, SimulateOptions, Tolerance};
+use crate::study::{
+    self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, SimulateOptions, Tolerance, Transitions,
+};
 
 type Rule = Option<Named<&'static RuleSpec>>;
 type Rules = Vec<Named<&'static RuleSpec>>;

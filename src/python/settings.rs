@@ -12,8 +12,7 @@ use crate::error::{Error, Result};
 use crate::format::{read_noise, read_start};
 use crate::game::Table;
 use crate::number::Precision;
-use crate::param::by_name;
-use crate::param::{Param, Value};
+use crate::param::{Param, Value, by_name};
 use crate::study::{self, OptionSet, StartAt, States, Study, Subject};
 
 #[pyclass(frozen, module = "logitchain._core")]

@@ -100,7 +100,10 @@ pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
         let mut points = trace(&model, &times, options.laws, &mut notes)?;
-        simulate_curve(&model, &mut points, options, &mut notes)?;
+        if let Some(runs) = options.simulate {
+            let estimates = simulate_curve(&model, &times, runs, options.simulate_until.as_ref(), &mut notes)?;
+            points.iter_mut().zip(estimates).for_each(|(point, estimate)| point.simulated = estimate);
+        }
         curve.extend(points);
     }
     let parameters = rules.first().filter(|_| rules.len() == 1).cloned();
@@ -183,5 +186,5 @@ fn require_time(t: &Exact, continuous: bool) -> Result<()> {
         return Ok(());
     }
     let cause = if *t < Exact::ZERO { "is negative" } else { "is not a whole number of steps" };
-    Err(Error::Input(format!("--times: {} {cause}", exact_text(t))))
+    Err(Error::Input(format!("{} {cause}", exact_text(t))).at_option("times"))
 }

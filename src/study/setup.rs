@@ -145,7 +145,7 @@ impl Study {
     }
 
     /// What every result states about its input.
-    pub fn context(&self) -> Context {
+    pub(crate) fn context(&self) -> Context {
         let Settings { start, options, .. } = &self.settings;
         Context {
             game: self.subject.summary(),
@@ -201,7 +201,7 @@ impl Study {
     }
 
     /// The game on count vectors, if it was given so or turns out to be symmetric.
-    pub fn symmetric(&self) -> Option<&SymmetricGame> {
+    pub(crate) fn symmetric(&self) -> Option<&SymmetricGame> {
         match &self.subject {
             Subject::Game(game) => self.detected.get_or_init(|| SymmetricGame::detect(game)).as_ref(),
             Subject::Symmetric(game) => Some(game),

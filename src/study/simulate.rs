@@ -3,10 +3,9 @@
 use serde::{Serialize, Serializer};
 
 use super::settings::exact_bytes;
-use super::{Context, CurveOptions, CurvePoint, Instance, Model, Notes, Parameters, States, Study, Uses};
+use super::{Context, Instance, Model, Notes, Parameters, States, Study, Uses};
 use crate::chain::Objective;
-use crate::dynamics::RuleSpec;
-use crate::dynamics::{Sample, Sampler};
+use crate::dynamics::{RuleSpec, Sample, Sampler};
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::limits;
@@ -132,31 +131,30 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
     })
 }
 
-/// Puts Φ over seeded runs of `model` beside its exact `points`, if `options` ask for it.
+/// Φ over seeded `runs` of `model` at each of the `times`, but for those after `until`.
 pub(super) fn simulate_curve(
     model: &Model,
-    points: &mut [CurvePoint],
-    options: &CurveOptions,
+    times: &[Exact],
+    runs: usize,
+    until: Option<&Exact>,
     notes: &mut Notes,
-) -> Result<()> {
-    let Some(runs) = options.simulate else { return Ok(()) };
-    let (instance, sampler) = sampler(model)?;
-    let Some(objective) = notes.keep("simulated", instance.objective())? else { return Ok(()) };
-    let last = options.simulate_until.as_ref().map_or(CURVE_STEPS / (runs as f64 * sampler.pace()), double);
-    let (mut reached, later): (Vec<_>, Vec<_>) = points.iter_mut().partition(|point| double(&point.t) <= last);
-    if !later.is_empty() {
-        notes.add(format!(
-            "simulated: the runs stop by t = {:.3}; {} moves that",
-            Real::from(last),
-            option("simulate_until")
-        ));
+) -> Result<Vec<Option<Estimate>>> {
+    let ((instance, sampler), mut found) = (sampler(model)?, vec![None; times.len()]);
+    let Some(objective) = notes.keep("simulated", instance.objective())? else { return Ok(found) };
+    let last = until.map_or(CURVE_STEPS / (runs as f64 * sampler.pace()), double);
+    let mut reached: Vec<usize> = (0..times.len()).filter(|&index| double(&times[index]) <= last).collect();
+    if reached.len() < times.len() {
+        let (last, until) = (Real::from(last), option("simulate_until"));
+        notes.add(format!("simulated: the runs stop by t = {last:.3}; {until} moves that"));
     }
-    reached.sort_by(|a, b| a.t.cmp(&b.t));
-    let times: Vec<f64> = reached.iter().map(|point| double(&point.t)).collect();
-    let sample = sampler.run(&instance.start, &times, runs, model.study().settings().seed())?;
-    let found = estimates(&sample, objective, reached.iter().map(|point| point.t.clone()));
-    reached.into_iter().zip(found).for_each(|(point, estimate)| point.simulated = Some(estimate));
-    Ok(())
+    reached.sort_by_key(|&index| &times[index]);
+    let ascending = || reached.iter().map(|&index| &times[index]);
+    let doubles: Vec<f64> = ascending().map(double).collect();
+    let sample = sampler.run(&instance.start, &doubles, runs, model.study().settings().seed())?;
+    for (&index, estimate) in reached.iter().zip(estimates(&sample, objective, ascending().cloned())) {
+        found[index] = Some(estimate);
+    }
+    Ok(found)
 }
 
 /// A rule on profiles is played out. A chain on count vectors or a matrix is drawn from its rows.

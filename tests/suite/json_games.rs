@@ -125,8 +125,9 @@ fn deep_wells_are_strict_equilibria() {
     let is_deep = |profile: &usize| potential(&wells)[*profile] >= parse_exact("0.45").unwrap();
     let deep: Vec<usize> = (0..48).filter(is_deep).collect();
     assert_eq!(deep.len(), 12);
-    for profile in deep {
-        assert!((0..3).all(|player| shape.line(profile, player).profiles().filter(is_deep).count() == 1));
+    let moves_apart = |a, b| shape.actions(a).into_iter().zip(shape.actions(b)).filter(|(x, y)| x != y).count();
+    for &profile in &deep {
+        assert!(deep.iter().all(|&other| moves_apart(profile, other) != 1));
     }
     assert_eq!(run("generate max-cut --players 20000 --edges 1").json()["max_cut"]["vertices"], 20000);
     run("generate max-cut --players 10000001").fails(3, &["the limit is 10000000"]);

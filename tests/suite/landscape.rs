@@ -11,61 +11,12 @@ use serde_json::{Value, json};
 
 use crate::support::{real, run, run_on};
 
-const SHAPES: [&[usize]; 5] = [&[2, 2], &[4, 4], &[3, 5], &[2, 3, 3], &[2; 4]];
-
 fn landscape(game: &str, options: &str) -> Value {
     run_on(&format!("landscape - --json {options}"), game).json()
 }
 
 fn number(value: &Value) -> f64 {
     real(value).to_f64()
-}
-
-/// Small whole payoffs, which tie often.
-fn table(shape: &Shape, random: &mut ChaCha8Rng) -> Vec<Exact> {
-    (0..shape.profiles()).map(|_| random.random_range(0..8).into()).collect()
-}
-
-fn chains(game: &Game, beta: i32) -> [(Resistance, Chain); 3] {
-    [
-        (Resistance::AgainstBest, LogLinear::new(beta).unwrap().chain(game).unwrap()),
-        (Resistance::AgainstCurrent, Binary::new(beta).unwrap().chain(game).unwrap()),
-        (Resistance::AgainstCurrent, Metropolis::new(beta).unwrap().chain(game).unwrap()),
-    ]
-}
-
-#[test]
-fn the_gap_falls_at_the_rate_of_the_largest_barrier() {
-    let (mut random, mut barriers) = (ChaCha8Rng::seed_from_u64(2), 0.0);
-    for counts in SHAPES.repeat(8) {
-        let shape = Shape::new(counts.to_vec()).unwrap();
-        let game = Game::from_potential(shape.clone(), table(&shape, &mut random)).unwrap();
-        let zeta = Wells::new(&shape, game.potential().unwrap()).largest_barrier().to_f64().value();
-        barriers += zeta;
-        for ((_, warm), (_, cold)) in chains(&game, 60).into_iter().zip(chains(&game, 160)) {
-            let rate = (warm.gap().unwrap() / cold.gap().unwrap()).ln().to_f64() / 100.0;
-            assert!((rate - zeta).abs() < 1e-10, "{rate} against {zeta} in {game:?}");
-        }
-    }
-    assert!(barriers > 20.0);
-}
-
-#[test]
-fn every_mass_falls_at_the_rate_of_its_least_resistance_tree() {
-    let mut random = ChaCha8Rng::seed_from_u64(3);
-    for (index, counts) in SHAPES.repeat(16).into_iter().enumerate() {
-        let shape = Shape::new(counts.to_vec()).unwrap();
-        let payoffs: Vec<_> = counts.iter().map(|_| table(&shape, &mut random)).collect();
-        let game = match index % 4 {
-            0 => Game::from_potential(shape, payoffs[0].clone()).unwrap(),
-            _ => Game::from_payoffs(shape, Sense::Utilities, payoffs).unwrap(),
-        };
-        for (resistance, chain) in chains(&game, 1000) {
-            let rates = chain.stationary().unwrap().iter().map(|mass| -mass.ln().to_f64() / 1000.0).collect::<Vec<_>>();
-            let rounded: Vec<Exact> = rates.iter().map(|rate| (rate.round() as i32).into()).collect();
-            assert_eq!(resistance.stochastic_potential(&game).unwrap(), rounded, "{resistance:?} in {game:?}");
-        }
-    }
 }
 
 #[test]

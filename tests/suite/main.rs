@@ -23,4 +23,3 @@ mod solvers;
 mod support;
 mod sweep;
 mod symmetric;
-mod wells;

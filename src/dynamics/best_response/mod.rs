@@ -6,7 +6,9 @@
 mod endings;
 mod graph;
 mod path;
+#[cfg(test)]
+mod tests;
 
-pub use endings::Ending;
-pub use graph::Graph;
-pub use path::{Move, Outcome, Path};
+pub(crate) use endings::Ending;
+pub(crate) use graph::Graph;
+pub(crate) use path::{Outcome, Path};

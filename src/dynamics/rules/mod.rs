@@ -30,7 +30,7 @@ pub static ALL: &[&RuleSpec] = &[LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIE
 pub static MAIN: [&RuleSpec; 4] = [LOG_LINEAR, BINARY, FIXED_SHARE, NOISY];
 
 /// The options of the built-in rules and then of `others`, each once.
-pub fn params(others: &[&'static RuleSpec]) -> Vec<&'static Param> {
+pub(crate) fn params(others: &[&'static RuleSpec]) -> Vec<&'static Param> {
     distinct(ALL.iter().chain(others).flat_map(|rule| rule.params).copied())
 }
 

@@ -8,6 +8,7 @@ use crate::number::{Real, Scalar};
 use crate::param::SEED;
 use crate::plot::{Axis, Figure, Mark, Panel, Series};
 use crate::report::Cell;
+use crate::spelling::{option, option_with};
 use crate::study::{Entry, Field, Heading, Row, Sweep, SweepResult};
 
 /// The most curves that stay apart. Past it, the parameter with the most values is pooled, as seeds always are.
@@ -33,12 +34,13 @@ impl SweepPlot {
     /// By default `x` is the parameter with the most values, but the seed only if nothing else varies, and `y`
     /// is the convergence time, or else every measurement but a slack.
     pub fn new(sweep: &Sweep, x: Option<&str>, y: &[String]) -> Result<Self> {
-        let find = |option: &str, name: &str, fits: fn(Heading) -> bool| {
+        let find = |key: &str, name: &str, fits: fn(Heading) -> bool| {
             let known: Vec<Heading> = sweep.headings().iter().copied().filter(|&heading| fits(heading)).collect();
             let plain = name.trim().to_lowercase().replace('-', "_");
             known.iter().copied().find(|heading| heading.name() == plain).ok_or_else(|| {
                 let names = known.iter().map(|heading| heading.name()).collect::<Vec<_>>().join(", ");
-                Error::Input(format!("{option}: this sweep has no column `{name}` to draw\nhelp: use one of {names}"))
+                Error::Input(format!("this sweep has no column `{name}` to draw\nhelp: use one of {names}"))
+                    .at_option(key)
             })
         };
         let rank = |&(heading, values): &(Heading, usize)| {
@@ -46,8 +48,8 @@ impl SweepPlot {
         };
         let longest = sweep.axes().into_iter().max_by_key(rank).filter(|&(_, values)| values > 1);
         let is_place = |heading: Heading| matches!(heading, Heading::Game | Heading::Rule) || !heading.is_text();
-        let x = x.map_or(Ok(longest.map_or(Heading::Rule, |axis| axis.0)), |name| find("--x", name, is_place))?;
-        let mut y: Vec<Heading> = y.iter().map(|name| find("--y", name, |y| !y.is_text())).collect::<Result<_>>()?;
+        let x = x.map_or(Ok(longest.map_or(Heading::Rule, |axis| axis.0)), |name| find("x", name, is_place))?;
+        let mut y: Vec<Heading> = y.iter().map(|name| find("y", name, |y| !y.is_text())).collect::<Result<_>>()?;
         let time = Heading::Field(Field::ConvergenceTime);
         match y[..] {
             [] if sweep.headings().contains(&time) => y.push(time),
@@ -55,7 +57,7 @@ impl SweepPlot {
             _ => {}
         }
         if !(1..=CURVES).contains(&y.len()) {
-            return Err(Error::Input(format!("a plot needs --y with 1 to {CURVES} columns")));
+            return Err(Error::Input(format!("a plot needs {} with 1 to {CURVES} columns", option("y"))));
         }
         Ok(Self { x, y })
     }
@@ -158,7 +160,10 @@ fn marks(mut points: Vec<(f64, [f64; 3])>, is_joined: bool, is_bound: bool) -> V
 
 fn names_axis(result: &SweepResult, heading: Heading, count: usize, place: impl Fn(&Row) -> usize) -> Result<Axis> {
     if count > NAMES {
-        return Err(Error::Input(format!("{count} names do not fit along an axis\nhelp: pass --x potential_gap")));
+        return Err(Error::Input(format!(
+            "{count} names do not fit along an axis\nhelp: pass {}",
+            option_with("x", "potential_gap")
+        )));
     }
     let mut names = vec![String::new(); count];
     result.rows.iter().for_each(|row| names[place(row)] = Cell::from(result.sweep.entry(row, heading)).to_string());

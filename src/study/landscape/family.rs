@@ -2,8 +2,7 @@
 
 use dashu_int::UBig;
 
-use crate::dynamics::Protocol;
-use crate::dynamics::RuleSpec;
+use crate::dynamics::{Protocol, RuleSpec};
 use crate::error::Result;
 use crate::limits;
 use crate::number::{Exact, Precision, Real};

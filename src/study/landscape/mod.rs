@@ -3,58 +3,26 @@
 mod efficiency;
 mod family;
 mod fastest;
+mod options;
 mod passages;
 mod search;
 mod tuning;
 
 use serde::Serialize;
 
+pub use options::LandscapeOptions;
 pub use passages::Passages;
 pub use tuning::Tuning;
 
 use super::{Context, Instance, Model, Notes, Parameters, States, Study, Uses};
-use crate::dynamics::Resistance;
-use crate::dynamics::{RuleSpec, rules};
+use crate::dynamics::{Resistance, rules};
 use crate::error::{Error, Result};
 use crate::game::{Merge, Wells};
 use crate::number::{Exact, serialize_exact, serialize_optional};
-use crate::spelling::{option, switch};
+use crate::spelling::option;
 
-/// The work past which a part is left out unless it is asked for: some seconds on two cores.
-const DEFAULT_WORK: f64 = 2e11;
-/// What building and reading a chain costs for each of its states, in multiply-adds.
-const WORK_PER_STATE: f64 = 1e5;
 /// A compact symmetric game with more profiles than this is studied on its count vectors.
 const COMPACT_PROFILES: f64 = 4096.0;
-
-/// What [`landscape`] computes.
-#[derive(Clone, Debug)]
-pub struct LandscapeOptions {
-    /// The rule; by default log-linear learning.
-    pub rule: Option<&'static RuleSpec>,
-    /// How many of the best wells the passages are given for.
-    pub passages: usize,
-    /// Whether to compute every part, however long it takes.
-    pub full: bool,
-}
-
-impl Default for LandscapeOptions {
-    fn default() -> Self {
-        Self { rule: None, passages: 10, full: false }
-    }
-}
-
-impl LandscapeOptions {
-    /// Refuses a part that takes too long: one that builds this many `chains`, and solves each so many times.
-    fn afford(&self, instance: &Instance, chains: usize, solves: usize) -> Result<()> {
-        let facts = instance.chain.facts();
-        let solve = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3);
-        if self.full || chains as f64 * (solves as f64 * solve + WORK_PER_STATE * facts.states as f64) <= DEFAULT_WORK {
-            return Ok(());
-        }
-        Err(Error::Limit(format!("left out, as it is slow on a game of this size\nhelp: pass {}", switch("full"))))
-    }
-}
 
 /// The result of [`landscape`].
 #[derive(Clone, Debug, Serialize)]

@@ -9,6 +9,7 @@ use crate::equilibrium::{Correlation, Incentives, JointLaw};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::number::{Exact, Precision, Real};
+use crate::spelling::option;
 use crate::study::{Notes, States, Subject, Summary};
 use crate::{interrupt, limits};
 
@@ -115,7 +116,8 @@ impl NoRegret {
         if work > limits::LEARNING {
             let (work, limit) = (limits::size_past(work, limits::LEARNING), limits::LEARNING);
             return Err(Error::Limit(format!(
-                "{rounds} rounds need about {work} operations; the limit is {limit:.0e}\nhelp: lower --rounds"
+                "{rounds} rounds need about {work} operations; the limit is {limit:.0e}\nhelp: lower {}",
+                option("rounds")
             )));
         }
         let (mut curve, mut played) = (Vec::new(), 0);

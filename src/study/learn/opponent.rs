@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::dynamics::regret::{Adversary, Learner, Rounds};
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::spelling::option;
 use crate::study::Notes;
 
 /// Where the costs come from.
@@ -138,7 +139,11 @@ impl<'a> Duel<'a> {
 /// The costs that stand for 0 and 1.
 fn range_of(table: &Array2<f64>, rounds: u64, notes: &mut Notes) -> Result<[f64; 2]> {
     if rounds > table.nrows() as u64 {
-        return Err(Error::Input(format!("--rounds is {rounds}, but the costs have {} rows", table.nrows())));
+        return Err(Error::Input(format!(
+            "{} is {rounds}, but the costs have {} rows",
+            option("rounds"),
+            table.nrows()
+        )));
     }
     if let Some(((round, action), cost)) = table.indexed_iter().find(|(_, cost)| !cost.is_finite()) {
         return Err(Error::Input(format!("the cost of action {} in round {} is {cost}", action + 1, round + 1)));

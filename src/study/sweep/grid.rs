@@ -139,6 +139,11 @@ pub(super) fn is_of_a_family(param: &Param) -> bool {
     Family::params().contains(&param) && !OptionSet::Chain.params().contains(&param)
 }
 
+/// Those of `values` that do not describe a generated game.
+pub(super) fn of_rules(values: &Values) -> Values {
+    values.iter().filter(|(param, _)| !is_of_a_family(param)).map(|(param, value)| (param, value.clone())).collect()
+}
+
 impl Point<'_> {
     /// A text that no other point of the sweep has.
     pub fn identity(&self) -> String {

@@ -1,9 +1,11 @@
 //! Wells and barriers against their definitions, worked out by brute force.
 
-use logitchain::Exact;
-use logitchain::game::{Game, Shape, Wells};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
+
+use super::Wells;
+use crate::game::{Game, Shape};
+use crate::number::Exact;
 
 fn wells_of(shape: &Shape, values: &[i64]) -> Wells {
     let game = Game::from_potential(shape.clone(), values.iter().map(|&value| value.into()).collect()).unwrap();

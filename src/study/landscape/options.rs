@@ -1,0 +1,40 @@
+//! Which parts of a landscape are wanted.
+
+use crate::dynamics::RuleSpec;
+use crate::error::{Error, Result};
+use crate::spelling::switch;
+use crate::study::Instance;
+
+/// The work past which a part is left out unless it is asked for: some seconds on two cores.
+const DEFAULT_WORK: f64 = 2e11;
+/// What building and reading a chain costs for each of its states, in multiply-adds.
+const WORK_PER_STATE: f64 = 1e5;
+
+/// What [`landscape`](super::landscape) computes.
+#[derive(Clone, Debug)]
+pub struct LandscapeOptions {
+    /// The rule; by default log-linear learning.
+    pub rule: Option<&'static RuleSpec>,
+    /// How many of the best wells the passages are given for.
+    pub passages: usize,
+    /// Whether to compute every part, however long it takes.
+    pub full: bool,
+}
+
+impl Default for LandscapeOptions {
+    fn default() -> Self {
+        Self { rule: None, passages: 10, full: false }
+    }
+}
+
+impl LandscapeOptions {
+    /// Refuses a part that takes too long: one that builds this many `chains`, and solves each so many times.
+    pub(super) fn afford(&self, instance: &Instance, chains: usize, solves: usize) -> Result<()> {
+        let facts = instance.chain.facts();
+        let solve = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3);
+        if self.full || chains as f64 * (solves as f64 * solve + WORK_PER_STATE * facts.states as f64) <= DEFAULT_WORK {
+            return Ok(());
+        }
+        Err(Error::Limit(format!("left out, as it is slow on a game of this size\nhelp: pass {}", switch("full"))))
+    }
+}

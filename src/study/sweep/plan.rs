@@ -1,0 +1,191 @@
+//! What a sweep goes over, and the columns and ids of its rows.
+
+use super::grid::{GameSource, Grid, column_order, digest, is_of_a_family, of_rules};
+use super::row::{Entry, Heading, Row};
+use super::values::Shard;
+use crate::chain::{Method, Options};
+use crate::claims::Claim;
+use crate::dynamics::{RuleSpec, rules};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::number::{Exact, Precision};
+use crate::param::{BETA, Domain, Fallback, Param, SEED, Value, Values, distinct};
+use crate::spelling::option;
+use crate::study::{Bench, Family, Field, Notes, Settings, StartAt, Uses};
+
+/// What a [`Sweep`] goes over, and what it computes at each point.
+#[derive(Clone, Default)]
+pub struct SweepOptions {
+    /// The games.
+    pub games: Vec<GameSource>,
+    /// The numbers that each option goes over. One that is left out has its default.
+    pub axes: Vec<(&'static Param, Vec<Exact>)>,
+    /// The options that are the same at every point, such as words and switches.
+    pub values: Values,
+    /// The rules; by default the paper's four.
+    pub rules: Vec<&'static RuleSpec>,
+    /// The fields; by default all.
+    pub only: Vec<Field>,
+    /// The claims, in place of the main theorems.
+    pub claims: Vec<&'static Claim>,
+    /// The profile that the chains start from; by default the uniform law.
+    pub start: Option<String>,
+    /// The states that a hitting time is measured to; by default the maximisers of Φ.
+    pub targets: Vec<String>,
+    /// The digits and the method.
+    pub options: Options,
+    /// The points that are computed here; by default all.
+    pub shard: Shard,
+}
+
+/// A sweep whose options have been checked.
+///
+/// ```
+/// use logitchain::param::{BETA, SEED};
+/// use logitchain::study::{Field, GameSource, Sweep, SweepOptions, parse_values};
+///
+/// let sweep = Sweep::new(SweepOptions {
+///     games: vec![GameSource::Family("planted".parse()?)],
+///     axes: vec![(&SEED, parse_values("1..3")?), (&BETA, parse_values("1,10")?)],
+///     only: vec![Field::Gap],
+///     ..SweepOptions::default()
+/// })?;
+/// assert_eq!(sweep.run(Vec::new(), |_| Ok(()))?.rows.len(), 3 * 2 * 4);
+/// # Ok::<(), logitchain::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Sweep {
+    pub(super) grid: Grid,
+    pub(super) rules: Vec<&'static RuleSpec>,
+    pub(super) only: Vec<Field>,
+    pub(super) claims: Vec<&'static Claim>,
+    pub(super) shared: Settings,
+    /// All that determines a row besides its point and its rule.
+    identity: String,
+    shard: Shard,
+    pub(super) headings: Vec<Heading>,
+    /// The options that have no effect.
+    pub(super) notes: Notes,
+}
+
+impl Sweep {
+    /// Refuses a parameter outside its range, and a grid past its limit.
+    pub fn new(options: SweepOptions) -> Result<Self> {
+        let SweepOptions { games, axes, values, rules: asked, only, claims, start, targets, options, shard } = options;
+        let rules = distinct(if asked.is_empty() { rules::MAIN.into() } else { asked });
+        let given = axes.iter().filter_map(|(param, list)| Some((*param, list.first()?.clone().into())));
+        let given: Values = given.chain(values.iter().map(|(param, value)| (param, value.clone()))).collect();
+        let (fixed, grid) = (fixed_identity(&values), Grid::new(games, axes, values, &rules)?);
+        require_room(grid.lengths().map(|length| length as f64).product(), rules.len(), shard)?;
+
+        let is_derived =
+            |param: &&Param| matches!((param.domain, param.default), (Domain::Number(_), Fallback::Derived(_)));
+        let derived = rules.iter().flat_map(|rule| rule.params()).copied().filter(is_derived);
+        let mut parameters = distinct(grid.axes.iter().map(|(param, _)| *param).chain([&BETA]).chain(derived));
+        let order = column_order(&rules);
+        parameters.sort_by_key(|param| order(param));
+        let fields = if only.is_empty() { Field::ALL } else { &only };
+        let is_listed = |claim: &&Claim| match claims[..] {
+            [] => fields.contains(&Field::Claims) && rules.iter().any(|&rule| Bench::is_theorem(claim, rule)),
+            _ => claims.iter().any(|named| named.id == claim.id),
+        };
+        let headings = Heading::all(parameters, fields, &Claim::all().filter(is_listed).collect::<Vec<_>>());
+        // Claims that are named take the place of the theorems. β, which costs nothing, keeps the list from being empty.
+        let others = fields.iter().copied().filter(|&field| field != Field::Claims).chain([Field::Beta]);
+        let only = if claims.is_empty() { only.clone() } else { others.collect() };
+
+        let start = start.filter(|start| !start.eq_ignore_ascii_case("uniform"));
+        let identity =
+            format!("{start:?} {targets:?} {} {}{fixed}", options.precision.bits(), options.method == Method::Dense);
+        let uses = Field::uses(&only);
+        let mut uses = Uses { epsilon: uses.epsilon || !claims.is_empty() || given.given(&BETA).is_none(), ..uses };
+        let mut notes = Notes::default();
+        uses.seed = grid.families().any(|family| family.takes(&SEED));
+        for (param, _) in given.iter().filter(|(param, _)| is_of_a_family(param)) {
+            if !grid.families().any(|family| family.takes(param)) {
+                Family::note_idle(param, &mut notes);
+            }
+        }
+        uses.note_idle(&of_rules(&given), &rules, &mut notes);
+        uses.note_idle_states(start.is_some(), !targets.is_empty(), &mut notes);
+        let start = start.map_or(StartAt::Uniform, StartAt::State);
+        let shared = Settings { start, targets, options, ..Settings::default() };
+        Ok(Self { grid, rules, only, claims, shared, identity, shard, headings, notes })
+    }
+
+    /// The columns.
+    pub fn headings(&self) -> &[Heading] {
+        &self.headings
+    }
+
+    /// The indices of the rows of this shard, ascending.
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
+        self.points().flat_map(|point| self.rows_of(point))
+    }
+
+    /// The id of each row of the whole sweep, in order.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = String> {
+        (0..self.grid.lengths().product()).flat_map(move |point| {
+            let point = self.grid.point(point).identity();
+            self.rules.iter().map(move |&rule| self.id(&point, rule))
+        })
+    }
+
+    /// `game`, the parameters and `rule`, each with its number of values. The first varies slowest.
+    pub(crate) fn axes(&self) -> Vec<(Heading, usize)> {
+        let parameters = self.grid.axes.iter().map(|(param, _)| Heading::Parameter(param));
+        let headings = std::iter::once(Heading::Game).chain(parameters);
+        headings.zip(self.grid.lengths()).chain([(Heading::Rule, self.rules.len())]).collect()
+    }
+
+    pub(crate) fn precision(&self) -> Precision {
+        self.shared.options.precision
+    }
+
+    /// What stands in `row` under `heading`.
+    pub fn entry<'a>(&self, row: &'a Row, heading: Heading) -> &'a Entry {
+        self.headings.iter().position(|&other| other == heading).map_or(&Entry::Missing, |column| &row.entries[column])
+    }
+
+    /// Whether `row` holds a reason in place of results.
+    pub fn has_failed(&self, row: &Row) -> bool {
+        matches!(self.entry(row, Heading::Status), Entry::Text(status) if status == Heading::FAILED)
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = usize> {
+        (self.shard.first..self.grid.lengths().product()).step_by(self.shard.count)
+    }
+
+    pub(super) fn rows_of(&self, point: usize) -> std::ops::Range<usize> {
+        point * self.rules.len()..(point + 1) * self.rules.len()
+    }
+
+    /// It starts with a letter, so that no reader takes it for a number.
+    pub(super) fn id(&self, point: &str, rule: &'static RuleSpec) -> String {
+        format!("r{:016x}", digest(format!("{} {point} {rule}", self.identity).as_bytes()))
+    }
+}
+
+/// The fixed options as a text, whatever their order; empty if there are none.
+fn fixed_identity(values: &Values) -> String {
+    let text = |(param, value): (&Param, &Value)| match value {
+        Value::Tables(tables) => format!(" {}={tables:?}", param.key),
+        _ => format!(" {}={:?}", param.key, value.to_string()),
+    };
+    values.iter().map(text).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+fn require_room(points: f64, rules: usize, shard: Shard) -> Result<()> {
+    let (rows, here) = (points * rules as f64, (points / shard.count as f64).ceil() * rules as f64);
+    if rows > limits::SWEEP_ROWS as f64 {
+        return Err(Error::Limit(format!("the sweep has {rows} rows; the limit is {}", limits::SWEEP_ROWS)));
+    }
+    if here > limits::SHARD_ROWS as f64 {
+        let limit = limits::SHARD_ROWS;
+        return Err(Error::Limit(format!(
+            "{here} rows are past the limit of {limit}\nhelp: split them with {}",
+            option("shard")
+        )));
+    }
+    Ok(())
+}
