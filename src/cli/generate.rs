@@ -33,9 +33,9 @@ pub fn family_names() -> String {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let Self { family, params, json, output } = self;
-        let game = family.generate(&params.values)?;
+        let (game, notes) = family.generate(&params.values)?;
         progress::stop();
-        tell_notes(&family.notes(&params.values));
+        tell_notes(&notes);
         output.iter().try_for_each(|path| game.write(path))?;
         if json || output.is_none() {
             game.write("-")?;

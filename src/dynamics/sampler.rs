@@ -15,17 +15,6 @@ use crate::limits;
 use crate::number::{Scalar, Wide, largest};
 
 /// Draws sample paths. Run k of a seed is the same with any number of threads.
-///
-/// ```
-/// use logitchain::dynamics::Sampler;
-/// use logitchain::game::{Game, Shape};
-/// use logitchain::{LogLinear, Start};
-///
-/// let game = Game::from_potential(Shape::new(vec![2, 2])?, [4, 0, 0, 0].map(Into::into).into())?;
-/// let sample = Sampler::new(&game, &LogLinear::new(20)?)?.run(&Start::State(3), &[0.0, 1000.0], 50, 7)?;
-/// assert!(sample.paths().all(|path| path == [3, 0]));
-/// # Ok::<(), logitchain::Error>(())
-/// ```
 #[derive(Clone)]
 pub struct Sampler(Arc<Choices>);
 

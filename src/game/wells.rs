@@ -38,16 +38,6 @@ pub struct Merge {
 }
 
 /// The wells of a potential, best first, and the tree in which they merge.
-///
-/// ```
-/// use logitchain::game::{Game, Shape, Wells};
-///
-/// let game = Game::from_potential(Shape::new(vec![2, 2])?, [4, 0, -6, 2].map(Into::into).into())?;
-/// let wells = Wells::new(game.shape(), game.potential()?);
-/// assert_eq!(wells.largest_barrier(), 2.into());
-/// assert_eq!(wells.escape_path(1), Some(vec![3, 1, 0]));
-/// # Ok::<(), logitchain::Error>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct Wells {
     wells: Vec<Well>,

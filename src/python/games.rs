@@ -33,7 +33,7 @@ pub(super) fn generate(
     params: &Bound<'_, PyDict>,
 ) -> PyResult<(Game, Vec<String>)> {
     let (family, values) = (family.plain(), Params::new(OptionSet::Family, params)?.values);
-    job::run(py, None, move || Ok((Game(family.generate(&values)?), family.notes(&values).lines().to_vec())))
+    job::run(py, None, move || family.generate(&values).map(|(game, notes)| (Game(game), notes.lines().to_vec())))
 }
 
 #[pyfunction]

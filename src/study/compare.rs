@@ -37,6 +37,7 @@ pub struct Distances {
 /// Both are played with the settings of `first`, at its β. States and actions are matched by name
 /// if both have the same names, and else by their order.
 pub fn compare(first: &Study, second: impl Into<Subject>, rule: Option<&'static RuleSpec>) -> Result<Distances> {
+    first.refuse_targets()?;
     let rule = first.rules_or_log_linear(rule.as_slice())?[0];
     let (second, mut notes) = (second.into(), first.notes_on(&[rule], Uses::default()));
     require_same_states(&first.subject().summary(), &second.summary())?;

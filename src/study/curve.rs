@@ -84,11 +84,8 @@ pub struct CurvePoint {
 
 /// Expected potential, total variation, relative entropy and mass on the maximisers against t.
 pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
+    study.refuse_targets()?;
     let rules = study.rules_or_log_linear(&options.rules)?;
-    if !study.settings().targets.is_empty() {
-        let help = "leave it out; `analyze` gives the mean time to a target";
-        return Err(Error::Input(format!("a curve takes no {}\nhelp: {help}", option("target"))));
-    }
     let uses = Uses { start: true, seed: options.simulate.is_some(), ..Uses::default() };
     let (mut notes, mut curve) = (study.notes_on(&rules, uses), Vec::new());
     let models: Vec<Model> = rules.into_iter().map(|rule| study.model(rule)).collect::<Result<_>>()?;

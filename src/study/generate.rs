@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::game::{AnyGame, Shape, SymmetricGame, family, require_compact_players};
 use crate::number::Exact;
 use crate::param::{Domain, Fallback, Param, Range, SEED, Value, Values, by_name, distinct};
+use crate::spelling::option;
 
 /// The most profiles of a symmetric family that the form `auto` tabulates.
 const TABULATED_PROFILES: f64 = 65_536.0;
@@ -135,17 +136,24 @@ impl Family {
         self.name
     }
 
-    /// The game that `values` describe. What they leave out has its default.
-    pub fn generate(&self, values: &Values) -> Result<AnyGame> {
-        values.validate()?;
-        (self.build)(&Recipe { name: self.name, counts: self.action_counts(values)?, values })
+    /// The game that `values` describe, and a note if it has no use for their seed. What they leave out has its
+    /// default. Another family's option is refused.
+    pub fn generate(&self, values: &Values) -> Result<(AnyGame, Notes)> {
+        let mut notes = Notes::default();
+        for (param, _) in values.iter().filter(|(param, _)| !self.takes(param)) {
+            if *param != SEED {
+                let (name, key) = (self.name, option(param.key));
+                return Err(Error::Input(format!("{name} takes no {key}\nhelp: {}", Self::who_takes(param))));
+            }
+            notes.add_idle(param.key, "nothing is drawn at random");
+        }
+        Ok((self.game(values)?, notes))
     }
 
-    /// A note for each of `values` that this family does not use.
-    pub fn notes(&self, values: &Values) -> Notes {
-        let mut notes = Notes::default();
-        values.iter().filter(|(param, _)| !self.takes(param)).for_each(|(param, _)| Self::note_idle(param, &mut notes));
-        notes
+    /// The game that those of `values` describe which are this family's.
+    pub(super) fn game(&self, values: &Values) -> Result<AnyGame> {
+        values.validate()?;
+        (self.build)(&Recipe { name: self.name, counts: self.action_counts(values)?, values })
     }
 
     /// The options of all families, each once and the seed last.
@@ -160,8 +168,8 @@ impl Family {
         Self::all().filter(|family| family.params.contains(&param)).map(Self::name).collect()
     }
 
-    pub(super) fn note_idle(param: &Param, notes: &mut Notes) {
-        notes.add_idle(param.key, &only_for("family", "families", &Self::owners(param)));
+    pub(super) fn who_takes(param: &Param) -> String {
+        only_for("family", "families", &Self::owners(param))
     }
 
     pub(super) fn takes(&self, param: &Param) -> bool {

@@ -1,13 +1,14 @@
 //! Options that were given and have no effect.
 //!
-//! They get a note and are not refused, so that a script may pass one line of options to each rule and each
-//! command in turn.
+//! Most get a note, so that a script may pass one line of options to each rule and each command in turn. One
+//! that would seem to have changed the answer, such as a target for a stationary law, is refused.
 
 use super::notes::Notes;
 use super::settings::StartAt;
 use super::setup::Study;
 use super::subject::Subject;
 use crate::dynamics::{RuleSpec, rules};
+use crate::error::{Error, Result};
 use crate::param::{BETA, EPSILON, Param, SEED, Values};
 use crate::spelling::option;
 
@@ -27,6 +28,15 @@ impl Study {
     pub(super) fn into_part(mut self) -> Self {
         self.is_part = true;
         self
+    }
+
+    /// Refuses targets, for a job that never measures a time to them.
+    pub(super) fn refuse_targets(&self) -> Result<()> {
+        if self.settings().targets.is_empty() {
+            return Ok(());
+        }
+        let help = "leave it out; `analyze` gives the mean time to a target";
+        Err(Error::Input(format!("this command takes no {}\nhelp: {help}", option("target"))))
     }
 
     /// The [notes](Self::notes) on the input, and one for each option that neither the job nor its `rules` use.

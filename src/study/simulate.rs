@@ -96,6 +96,7 @@ pub struct Estimate {
 
 /// Independent seeded runs of a rule.
 pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> {
+    study.refuse_targets()?;
     let model = study.model_or_usual(options.rule)?;
     let (instance, sampler) = sampler(&model)?;
     let times = observation_times(options, instance.chain.facts().continuous)?;

@@ -58,6 +58,7 @@ pub struct ClassLaw {
 
 /// The stationary law of `rule`; by default of log-linear learning, or of the matrix.
 pub fn stationary(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Stationary> {
+    study.refuse_targets()?;
     let model = study.model_or_usual(rule)?;
     let instance = model.smallest()?;
     let mut result = Stationary {

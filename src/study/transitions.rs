@@ -30,6 +30,7 @@ pub struct Transitions {
 
 /// The matrix of `rule`; by default of log-linear learning, or the given matrix with its rows rescaled.
 pub fn matrix(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Transitions> {
+    study.refuse_targets()?;
     let model = study.model_or_usual(rule)?;
     let instance = model.full()?;
     Ok(Transitions {

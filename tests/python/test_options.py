@@ -22,13 +22,13 @@ def idle(call):
 @pytest.mark.parametrize(
     ("call", "keys"),
     [
-        (lambda: lc.stationary(GAME, beta=1, target="1,1", epsilon=0.1, rtol=0.1), "epsilon rtol target"),
-        (lambda: lc.matrix(GAME, beta=1, target="1,1", start="1,2"), "start target"),
-        (lambda: lc.simulate(GAME, beta=1, runs=2, steps=2, target="1,1", seed=1), "target"),
+        (lambda: lc.stationary(GAME, beta=1, epsilon=0.1, rtol=0.1), "epsilon rtol"),
+        (lambda: lc.matrix(GAME, beta=1, start="1,2"), "start"),
+        (lambda: lc.simulate(GAME, beta=1, runs=2, steps=2, xi=0.01, seed=1), "xi"),
         (lambda: lc.curve(GAME, beta=1, times=[1], points=5, simulate_until=3), "points simulate_until"),
         (lambda: lc.analyze(GAME, beta=1, rule="binary", only="gap", xi=0.1, seed=1), "seed xi"),
         (lambda: lc.analyze(GAME, beta=1, only="gap", xi=0.1, seed=1, alpha=None), ""),
-        (lambda: lc.generate("random", actions=2, delta=0.2, weighted=True), "delta weighted"),
+        (lambda: lc.generate("funnel", players=2, seed=1, weighted=False), "seed"),
         (lambda: lc.sweep(family="random", actions=2, radius=[1, 2], only="gap"), "radius"),
         (lambda: lc.learn(GAME, method="mwu", rounds=5, seed=1), "seed"),
         (lambda: lc.learn(GAME, seed=1), ""),
@@ -48,6 +48,8 @@ def test_keywords_are_validated_and_named_as_keywords():
         lc.analyze(GAME, noise_bound=-1)
     with pytest.raises(lc.InputError, match="takes no target="):
         lc.curve(GAME, target="1,1")
+    with pytest.raises(lc.InputError, match="random takes no delta="):
+        lc.generate("random", delta=0.2)
     with pytest.raises(lc.InputError, match="--beta"):
         lc.analyze(GAME, start="--beta")
     for call in (lc.analyze, lc.sweep):

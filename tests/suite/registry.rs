@@ -150,10 +150,10 @@ fn run(words: &str) -> (i32, String) {
 #[test]
 fn an_option_with_no_effect_gets_a_note() {
     for (command, idle) in [
-        ("stationary GAME --beta 1 --target 1,1 --start 1,2 --epsilon 0.1 --seed 0", "target start epsilon seed"),
+        ("stationary GAME --beta 1 --start 1,2 --epsilon 0.1 --seed 0", "start epsilon seed"),
         ("stationary GAME --epsilon 0.1 --rule noisy --seed 1 --xi 0.01", "xi"),
-        ("matrix GAME --beta 1 --target 1,1 --start 1,2", "target start"),
-        ("simulate GAME --beta 1 --runs 2 --steps 2 --target 1,1 --start 1,2 --seed 3 --digits 20", "target digits"),
+        ("matrix GAME --beta 1 --start 1,2", "start"),
+        ("simulate GAME --beta 1 --runs 2 --steps 2 --start 1,2 --seed 3 --digits 20", "digits"),
         ("curve GAME --beta 1 --times 1 --start 1,2 --seed 3", "seed"),
         ("curve GAME --beta 1 --times 1 --simulate 2 --seed 3", ""),
         (
@@ -162,9 +162,8 @@ fn an_option_with_no_effect_gets_a_note() {
         ),
         ("analyze GAME --beta 1 --only hitting_time --start 1,2 --target 1,1 --seed 2", ""),
         ("check GAME --claim lemma-4 --rule binary --start 1,2 --noise-bound 0.1", "start noise-bound"),
-        ("compare GAME GAME --beta 1 --epsilon 0.1 --target 1,1", "epsilon target"),
-        ("landscape GAME --target 1,1 --start 1,2", "target"),
-        ("generate random --actions 2 --delta 0.2 --wells 2 --weighted --seed 1", "delta wells weighted"),
+        ("compare GAME GAME --beta 1 --epsilon 0.1", "epsilon"),
+        ("landscape GAME --seed 1 --start 1,2", "seed"),
         ("generate funnel --players 2 --radius 1 --seed 1", "seed"),
         ("sweep --family random --actions 2 --radius 1,2 --rule binary --xi 0.1 --seed 1 --only gap", "radius xi"),
         ("sweep GAME --rule binary --beta 1 --seed 1,2 --epsilon 0.1 --start 1,1 --only gap", "seed epsilon start"),
@@ -182,8 +181,20 @@ fn an_option_with_no_effect_gets_a_note() {
         expected.sort_unstable();
         assert_eq!((code, noted), (0, expected), "{command}\n{text}");
     }
-    let (code, text) = run("curve GAME --target 1,1");
-    assert!(code == 2 && text.contains("takes no --target"), "{text}");
+}
+
+#[test]
+fn an_option_that_would_seem_to_change_the_answer_is_refused() {
+    let targets = ["stationary", "curve", "simulate", "matrix", "landscape", "compare GAME"]
+        .map(|command| (format!("{command} GAME"), "--target 1,1"));
+    let families =
+        [("random", "--delta 0.2"), ("planted", "--wells 2"), ("funnel", "--weighted"), ("max-cut", "--radius 1")]
+            .map(|(family, option)| (format!("generate {family}"), option));
+    for (command, option) in targets.into_iter().chain(families) {
+        let (code, text) = run(&format!("{command} {option}"));
+        let flag = option.split(' ').next().unwrap();
+        assert!(code == 2 && text.contains(&format!("takes no {flag}\n")), "{command}: {text}");
+    }
 }
 
 #[test]

@@ -79,6 +79,7 @@ fn serialize_first<S: serde::Serializer>(states: &States, to: S) -> std::result:
 
 /// The wells and barriers of a game, its stochastically stable profiles, and the best β for ε.
 pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape> {
+    study.refuse_targets()?;
     let rule = study.rules_or_log_linear(options.rule.as_slice())?[0];
     // Without a potential only the stable profiles are left, and β enters those only through noise.
     let has_potential = study.subject().potential().is_ok();

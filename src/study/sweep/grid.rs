@@ -160,7 +160,7 @@ impl Point<'_> {
     pub fn subject(&self) -> Result<Subject> {
         match self.game {
             GameSource::Given { subject, .. } => subject.clone().map(|subject| *subject),
-            GameSource::Family(family) => Subject::new(family.generate(&self.values)?),
+            GameSource::Family(family) => Subject::new(family.game(&self.values)?),
         }
     }
 

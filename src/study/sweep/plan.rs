@@ -103,7 +103,7 @@ impl Sweep {
         uses.seed = grid.families().any(|family| family.takes(&SEED));
         for (param, _) in given.iter().filter(|(param, _)| is_of_a_family(param)) {
             if !grid.families().any(|family| family.takes(param)) {
-                Family::note_idle(param, &mut notes);
+                notes.add_idle(param.key, &Family::who_takes(param));
             }
         }
         uses.note_idle(&of_rules(&given), &rules, &mut notes);
