@@ -1,12 +1,8 @@
 //! `landscape` against closed forms, and against the exact chain at large β.
 
 use approx::assert_relative_eq;
-use logitchain::dynamics::Resistance;
-use logitchain::game::{Sense, Shape, Wells};
 use logitchain::number::{IntoExact, Scalar};
-use logitchain::{Binary, Chain, Exact, Game, LogLinear, Metropolis, Objective, Precision, Rule, Start};
-use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
+use logitchain::{Exact, Game, LogLinear, Objective, Precision, Rule, Start};
 use serde_json::{Value, json};
 
 use crate::support::{real, run, run_on};

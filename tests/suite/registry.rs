@@ -105,7 +105,7 @@ fn a_users_rule_reaches_every_study() {
 #[test]
 fn a_users_option_is_an_axis_of_a_sweep() {
     let sweep = Sweep::new(SweepOptions {
-        games: vec![GameSource::given("game", Ok(game().into()))],
+        games: vec![GameSource::given("game".into(), Ok(game().into()))],
         axes: vec![(&BIAS, vec![1.into(), 3.into()]), (&BETA, vec![0.into()])],
         rules: vec![BIASED],
         only: vec!["mu_min".parse().unwrap()],
