@@ -227,6 +227,7 @@ fn the_ids_of_a_sweep_stay() {
 }
 
 /// Half of the uniform start is caught 2ε below the maximum, so at a large β the regret rests on ε.
+/// The least time, 74, is that of pushing the law forward step by step at each β from 10 to 30, in steps of 0.1.
 #[test]
 fn the_search_for_the_fastest_beta_does_not_decide_ties() {
     let game = family::planted(Shape::new(vec![3, 3]).unwrap(), "0.1", 7).unwrap();
@@ -234,5 +235,6 @@ fn the_search_for_the_fastest_beta_does_not_decide_ties() {
     let path = folder.path().join("game.json");
     logitchain::AnyGame::from(game).write(&path).unwrap();
     let (code, log) = run(&format!("landscape {} --json -v", path.display()));
-    assert!(code == 0 && log.contains("\"fastest_beta\": 13.9") && !log.contains("arbitrary precision"), "{log}");
+    assert!(code == 0 && log.contains("\"fastest_time\": 74,"), "{log}");
+    assert!(!log.contains("arbitrary precision"), "{log}");
 }

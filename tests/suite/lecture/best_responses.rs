@@ -42,7 +42,7 @@ fn names_stay_text_in_dot() {
     assert_eq!(run(&format!("learn {game} -o {}", scratch.path("graph.dot").display())).code, 0);
     let dot = std::fs::read_to_string(scratch.path("graph.dot")).unwrap();
     assert!(
-        dot.contains(r#"0 [label="a\"]; x [\\"];"#) && dot.contains(r#"label="&amp;lt; ", peripheries=2"#),
+        dot.contains(r#"0 [label="a\"]; x [\\"];"#) && dot.contains(r#"label="&amp;lt;\\n", peripheries=2"#),
         "{dot}"
     );
 }
