@@ -22,14 +22,14 @@ use super::params::rule_help;
     --matrix fixtures/files/weather.mtx")]
 pub struct Args {
     /// The two games' files
-    #[arg(value_name = "GAME", conflicts_with_all = ["matrix", "transpose", "rates", "labels"])]
+    #[arg(value_name = "GAME", conflicts_with_all = ["matrix", "transpose", "rates", "normalize", "labels"])]
     games: Vec<PathBuf>,
     #[arg(long, value_name = "R", help = rule_help("One", "log-linear"))]
     rule: Option<&'static RuleSpec>,
     #[command(flatten)]
     payoffs: PayoffsArgs,
     /// In place of the games, twice: any transition matrix
-    #[arg(long, value_name = "FILE", conflicts_with = "payoffs", help_heading = "Input")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["payoffs", "players_axis"], help_heading = "Input")]
     matrix: Vec<PathBuf>,
     #[command(flatten)]
     matrix_args: MatrixArgs,

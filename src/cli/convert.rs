@@ -25,6 +25,7 @@ impl Args {
         let game = self.payoffs.read(&self.game)?;
         super::progress::stop();
         game.write(&self.output)?;
+        super::tell_notes(&game.notes().into());
         Ok(Exit::Done)
     }
 }

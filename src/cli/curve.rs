@@ -53,7 +53,8 @@ impl Args {
         let mut options = CurveOptions { rules, times: times.concat(), points, laws, simulate, simulate_until };
         let study = self.study.read()?;
         let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &study)).transpose()?;
-        let result = study::curve(&study, &options)?;
+        let mut result = study::curve(&study, &options)?;
+        let expected = expected.map(|expected| expected.tell(&mut result.notes));
         let comparison = expected.map(|expected| result.compare(&expected, &self.output.tolerance())).transpose()?;
         let exit = self.output.emit(&result, comparison)?;
         let sketches = || study::sketches(&study, &result, options.times.is_empty());

@@ -37,6 +37,8 @@ impl Args {
         let game = self.payoffs.read(&self.game)?.tabulate().map_err(|error| error.at(self.game.display()))?;
         let Some(path) = &self.test else { return self.output.emit(&study::equilibria(&game, &self.only)?) };
         let law = read_law(path, &States::Profiles(game.clone()))?;
-        self.output.emit(&study::test_law(&game, &law, &self.only).map_err(|error| error.at(path.display()))?)
+        let mut result = study::test_law(&game, &law.value, &self.only).map_err(|error| error.at(path.display()))?;
+        result.notes.merge(law.notes);
+        self.output.emit(&result)
     }
 }

@@ -7,7 +7,7 @@ use logitchain::dynamics::regret::{Adversary, Algorithm};
 use logitchain::format::{extension, read_costs, read_law, write_file};
 use logitchain::plot::figures;
 use logitchain::report::write_dot;
-use logitchain::study::{self, BestResponseOptions, NoRegretOptions, Opponent, StartAt, States};
+use logitchain::study::{self, BestResponseOptions, NoRegretOptions, Notes, Opponent, StartAt, States};
 use logitchain::{AnyGame, Error, Result};
 
 use super::files::PayoffsArgs;
@@ -115,22 +115,26 @@ impl Args {
             note_idle([("--seed", self.seed.is_some()), ("--path", self.path)], "the graph has every path");
             let game = self.payoffs.read(path)?.tabulate()?;
             progress::stop();
+            super::tell_notes(&game.notes().into());
             return write_file(target.unwrap_or(Path::new("-")), |out| write_dot(&game, out)).map(|()| Exit::Done);
         }
         self.output.check()?;
         let (game, usual) = (self.payoffs.read(path)?, BestResponseOptions::default());
+        let mut notes = Notes::default();
         let options = BestResponseOptions {
-            start: self.start(&game).map_err(|error| error.at("--start"))?,
+            start: self.start(&game, &mut notes).map_err(|error| error.at("--start"))?,
             seed: self.seed.unwrap_or_default(),
             most_moves: self.rounds.map_or(usual.most_moves, |rounds| rounds.try_into().unwrap_or(usize::MAX)),
             path_only: self.path,
         };
         note_idle([("--seed", self.seed.is_some() && options.start != StartAt::Uniform)], "the start is given");
-        self.output.emit(&study::best_response(&game, &options)?)
+        let mut result = study::best_response(&game, &options)?;
+        result.notes.merge(notes);
+        self.output.emit(&result)
     }
 
     /// A profile's name wins over a file of that name.
-    fn start(&self, game: &AnyGame) -> Result<StartAt> {
+    fn start(&self, game: &AnyGame, notes: &mut Notes) -> Result<StartAt> {
         let Some(text) = self.start.as_ref().filter(|text| !text.eq_ignore_ascii_case("uniform")) else {
             return Ok(StartAt::Uniform);
         };
@@ -138,7 +142,7 @@ impl Args {
             && let states = States::Profiles(game.tabulate()?)
             && states.find(text).is_err()
         {
-            return read_law(Path::new(text), &states).map(StartAt::Law);
+            return read_law(Path::new(text), &states).map(|law| StartAt::Law(law.tell(notes)));
         }
         Ok(StartAt::State(text.clone()))
     }
@@ -148,16 +152,18 @@ impl Args {
         self.output.check()?;
         let is_random = self.adversary.as_deref() == Some("random");
         note_idle([("--seed", self.seed.is_some() && !is_random)], "nothing is drawn at random");
+        let mut notes = Notes::default();
         let opponent = match (&self.game, &self.costs) {
             (Some(path), _) => Opponent::Game(self.payoffs.read(path)?.tabulate()?),
-            (_, Some(path)) => Opponent::Costs(read_costs(path)?),
+            (_, Some(path)) => Opponent::Costs(read_costs(path)?.tell(&mut notes)),
             _ => {
                 let kind = if is_random { Adversary::Random } else { Adversary::Punishing };
                 Opponent::Adversary { kind, actions: self.actions.unwrap_or(2), seed: self.seed.unwrap_or_default() }
             }
         };
-        let result =
+        let mut result =
             study::no_regret(&opponent, &NoRegretOptions { algorithm, rounds: self.rounds, rate: self.learning_rate })?;
+        result.notes.merge(notes);
         let exit = self.output.emit(&result)?;
         self.plot.draw(|| Ok(figures::regrets(&result))).map(|()| exit)
     }

@@ -13,7 +13,7 @@ use super::{Exit, progress, tell_notes};
 
 pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds numbers of any size";
 
-/// The full transition matrix, as CSV, .npy, Matrix Market or PRISM's .tra
+/// The full transition matrix, as CSV, .npy, Matrix Market or .tra for PRISM or Storm
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  logitchain matrix fixtures/wells-4x4.json --rule binary --beta 20 -o P.npy")]
 pub struct Args {
@@ -27,8 +27,8 @@ pub struct Args {
     /// Print JSON in place of CSV
     #[arg(long, help_heading = "Output")]
     json: bool,
-    /// CSV as numbers only, with the states' names, or as from,to,probability rows [default: bare]
-    #[arg(long, value_parser = ["bare", "named", "list"], help_heading = "Output")]
+    /// CSV as numbers only, with the states' names, or as from,to,probability rows; .tra for PRISM or Storm [default: bare, prism]
+    #[arg(long, value_parser = ["bare", "named", "list", "prism", "storm"], help_heading = "Output")]
     layout: Option<String>,
     /// With -o FILE.npy: write logarithms to base 10, which never leave the range of a double
     #[arg(long, help_heading = "Output")]
@@ -39,7 +39,12 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
         let named = MatrixFormat::of_path(path)?;
-        let format = self.refine(named.unwrap_or(if self.json { MatrixFormat::Json } else { MatrixFormat::Bare }))?;
+        let piped = match self.layout.as_deref() {
+            _ if self.json => MatrixFormat::Json,
+            Some("prism" | "storm") => MatrixFormat::Tra,
+            _ => MatrixFormat::Bare,
+        };
+        let format = self.refine(named.unwrap_or(piped))?;
         let study = self.study.read()?;
         format.require_room(study.model_or_usual(self.rule)?.states().count())?;
         let result = study::matrix(&study, self.rule)?;
@@ -57,9 +62,14 @@ impl Args {
         match (format, self.layout.as_deref(), self.log10) {
             (_, None, false) | (MatrixFormat::Bare, Some("bare"), false) => Ok(format),
             (MatrixFormat::Bare, Some("named"), false) => Ok(MatrixFormat::Named),
-            (MatrixFormat::Bare, Some(_), false) => Ok(MatrixFormat::List),
+            (MatrixFormat::Bare, Some("list"), false) => Ok(MatrixFormat::List),
+            (MatrixFormat::Tra, Some("prism"), false) => Ok(format),
+            (MatrixFormat::Tra, Some("storm"), false) => Ok(MatrixFormat::StormTra),
+            (_, Some(layout @ ("prism" | "storm")), _) => {
+                Err(Error::Input(format!("--layout {layout} is for -o FILE.tra, without --log10")))
+            }
             (MatrixFormat::Npy(_), None, true) => Ok(MatrixFormat::Npy(Scale::Log10)),
-            (_, Some(_), _) => Err(Error::Input("--layout is for CSV, without --log10".into())),
+            (_, Some(layout), _) => Err(Error::Input(format!("--layout {layout} is for CSV, without --log10"))),
             (_, None, true) => Err(Error::Input(LOG10_NEEDS_NPY.into())),
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use logitchain::format::{extension, read_noise, read_start};
 use logitchain::number::parse_exact;
 use logitchain::param::Value;
-use logitchain::study::{Settings, StartAt, Study, Subject};
+use logitchain::study::{Notes, Settings, StartAt, Study, Subject};
 use logitchain::{Error, Method, Options, Precision, Result};
 
 use super::files::{MatrixArgs, PayoffsArgs};
@@ -29,12 +29,12 @@ impl StudyArgs {
 #[derive(clap::Args)]
 pub struct SubjectArgs {
     /// The game's file (.json, .nfg, .gam, .csv or .npy), or - for standard input
-    #[arg(required_unless_present = "matrix", conflicts_with_all = ["transpose", "rates", "labels"])]
+    #[arg(required_unless_present = "matrix", conflicts_with_all = ["transpose", "rates", "normalize", "labels"])]
     pub game: Option<PathBuf>,
     #[command(flatten)]
     payoffs: PayoffsArgs,
-    /// In place of GAME: any transition matrix or generator (.csv, .mtx, .npy, .tra or .json)
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "payoffs"], help_heading = "Input")]
+    /// In place of GAME: any transition matrix or generator (.csv, .mtx, .npy, .npz, .tra or .json)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "payoffs", "players_axis"], help_heading = "Input")]
     pub matrix: Option<PathBuf>,
     #[command(flatten)]
     matrix_args: MatrixArgs,
@@ -76,21 +76,23 @@ impl SettingsArgs {
         for (param, path) in &self.params.files {
             values.set(param, Value::Tables(read_noise(path, subject.tabulate()?.shape())?));
         }
+        let mut notes = Notes::default();
         Ok(Settings {
             values,
-            start: self.start(subject)?,
+            start: self.start(subject, &mut notes)?,
+            notes,
             targets: self.target.clone(),
             options: self.computation.options()?,
         })
     }
 
     /// A state's name wins over a file of that name.
-    fn start(&self, subject: &Subject) -> Result<StartAt> {
+    fn start(&self, subject: &Subject, notes: &mut Notes) -> Result<StartAt> {
         let path = Path::new(&self.start);
         if self.start.eq_ignore_ascii_case("uniform") {
             Ok(StartAt::Uniform)
         } else if names_a_file(&self.start) && subject.find(&self.start).is_err() {
-            read_start(path, &subject.states()).map_err(|error| error.at("--start"))
+            read_start(path, &subject.states()).map(|start| start.tell(notes)).map_err(|error| error.at("--start"))
         } else {
             Ok(StartAt::State(self.start.clone()))
         }

@@ -30,12 +30,14 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let study = self.study.read()?;
-        let result = study::stationary(&study, self.rule)?;
+        let mut result = study::stationary(&study, self.rule)?;
         let compare = |path| {
             let expected = read_expected_law(path, &result.states, study.settings().options.precision)?;
+            let expected = expected.tell(&mut result.notes);
             result.compare(&expected, &self.output.tolerance())
         };
-        let exit = self.output.emit(&result, self.output.expect.as_deref().map(compare).transpose()?)?;
+        let comparison = self.output.expect.as_deref().map(compare).transpose()?;
+        let exit = self.output.emit(&result, comparison)?;
         self.plot.draw(|| Ok(figures::stationary(&result)))?;
         Ok(exit)
     }

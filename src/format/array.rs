@@ -5,6 +5,7 @@ use std::io::Write;
 use super::npy;
 use crate::error::{Error, Result};
 use crate::number::{Precision, Real, Scalar};
+use crate::spelling::switch;
 use crate::study::{Curve, CurvePoint, States, Stationary};
 
 /// What stands for a number in an array.
@@ -20,7 +21,7 @@ impl Scale {
     pub(super) fn double(self, value: &Real) -> Result<f64> {
         match self {
             Self::Linear => value.as_double().ok_or_else(|| {
-                let help = "pass --log10 to write logarithms, or write a text format such as .csv";
+                let help = format!("pass {} to write logarithms, or write a text format such as .csv", switch("log10"));
                 Error::Limit(format!(
                     "{value:.5} is outside the range of a double, so .npy would lose it\nhelp: {help}"
                 ))

@@ -1,13 +1,12 @@
 //! A curve in a file: a saved result, or columns from other code.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use super::json::{Object, Part};
 use super::law::expected_law;
-use super::sheet::{Row, Sheet, keyword};
+use super::table::{Layout, Row, Sheet, Size, keyword};
 use super::text::{decode_lines, is_json, require_modest_exponents};
-use super::{npy, read_with};
+use super::{Input, Noted, npy};
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -16,10 +15,10 @@ use crate::study::{CurveOptions, CurvePoint, ExpectedCurve, ExpectedPoint, Quant
 
 impl CurveOptions {
     /// Reads what the curve of `study` is compared with, and adds to these options what that comparison needs.
-    pub fn read_expected(&mut self, path: &Path, study: &Study) -> Result<ExpectedCurve> {
+    pub fn read_expected(&mut self, input: &(impl Input + ?Sized), study: &Study) -> Result<Noted<ExpectedCurve>> {
         let states = study.model_or_usual(self.rules.first().copied())?.states();
-        let expected = read_expected_curve(path, &states, study.settings().options.precision, self.times.len() == 1)?;
-        expected.complete(self);
+        let expected = read_expected_curve(input, &states, study.settings().options.precision, self.times.len() == 1)?;
+        expected.value.complete(self);
         Ok(expected)
     }
 }
@@ -30,21 +29,21 @@ impl CurveOptions {
 /// one column, or two of which the first is the time. If the curve has `one_time` only, it may also be
 /// a law or visit counts, as for [`read_expected_law`](super::read_expected_law).
 pub fn read_expected_curve(
-    path: &Path,
+    input: &(impl Input + ?Sized),
     states: &States,
     precision: Precision,
     one_time: bool,
-) -> Result<ExpectedCurve> {
-    read_with(path, |bytes| {
+) -> Result<Noted<ExpectedCurve>> {
+    input.read_noted(|bytes| {
         let table = Columns::parse(bytes, states);
         if one_time && !table.as_ref().is_ok_and(|table| table.is_named) {
             let law = expected_law(bytes, states, precision);
             if law.is_ok() || !table.as_ref().is_ok_and(|table| table.rows.len() == 1) {
-                return law.map(ExpectedCurve::Law);
+                return law.map(|(law, notes)| (ExpectedCurve::Law(law), notes));
             }
         }
         let table = table?;
-        Ok(ExpectedCurve::Points { points: table.points(precision)?, skipped: table.skipped })
+        Ok((ExpectedCurve::Points { points: table.points(precision)?, skipped: table.skipped }, table.notes))
     })
 }
 
@@ -62,6 +61,7 @@ struct Columns {
     rows: Vec<Vec<String>>,
     is_named: bool,
     skipped: Vec<String>,
+    notes: Vec<String>,
 }
 
 fn fields_then_masses() -> impl Iterator<Item = Column> {
@@ -85,10 +85,15 @@ impl Columns {
         }
     }
 
-    /// Values; times and values; or the columns of our own `.npy`.
     fn bare(rows: Vec<Vec<String>>, states: &States) -> Result<Self> {
-        let (width, saved) = (rows.iter().map(Vec::len).max().unwrap_or(0), 1 + CurvePoint::FIELDS.len());
-        let columns = match width {
+        let columns = Self::bare_columns(rows.iter().map(Vec::len).max().unwrap_or(0), states)?;
+        Ok(Self { columns, rows, is_named: false, skipped: Vec::new(), notes: Vec::new() })
+    }
+
+    /// Values; times and values; or the columns of our own `.npy`.
+    fn bare_columns(width: usize, states: &States) -> Result<Vec<Column>> {
+        let saved = 1 + CurvePoint::FIELDS.len();
+        Ok(match width {
             1 => vec![Column::Values(Quantity::Unnamed)],
             2 => vec![Column::Time, Column::Values(Quantity::Unnamed)],
             _ if width == saved || width == saved + states.count() => {
@@ -98,8 +103,7 @@ impl Columns {
                 let help = format!("name them, from t, {}", CurvePoint::FIELDS.join(", "));
                 return Err(Error::Input(format!("it is unclear what its {width} columns hold\nhelp: {help}")));
             }
-        };
-        Ok(Self { columns, rows, is_named: false, skipped: Vec::new() })
+        })
     }
 
     fn from_json(json: Part, states: &States) -> Result<Self> {
@@ -122,31 +126,37 @@ impl Columns {
             rows: points.into_iter().map(row).collect::<Result<_>>()?,
             is_named: true,
             skipped: skipped(unread.into_iter().filter(|&key| key != "law")),
+            notes: Vec::new(),
         })
     }
 
     fn from_sheet(sheet: &Sheet, states: &States) -> Result<Self> {
-        let head = sheet.head();
         let laws: HashMap<String, usize> =
             (0..states.count()).map(|state| (format!("law_{}", states.parts(state).join("_")), state)).collect();
         let column =
             |name: &str| laws.get(name).map_or_else(|| named(name), |&state| Column::Values(Quantity::Mass(state)));
-        let header = head.iter().rfind(|header| header.cells().any(|name| matches!(column(name), Column::Values(_))));
-        let columns = header.map(|header| header.cells().map(column).collect::<Vec<_>>());
-        let skipped = skipped(header.into_iter().flat_map(Row::cells).filter(|name| column(name) == Column::Other));
-        let is_text = |index: usize| {
-            matches!(columns.as_ref().and_then(|all| all.get(index)), Some(Column::Rule | Column::Other))
-        };
+        let mut layout = Layout::find(sheet, Size::Any, &|name| column(name) != Column::Other)?;
+        let mut columns: Vec<Column> = layout.heading.iter().map(|name| column(name)).collect();
+        let is_named = columns.iter().any(|column| matches!(column, Column::Values(_)));
+        let unread = layout.heading.iter().filter(|name| is_named && column(name) == Column::Other);
+        let skipped = skipped(unread.map(String::as_str));
+        if !is_named {
+            // A data frame's index is the time, unless another column is.
+            let index = usize::from(layout.width == 3 && layout.has_index());
+            let is_time_last = columns.len() == index + 2 && columns[index + 1] == Column::Time;
+            columns = [vec![Column::Other; index], Self::bare_columns(layout.width - index, states)?].concat();
+            if is_time_last {
+                columns.swap(index, index + 1);
+            }
+            layout.pass_over(|column| column >= index);
+        }
         let cell = |row: &Row, index: usize| match row.cell(index) {
-            text if text.is_empty() || is_text(index) => Ok(text.to_owned()),
+            text if text.is_empty() || matches!(columns[index], Column::Rule | Column::Other) => Ok(text.to_owned()),
             _ => sheet.read(row, index, |cell| Ok(sheet.number(cell)?.into_owned())),
         };
-        let rows = sheet.rows().skip(head.len()).map(|row| (0..row.len()).map(|index| cell(&row, index)).collect());
-        let rows = rows.collect::<Result<_>>()?;
-        match columns {
-            Some(columns) => Ok(Self { columns, rows, is_named: true, skipped }),
-            None => Self::bare(rows, states),
-        }
+        let cells = |row: Row| (0..row.len()).map(|index| cell(&row, index)).collect();
+        let rows = layout.rows().map(|row| cells(row?)).collect::<Result<_>>()?;
+        Ok(Self { columns, rows, is_named, skipped, notes: layout.finish()? })
     }
 
     fn points(&self, precision: Precision) -> Result<Vec<ExpectedPoint>> {

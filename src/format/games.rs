@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::{extension, foreign, json, read_with, write_file};
+use super::{GameOptions, extension, foreign, json, read_with, write_file};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game};
+use crate::spelling::option;
 use crate::study::{GameSource, Subject, digest};
 
 /// The formats. A file whose extension names none goes to the first that recognises its bytes.
@@ -26,7 +27,7 @@ pub struct GameFormat {
     /// In lower case; the first is the format's name.
     pub(super) extensions: &'static [&'static str],
     pub(super) recognises: fn(&[u8]) -> bool,
-    pub(super) read: fn(&[u8]) -> Result<AnyGame>,
+    pub(super) read: fn(&[u8], GameOptions) -> Result<AnyGame>,
     pub(super) write: Option<Writer>,
 }
 
@@ -53,21 +54,36 @@ fn list(keep: impl Fn(&GameFormat) -> bool) -> String {
 impl AnyGame {
     /// Reads the game at `path`, or on standard input for `-`. A compact form stays compact.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read_as(path, GameOptions::default())
+    }
+
+    /// As [`Self::read`], with `options` that say what a CSV table or a `.npy` array holds.
+    pub fn read_as(path: impl AsRef<Path>, options: GameOptions) -> Result<Self> {
         let (path, extension) = (path.as_ref(), extension(path.as_ref()));
         read_with(path, |bytes| {
             // Their lines of three numbers would pass for a table of payoffs.
-            if matches!(&*extension, "mtx" | "tra") || bytes.starts_with(b"%%MatrixMarket") {
-                return Err(Error::Input(
-                    "this is a transition matrix, not a game\nhelp: pass it with --matrix".into(),
-                ));
+            if matches!(&*extension, "mtx" | "tra" | "npz") || bytes.starts_with(b"%%MatrixMarket") {
+                return Err(Error::Input(format!(
+                    "this is a transition matrix, not a game\nhelp: pass it with {}",
+                    option("matrix")
+                )));
             }
-            Self::from_bytes(bytes, GameFormat::named(&extension))
+            let format = GameFormat::named(&extension).map_or_else(|| GameFormat::of_bytes(bytes), Ok)?;
+            let no_use =
+                |key, files| Err(Error::Input(format!("{} is for {files} files, and this is none", option(key))));
+            match format.extensions[0] {
+                name if name != "npy" && options.players_axis.is_some() => no_use("players_axis", ".npy"),
+                name if !matches!(name, "npy" | "csv") && options.payoffs.is_some() => {
+                    no_use("payoffs", "CSV and .npy")
+                }
+                _ => (format.read)(bytes, options),
+            }
         })
     }
 
     /// Reads a game in `format`, or else in the format that its bytes show.
     pub fn from_bytes(bytes: &[u8], format: Option<GameFormat>) -> Result<Self> {
-        (format.map_or_else(|| GameFormat::of_bytes(bytes), Ok)?.read)(bytes)
+        (format.map_or_else(|| GameFormat::of_bytes(bytes), Ok)?.read)(bytes, GameOptions::default())
     }
 
     /// The game as JSON that reads back as the same game.

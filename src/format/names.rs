@@ -37,3 +37,9 @@ impl Names {
 pub(super) fn count_up_from(first: usize, names: &[impl AsRef<str>]) -> bool {
     names.iter().zip(first..).all(|(name, number)| name.as_ref() == number.to_string())
 }
+
+/// Whether `names` are what pandas or R gives an edge that has none: 0, 1, …, or 1, 2, …, or V1, V2, ….
+pub(super) fn is_numbering(names: &[String]) -> bool {
+    let numerals: Vec<&str> = names.iter().map(|name| name.trim_start_matches(['V', 'X'])).collect();
+    count_up_from(0, names) || count_up_from(1, &numerals)
+}

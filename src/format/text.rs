@@ -10,8 +10,12 @@ pub(crate) const FORMAT_VERSION: u64 = 1;
 /// The text of a file that is not blank, with every line ended by `\n`.
 pub(crate) fn decode_lines(bytes: &[u8]) -> Result<String> {
     if bytes.starts_with(b"PK\x03\x04") {
-        let help = "save the table as .csv or .npy";
-        return Err(Error::Input(format!("this is a zip archive, such as a workbook or a .npz file\nhelp: {help}")));
+        let help = "save the table as .csv or .npy; only a matrix is read from .npz";
+        return Err(Error::Input(format!("this is a zip archive, such as a workbook\nhelp: {help}")));
+    }
+    if bytes.starts_with(b"MATLAB ") || bytes.starts_with(b"\x89HDF") {
+        let help = "save the table as .csv, with MATLAB's `writematrix(P, 'P.csv')`, or as .npy";
+        return Err(Error::Input(format!("this is a .mat or HDF5 file, which is not read\nhelp: {help}")));
     }
     let text = decode(bytes)?;
     if text.trim_start().is_empty() {
@@ -75,6 +79,14 @@ pub(crate) fn quoted(word: &str) -> String {
     match word.char_indices().nth(40) {
         Some((end, _)) => format!("`{}…`", &word[..end]),
         None => format!("`{word}`"),
+    }
+}
+
+/// The first few of `items`, and how many follow.
+pub(crate) fn some_of(items: &[String]) -> String {
+    match items.split_at_checked(8) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
     }
 }
 

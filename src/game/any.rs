@@ -27,6 +27,26 @@ impl AnyGame {
         }
     }
 
+    /// What was passed over, mended or assumed while the game was read.
+    pub fn notes(&self) -> &[String] {
+        match self {
+            Self::Table(game) => &game.notes,
+            Self::Symmetric(game) => &game.notes,
+            Self::Congestion(game) => &game.notes,
+            Self::MaxCut(game) => &game.notes,
+        }
+    }
+
+    pub(crate) fn with_notes(mut self, notes: Vec<String>) -> Self {
+        match &mut self {
+            Self::Table(game) => game.notes.extend(notes),
+            Self::Symmetric(game) => game.notes.extend(notes),
+            Self::Congestion(game) => game.notes.extend(notes),
+            Self::MaxCut(game) => game.notes.extend(notes),
+        }
+        self
+    }
+
     /// The game, to be played one profile at a time.
     pub fn playable(&self) -> &dyn Playable {
         match self {

@@ -5,6 +5,7 @@ mod compact;
 mod counts;
 pub mod family;
 mod potential;
+mod rounding;
 mod routes;
 mod shape;
 mod symmetric;

@@ -2,15 +2,10 @@
 
 use dashu_base::Abs;
 
+use super::rounding::Rounding;
 use super::{Game, Table};
 use crate::error::{Error, Result};
 use crate::number::{Exact, exact_text};
-
-/// Payoffs that a program wrote as doubles may miss a potential by this part of their range.
-const ROUNDING_ALLOWANCE: u64 = 1_000_000_000_000;
-
-/// A payoff with fewer significant digits was not rounded.
-const ROUNDED_DIGITS: usize = 10;
 
 /// Φ: every unilateral move changes the mover's utility by the change in Φ.
 #[derive(Clone, Debug)]
@@ -68,7 +63,7 @@ impl Potential {
         }
         let values = summed_gains(game);
         let miss = worst_miss(game, &values);
-        if !is_rounding(game, &miss) {
+        if !is_rounding(game, &miss.size, Rounding::Double) {
             return Err(find_cycle(game, &miss));
         }
         let least = values.iter().min().cloned().unwrap_or_default();
@@ -77,10 +72,16 @@ impl Potential {
 
     pub(super) fn verify(game: &Game, values: Table) -> Result<Self> {
         let miss = worst_miss(game, &values);
-        if is_rounding(game, &miss) {
+        let Miss { player, from, to, .. } = miss;
+        let is_explained = || {
+            let numbers = [&values, game.utilities(player)].into_iter().flat_map(|table| [&table[from], &table[to]]);
+            let (own, error) = (worst_miss(game, &summed_gains(game)).size, numbers.map(|x| Rounding::Double.of(x)));
+            // Φ may have been summed from the payoffs along other paths, or rounded where they are exact.
+            (&miss.size - own * Exact::from(2 * game.shape().players())).to_f64().value() <= error.sum()
+        };
+        if miss.size.is_zero() || (is_explained() && is_rounding(game, &miss.size, Rounding::Double)) {
             return Ok(Self::new(values, miss.size));
         }
-        let Miss { player, from, to, .. } = miss;
         Err(Error::Input(format!(
             "the potential does not fit the payoffs: from {} to {}, player {} gains {} but the potential changes by {}",
             label(game, from),
@@ -152,13 +153,9 @@ fn summed_gains(game: &Game) -> Vec<Exact> {
     values
 }
 
-/// Utilities with an exact potential, if those of `game` miss one by no more than single precision explains.
-///
-/// A miss adds up at most 4N + 2 payoffs, each off by 2^−24 of its size. Whole numbers count as exact.
-pub(super) fn mend_single_rounding(game: &Game) -> Option<Vec<Table>> {
+/// Utilities with an exact potential, and by how much those of `game` miss it, if single precision explains that.
+pub(super) fn mend_single_rounding(game: &Game) -> Option<(Vec<Table>, Exact)> {
     let (shape, values) = (game.shape(), summed_gains(game));
-    let payoffs = (0..shape.players()).flat_map(|player| game.utilities(player).iter());
-    let largest = payoffs.filter(|payoff| !payoff.is_int()).map(|payoff| payoff.clone().abs()).max()?;
     let mended = |player: usize| {
         let utility = |profile: usize| {
             let first = shape.line(profile, player).profile(0);
@@ -166,8 +163,8 @@ pub(super) fn mend_single_rounding(game: &Game) -> Option<Vec<Table>> {
         };
         (0..shape.profiles()).map(utility).collect()
     };
-    let allowed = largest * Exact::from(4 * shape.players() + 2) / Exact::from(1 << f32::MANTISSA_DIGITS);
-    (worst_miss(game, &values).size <= allowed).then(|| (0..shape.players()).map(mended).collect())
+    let miss = worst_miss(game, &values).size;
+    is_rounding(game, &miss, Rounding::Single).then(|| ((0..shape.players()).map(mended).collect(), miss))
 }
 
 fn worst_miss(game: &Game, values: &[Exact]) -> Miss {
@@ -187,13 +184,8 @@ fn worst_miss(game: &Game, values: &[Exact]) -> Miss {
     worst
 }
 
-fn is_rounding(game: &Game, miss: &Miss) -> bool {
-    let is_long = |payoff: &Exact| {
-        let digits = exact_text(payoff).split('e').next().unwrap_or_default().replace(['-', '.'], "");
-        digits.trim_matches('0').len() >= ROUNDED_DIGITS
-    };
-    let mut payoffs = (0..game.shape().players()).flat_map(|player| game.utilities(player).iter());
-    miss.size.is_zero() || (&miss.size * Exact::from(ROUNDING_ALLOWANCE) <= game.payoff_range() && payoffs.any(is_long))
+fn is_rounding(game: &Game, miss: &Exact, rounding: Rounding) -> bool {
+    miss.is_zero() || (rounding.is_small(game, miss) && rounding.explains_each_cycle(game))
 }
 
 /// Φ was summed along paths that move the players in order, so a missed move and the paths to its

@@ -10,6 +10,7 @@ pub struct SymmetricGame {
     counts: Counts,
     potential: Potential,
     names: Option<Vec<String>>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl SymmetricGame {
@@ -19,7 +20,7 @@ impl SymmetricGame {
             let (entries, states) = (potential.len(), counts.states());
             return Err(Error::Input(format!("the potential has {entries} entries for {states} count vectors")));
         }
-        Ok(Self { counts, potential: Potential::new(potential.into(), Exact::ZERO), names: None })
+        Ok(Self { counts, potential: Potential::new(potential.into(), Exact::ZERO), names: None, notes: Vec::new() })
     }
 
     /// The same game with a name for each action.
@@ -84,7 +85,7 @@ impl SymmetricGame {
     pub fn tabulate(&self) -> Result<Game> {
         let shape = Shape::new(vec![self.counts.actions(); self.counts.players()])?;
         let values = self.counts.states_of_profiles(&shape).map(|state| self.potential.values()[state].clone());
-        let game = Game::from_potential(shape.clone(), values.collect())?;
+        let game = Game::from_potential(shape.clone(), values.collect())?.with_notes(self.notes.clone());
         match &self.names {
             Some(names) => game.with_names(vec![names.clone(); shape.players()]),
             None => Ok(game),

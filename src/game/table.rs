@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::potential::mend_single_rounding;
 use super::{ImprovementCycle, Potential, Shape};
 use crate::error::{Error, Result};
-use crate::number::Exact;
+use crate::number::{Exact, Precision};
 
 /// One exact number for each profile, in profile order.
 pub type Table = Arc<[Exact]>;
@@ -26,6 +26,7 @@ pub struct Game {
     names: Option<Arc<[Vec<String>]>>,
     utilities: Vec<Table>,
     sense: Sense,
+    pub(super) notes: Vec<String>,
     potential: Arc<OnceLock<std::result::Result<Potential, ImprovementCycle>>>,
 }
 
@@ -41,7 +42,14 @@ impl Game {
     pub fn from_potential(shape: Shape, potential: Vec<Exact>) -> Result<Self> {
         require_size(&shape, &potential, "the potential")?;
         let utilities = vec![Table::from(potential); shape.players()];
-        Ok(Self { shape, names: None, utilities, sense: Sense::Utilities, potential: Arc::default() })
+        Ok(Self {
+            shape,
+            names: None,
+            utilities,
+            sense: Sense::Utilities,
+            notes: Vec::new(),
+            potential: Arc::default(),
+        })
     }
 
     /// The game with one table of payoffs for each player.
@@ -62,7 +70,7 @@ impl Game {
             };
             utilities.push(utilities.first().filter(|first| **first == table).cloned().unwrap_or(table));
         }
-        Ok(Self { shape, names: None, utilities, sense, potential: Arc::default() })
+        Ok(Self { shape, names: None, utilities, sense, notes: Vec::new(), potential: Arc::default() })
     }
 
     /// The same game with `potential`, a potential of its utilities, in place of a recovered one.
@@ -76,9 +84,24 @@ impl Game {
     /// For payoffs that were held in single precision: the potential game that they were rounded from, if any.
     pub(crate) fn without_single_rounding(self) -> Self {
         match self.potential().err().and_then(|_| mend_single_rounding(&self)) {
-            Some(utilities) => Self { utilities, potential: Arc::default(), ..self },
+            Some((utilities, miss)) => {
+                let miss = Precision::Double.real(&miss);
+                let note =
+                    format!("the payoffs, in single precision, were moved by up to {miss:.2} onto a potential game");
+                Self { utilities, potential: Arc::default(), ..self }.with_notes(vec![note])
+            }
             None => self,
         }
+    }
+
+    pub(crate) fn with_notes(mut self, notes: Vec<String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
+    /// What was passed over, mended or assumed while the game was read.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The same game with a list of action names for each player.

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use ndarray::{Array, ArrayD, Dimension};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 
 use crate::error::{Error, Result};
-use crate::format::read_law;
+use crate::format::{Input, read_law};
 use crate::number::{Exact, exact_text, parse_exact};
-use crate::study::States;
+use crate::study::{Notes, States};
 
 /// Whatever prints as a number. A float stands for the decimal that it prints as.
 #[derive(Clone)]
@@ -140,10 +141,41 @@ impl Doubles {
     }
 }
 
+/// A file, or an object of pandas as the CSV that holds its labels.
+#[derive(Clone)]
+pub(super) enum File {
+    Path(PathBuf),
+    Frame(Arc<[u8]>),
+}
+
+impl FromPyObject<'_, '_> for File {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match value.cast::<PyBytes>() {
+            Ok(text) => Ok(Self::Frame(text.as_bytes().into())),
+            Err(_) => value.extract().map(Self::Path),
+        }
+    }
+}
+
+impl Input for File {
+    fn title(&self) -> String {
+        if let Self::Path(path) = self { path.title() } else { "the labelled table".into() }
+    }
+
+    fn parse_with<T>(&self, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        match self {
+            Self::Path(path) => path.parse_with(parse),
+            Self::Frame(text) => parse(text),
+        }
+    }
+}
+
 /// Numbers in a file, or given as they are.
 #[derive(Clone)]
 pub(super) enum FileOr<T> {
-    File(PathBuf),
+    File(File),
     Given(T),
 }
 
@@ -157,9 +189,9 @@ impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for FileOr<T> {
 
 impl FileOr<Vec<Number>> {
     /// One weight for each of `states`.
-    pub fn law(self, states: &States) -> Result<Arc<[Exact]>> {
+    pub fn law(self, states: &States, notes: &mut Notes) -> Result<Arc<[Exact]>> {
         match self {
-            Self::File(path) => read_law(&path, states),
+            Self::File(path) => read_law(&path, states).map(|law| law.tell(notes)),
             Self::Given(weights) => one_each(weights.plain(), states).map(Arc::from),
         }
     }

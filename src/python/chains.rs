@@ -1,11 +1,10 @@
 //! The commands that study the chain of a rule, or a matrix.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use super::arguments::{Count, FileOr, Keywords, Named, Number, Plain, one_each};
+use super::arguments::{Count, File, FileOr, Keywords, Named, Number, Plain, one_each};
 use super::record::{Columns, Record};
 use super::settings::Settings;
 use super::subjects::Given;
@@ -77,9 +76,11 @@ pub(super) fn stationary(
     tolerances: Tolerances,
 ) -> PyResult<Record> {
     settings.run(py, subject, |study| {
-        let (result, precision) = (study::stationary(&study, rule.plain())?, study.settings().options.precision);
+        let (mut result, precision) = (study::stationary(&study, rule.plain())?, study.settings().options.precision);
         let expected = expect.map(|expect| match expect {
-            FileOr::File(path) => read_expected_law(&path, &result.states, precision),
+            FileOr::File(path) => {
+                read_expected_law(&path, &result.states, precision).map(|law| law.tell(&mut result.notes))
+            }
             FileOr::Given(values) => {
                 let values = one_each(values.plain(), &result.states).map_err(|error| error.at_option("expect"))?;
                 Ok(ExpectedLaw::masses_or_counts(values.iter().map(|value| precision.real(value)).collect()))
@@ -96,7 +97,7 @@ pub(super) fn curve(
     subject: Given,
     settings: &Settings,
     keywords: Keywords<'_>,
-    expect: Option<PathBuf>,
+    expect: Option<File>,
     tolerances: Tolerances,
 ) -> PyResult<Record> {
     let mut options = CurveOptions {
@@ -108,8 +109,9 @@ pub(super) fn curve(
         simulate_until: keywords.plain::<Option<Number>>("simulate_until")?,
     };
     settings.run(py, subject, move |study| {
-        let expected = expect.as_deref().map(|path| options.read_expected(path, &study)).transpose()?;
-        let result = study::curve(&study, &options)?;
+        let expected = expect.as_ref().map(|path| options.read_expected(path, &study)).transpose()?;
+        let mut result = study::curve(&study, &options)?;
+        let expected = expected.map(|expected| expected.tell(&mut result.notes));
         let comparison = expected.map(|expected| result.compare(&expected, &tolerance(tolerances))).transpose()?;
         Ok(checked(result, comparison, move |result| {
             figures::curve(&result.context, &study::sketches(&study, result, options.times.is_empty())?)

@@ -22,7 +22,7 @@ use crate::param::by_name;
 use crate::plot::figures::{self, SweepPlot};
 use crate::report::{ClaimList, HuntReport};
 use crate::study::{
-    self, BestResponseOptions, Concept, Family, Field, GameSource, HuntOptions, NoRegretOptions, Opponent, OptionSet,
+    self, BestResponseOptions, Concept, Family, Field, GameSource, HuntOptions, NoRegretOptions, Notes, Opponent, OptionSet,
     Shard, States, Sweep, SweepOptions,
 };
 
@@ -84,7 +84,10 @@ pub(super) fn equilibria(
     job::run(py, threads, move || {
         let game = game.tabulate()?;
         let Some(law) = test else { return study::equilibria(&game, &only).map(Record::new) };
-        study::test_law(&game, &law.law(&States::Profiles(game.clone()))?, &only).map(Record::new)
+        let mut notes = Notes::default();
+        let mut result = study::test_law(&game, &law.law(&States::Profiles(game.clone()), &mut notes)?, &only)?;
+        result.notes.merge(notes);
+        Ok(Record::new(result))
     })
 }
 
@@ -99,8 +102,11 @@ pub(super) fn best_response(
     let (game, settings, (seed, threads)) = (game.0.clone(), settings.clone(), settings.seed_and_threads());
     let most_moves = rounds.plain().unwrap_or(BestResponseOptions::default().most_moves);
     job::run(py, threads, move || {
-        let start = settings.start(|| game.tabulate().map(States::Profiles))?;
-        study::best_response(&game, &BestResponseOptions { start, seed, most_moves, path_only }).map(Record::new)
+        let mut notes = Notes::default();
+        let start = settings.start(|| game.tabulate().map(States::Profiles), &mut notes)?;
+        let mut result = study::best_response(&game, &BestResponseOptions { start, seed, most_moves, path_only })?;
+        result.notes.merge(notes);
+        Ok(Record::new(result))
     })
 }
 
@@ -117,9 +123,10 @@ pub(super) fn no_regret(py: Python<'_>, keywords: Keywords<'_>, threads: Threads
     let (game, algorithm) =
         (game.map(|game| game.get().0.clone()), if swap { Algorithm::SwapRegret } else { Algorithm::Mwu });
     job::run(py, threads, move || {
+        let mut notes = Notes::default();
         let opponent = match (game, costs, adversary) {
             (Some(game), None, None) => Opponent::Game(game.tabulate()?),
-            (None, Some(FileOr::File(path)), None) => Opponent::Costs(read_costs(&path)?),
+            (None, Some(FileOr::File(path)), None) => Opponent::Costs(read_costs(&path)?.tell(&mut notes)),
             (None, Some(FileOr::Given(costs)), None) => Opponent::Costs(costs.with_axes::<Ix2>("a table of costs")?),
             (None, None, Some(text)) => {
                 let name = |kind| if matches!(kind, Adversary::Random) { "random" } else { "punishing" };
@@ -128,8 +135,9 @@ pub(super) fn no_regret(py: Python<'_>, keywords: Keywords<'_>, threads: Threads
             }
             _ => return Err(Error::Input("give exactly one of game, costs and adversary".into())),
         };
-        let result =
+        let mut result =
             study::no_regret(&opponent, &NoRegretOptions { algorithm, rounds: rounds.plain(), rate: learning_rate })?;
+        result.notes.merge(notes);
         Ok(Record::drawn(result, |result, _| Ok(figures::regrets(result))))
     })
 }

@@ -13,7 +13,7 @@ use crate::format::{read_noise, read_start};
 use crate::game::Table;
 use crate::number::Precision;
 use crate::param::{Param, Value, by_name};
-use crate::study::{self, OptionSet, StartAt, States, Study, Subject};
+use crate::study::{self, Notes, OptionSet, StartAt, States, Study, Subject};
 
 #[pyclass(frozen, module = "logitchain._core")]
 #[derive(Clone)]
@@ -45,6 +45,7 @@ impl Settings {
             start: start.map_or(StartAt::Uniform, StartAt::State),
             targets: target.unwrap_or_default(),
             options: options(digits, method)?,
+            notes: Notes::default(),
         };
         Ok(Self { plain, law, tables: params.tables, threads })
     }
@@ -62,11 +63,11 @@ impl Settings {
         job::run(py, self.threads, || work(settings.study(subject.subject()?)?))
     }
 
-    pub fn start(self, states: impl FnOnce() -> Result<States>) -> Result<StartAt> {
+    pub fn start(self, states: impl FnOnce() -> Result<States>, notes: &mut Notes) -> Result<StartAt> {
         match self.law {
             None => Ok(self.plain.start),
-            Some(FileOr::File(path)) => read_start(&path, &states()?).map_err(|e| e.at_option("start")),
-            Some(law) => law.law(&states()?).map(StartAt::Law).map_err(|e| e.at_option("start")),
+            Some(FileOr::File(path)) => read_start(&path, &states()?).map(|start| start.tell(notes)).map_err(|e| e.at_option("start")),
+            Some(law) => law.law(&states()?, notes).map(StartAt::Law).map_err(|e| e.at_option("start")),
         }
     }
 
@@ -79,8 +80,9 @@ impl Settings {
         for (param, tables) in std::mem::take(&mut self.tables) {
             plain.values.set(param, Value::Tables(noise_tables(tables, &subject).map_err(|e| e.at_option(param.key))?));
         }
-        let start = self.start(|| Ok(subject.states()))?;
-        Study::new(subject, study::Settings { start, ..plain })
+        let mut notes = Notes::default();
+        let start = self.start(|| Ok(subject.states()), &mut notes)?;
+        Study::new(subject, study::Settings { start, notes, ..plain })
     }
 }
 

@@ -11,7 +11,7 @@ use super::job;
 use super::tree::{Tree, Wanted};
 use crate::chain::{MatrixOptions, StateNames};
 use crate::error::Result;
-use crate::format::{GameFormat, Payoffs};
+use crate::format::{GameFormat, GameOptions, Payoffs, PlayersAxis};
 use crate::game::{AnyGame, Table};
 use crate::report::{Cell, write_dot};
 use crate::study::Subject;
@@ -66,12 +66,14 @@ impl Game {
 #[pymethods]
 impl Game {
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf, payoffs: Option<Named<Payoffs>>) -> PyResult<Self> {
-        let read = move || match payoffs.plain() {
-            Some(payoffs) => crate::Game::read_npy(path, payoffs).map(AnyGame::from),
-            None => AnyGame::read(path),
-        };
-        job::run(py, None, read).map(Self)
+    fn read(
+        py: Python<'_>,
+        path: PathBuf,
+        payoffs: Option<Named<Payoffs>>,
+        players_axis: Option<Named<PlayersAxis>>,
+    ) -> PyResult<Self> {
+        let options = GameOptions { payoffs: payoffs.plain(), players_axis: players_axis.plain() };
+        job::run(py, None, move || AnyGame::read_as(path, options)).map(Self)
     }
 
     #[staticmethod]
@@ -84,14 +86,20 @@ impl Game {
         py: Python<'_>,
         array: Doubles,
         payoffs: Named<Payoffs>,
+        players_axis: Option<Named<PlayersAxis>>,
         names: Option<Vec<Vec<String>>>,
         was_single: bool,
     ) -> PyResult<Self> {
         job::run(py, None, move || {
-            let game = crate::Game::from_array(array.0.view(), Some(payoffs.plain()))?;
+            let options = GameOptions { payoffs: Some(payoffs.plain()), players_axis: players_axis.plain() };
+            let game = crate::Game::from_array(array.0.view(), options)?;
             let game = if was_single { game.without_single_rounding() } else { game };
             Ok(Self(names.into_iter().try_fold(game, crate::Game::with_names)?.into()))
         })
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0.notes().into()
     }
 
     fn shape(&self) -> Vec<usize> {
@@ -134,16 +142,16 @@ impl Game {
     }
 }
 
-/// Whether the columns hold the moves, and whether they are rates.
-type Flags = (bool, bool);
+/// Whether the columns hold the moves, whether they are rates, and whether they are counts.
+type Flags = (bool, bool, bool);
 
 impl Matrix {
     fn make(
         py: Python<'_>,
-        (transpose, rates): Flags,
+        (transpose, rates, normalize): Flags,
         make: impl FnOnce(MatrixOptions) -> Result<crate::Matrix> + Send + 'static,
     ) -> PyResult<Self> {
-        job::run(py, None, move || make(MatrixOptions { transpose, rates })).map(Self)
+        job::run(py, None, move || make(MatrixOptions { transpose, rates, normalize })).map(Self)
     }
 }
 

@@ -13,6 +13,12 @@ pub struct Notes {
     incomplete: bool,
 }
 
+impl From<&[String]> for Notes {
+    fn from(lines: &[String]) -> Self {
+        Self { lines: lines.into(), incomplete: false }
+    }
+}
+
 impl Notes {
     /// Adds a remark, unless it is there already.
     pub fn add(&mut self, line: impl Into<String>) {

@@ -33,6 +33,8 @@ pub struct Settings {
     pub targets: Vec<String>,
     /// The digits and the method.
     pub options: Options,
+    /// What was passed over or assumed as they were read from files.
+    pub notes: super::Notes,
 }
 
 impl Settings {

@@ -165,10 +165,12 @@ impl Study {
 
     /// The notes that every result starts from: what was done to the input as it was read.
     pub fn notes(&self) -> Notes {
-        let mut notes = Notes::default();
-        if let Subject::Matrix(matrix) = &self.subject {
-            matrix.notes.iter().for_each(|note| notes.add(note));
-        }
+        let mut notes = Notes::from(match &self.subject {
+            Subject::Game(game) => game.notes(),
+            Subject::Symmetric(game) => &game.notes,
+            Subject::Matrix(matrix) => matrix.notes(),
+        });
+        notes.merge(self.settings.notes.clone());
         if let Some(defect) = self.subject.potential().ok().map(|p| p.defect()).filter(|defect| !defect.is_zero()) {
             let defect = Precision::Double.real(defect);
             notes.add(format!("the payoffs miss their potential by at most {defect:.2}, which is taken for rounding"));

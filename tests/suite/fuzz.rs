@@ -67,7 +67,7 @@ fn fuzz_games(extension: &str, seeds: &[&str]) {
 fn fuzz_matrices(extension: &str, seeds: &[&str]) {
     let scratch = Scratch::new();
     fuzz(seeds, |bytes| {
-        let _ = Matrix::from_bytes(bytes, MatrixOptions { transpose: true, rates: true });
+        let _ = Matrix::from_bytes(bytes, MatrixOptions { transpose: true, rates: true, normalize: false });
         let path = scratch.file(&format!("matrix.{extension}"), bytes);
         let Ok(matrix) = Matrix::read(path, MatrixOptions::default()) else { return false };
         let (chain, target) = (matrix.chain(), if matrix.chain().facts().continuous { 0.0 } else { 1.0 });
@@ -200,7 +200,7 @@ fn laws() {
         |bytes| {
             let path = scratch.file("law", bytes);
             let expected = read_expected_law(Path::new(&path), &states, Precision::Double);
-            read_law(Path::new(&path), &states).inspect(|law| assert!(law.len() == 4 && expected.is_ok())).is_ok()
+            read_law(Path::new(&path), &states).inspect(|law| assert!(law.value.len() == 4 && expected.is_ok())).is_ok()
         },
     );
 }

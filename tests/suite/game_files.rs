@@ -1,6 +1,6 @@
 //! Games in the formats of other tools.
 
-use logitchain::format::{GameFormat, Payoffs};
+use logitchain::format::{GameFormat, GameOptions, Payoffs, PlayersAxis};
 use logitchain::game::Sense;
 use logitchain::number::exact_text;
 use logitchain::{AnyGame, Error, Game, Result};
@@ -31,6 +31,8 @@ fn assert_refused(text: &str, cause: &str) {
     }
 }
 
+const STACKED: GameOptions =
+    GameOptions { payoffs: Some(Payoffs::PerPlayer(Sense::Utilities)), players_axis: Some(PlayersAxis::First) };
 const STAG_HUNT: &str = "4 0 3 2 | 4 3 0 2";
 const TWO_BY_TWO: &str = r#"NFG 1 R "" { "a" "b" } { 2 2 }"#;
 
@@ -43,7 +45,7 @@ fn every_format_holds_the_same_stag_hunt() {
         assert_eq!(game.profile_names(1), if name.ends_with("gam") { ["1", "2"] } else { ["stag", "hare"] });
         assert_reads(&std::fs::read_to_string(path).unwrap(), STAG_HUNT);
     }
-    let array = Game::read_npy("fixtures/files/stag-hunt.npy", Payoffs::PerPlayer(Sense::Utilities));
+    let array = AnyGame::read_as("fixtures/files/stag-hunt.npy", STACKED).unwrap().tabulate();
     assert_eq!(tables(&array.unwrap()), STAG_HUNT);
 }
 
@@ -128,7 +130,6 @@ fn a_table_that_could_be_read_two_ways_is_refused() {
     assert_refused("4,0\n3,2\n\n4,3\n0,2", "two tables");
     assert_refused(",a,b\nx,1,2\ny,3,4\nTotal,4,6", "totals");
     assert_refused("1,5;1.234\n2;3", "decimal mark");
-    assert_refused(",2,3\n4,5,6\n7,8,9", "line 1, column 1: the cell is empty");
     assert_refused("1,2\nabout 3,4", "line 2, column 1");
     assert_refused("1,2\n#DIV/0!,4\n5,6", "line 2, column 1");
     assert_refused("1,2\n3,nan", "`nan` is not a finite number");
@@ -140,8 +141,9 @@ fn labels_along_one_edge_do_not_pass_for_payoffs() {
     assert_refused("0,1\n4,0\n3,2", "first row may hold names");
     assert_refused("0,1,2\n4,0,1\n3,2,1\n5,5,5\n7,1,1", "first row may hold names");
     assert_refused("0,0.5,0.25,0.1\n1,0.3,0.2,0.1\n2,0.2,0.7,0.1", "first column may hold names");
+    assert_refused("0,1\n4,0\n3,2\n5,5", "first row may hold names");
     assert_refused("0,4,0\n1,3,2", "first column may hold names");
-    for text in ["0,1\n1,0", "0,1,2\n1,0,1\n2,1,0", "0,1,2\n3,4,5", "0,1\n4,0\n3,2\n5,5", "0,4\n1,3\n2,2"] {
+    for text in ["0,1\n1,0", "0,1,2\n1,0,1\n2,1,0", "0,1,2\n3,4,5", "0,4\n1,3\n2,2"] {
         let payoffs = text.replace([',', '\n'], " ");
         assert_reads(text, &format!("{payoffs} | {payoffs}"));
     }
@@ -152,7 +154,10 @@ fn labels_along_one_edge_do_not_pass_for_payoffs() {
 fn an_array_needs_a_word_only_where_its_shape_is_ambiguous() {
     let game = |shape: &[usize], payoffs| {
         let values = (0..shape.iter().product::<usize>()).map(|value| value as f64 / 10.0).collect();
-        Game::from_array(Array::from_shape_vec(IxDyn(shape), values).unwrap().view(), payoffs)
+        Game::from_array(
+            Array::from_shape_vec(IxDyn(shape), values).unwrap().view(),
+            GameOptions { payoffs, players_axis: None },
+        )
     };
     assert_eq!(tables(&game(&[1, 2], None).unwrap()), "0 0.1 | 0 0.1");
     assert_eq!(game(&[3, 3, 3], None).unwrap().shape().counts(), [3, 3, 3]);
@@ -171,7 +176,10 @@ fn convert_keeps_payoffs_and_names_through_nfg() {
     assert_eq!(run_on(&format!("convert - -o {}", nfg.display()), json).code, 0);
     let (original, copy) = (parse(json).unwrap(), Game::read(&nfg).unwrap());
     assert_eq!((tables(&copy), copy.profile_names(2)), (tables(&original), original.profile_names(2)));
-    assert_reads(&run("convert fixtures/files/stag-hunt.npy --payoffs utilities").stdout, STAG_HUNT);
+    assert_reads(
+        &run("convert fixtures/files/stag-hunt.npy --payoffs utilities --players-axis first").stdout,
+        STAG_HUNT,
+    );
     run("convert fixtures/files/stag-hunt.npy").fails(2, &["stag-hunt.npy", "--payoffs"]);
 }
 
@@ -192,7 +200,7 @@ fn short_files_that_ask_for_much_memory_are_past_a_limit() {
 #[test]
 fn words_that_change_a_game_are_not_passed_over() {
     assert_reads("a1,a2,value\n1,1,4\n1,2,0\n2,1,3\n2,2,2", "4 0 3 2 | 4 0 3 2");
-    assert_refused("a,1,2\n1,1,2\n2,3,5", "leave the corner cell empty");
+    assert_reads("a,1,2\n1,1,2\n2,3,5", "1 2 3 5 | 1 2 3 5");
     for title in ["Costs", "Cost matrix", "Costs (EUR)", "# costs", "Travel costs,,"] {
         assert_refused(&format!("{title}\n1,2\n3,5"), "titled as costs");
         assert_refused(&format!("{title}\nx,a,1\nx,b,2"), "titled as costs");
@@ -226,7 +234,7 @@ fn a_word_for_payoffs_does_not_turn_a_table_into_profiles() {
         assert_reads(&format!("{header}\nx,1,2\ny,3,5"), "1 2 3 5 | 1 2 3 5");
     }
     assert_refused(",U,D\nU,4,n/a\nD,3,2", "line 2, column 3");
-    assert_refused("Cost matrix\n1 2 3\n4 5 6", "if it is a title");
+    assert_refused("Cost matrix\n1 2 3\n4 5 6", "titled as costs");
     assert_reads("x,cost\n1,2\n3,5", "-2 -5");
     assert_reads("effort,total_cost\n1,4\n2,3", "-4 -3");
     assert_reads("price,expected_utility\n1,4\n2,3", "4 3");
@@ -269,7 +277,7 @@ fn payoffs_in_single_precision_are_allowed_their_rounding() {
     let read = |payoff: &dyn Fn(usize, usize, usize) -> f64| {
         let array = Array::from_shape_fn((2, 3, 3), |(player, a, b)| payoff(player, a, b) as f32);
         ndarray_npy::write_npy(scratch.path("game.npy"), &array).unwrap();
-        Game::read_npy(scratch.path("game.npy"), Payoffs::PerPlayer(Sense::Utilities)).unwrap()
+        AnyGame::read_as(scratch.path("game.npy"), STACKED).unwrap().tabulate().unwrap()
     };
     let utility = |player, a: usize, b: usize| phi[a][b] + 0.37 * [b, a][player] as f64;
     let game = parse(&AnyGame::from(read(&utility)).to_json()).unwrap();

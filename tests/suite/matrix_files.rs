@@ -7,7 +7,7 @@ use ndarray::{Array2, array, s};
 
 use crate::support::{Scratch, run, run_on};
 
-const PLAIN: MatrixOptions = MatrixOptions { transpose: false, rates: false };
+const PLAIN: MatrixOptions = MatrixOptions { transpose: false, rates: false, normalize: false };
 
 fn parse(text: &str) -> Result<Matrix> {
     Matrix::from_bytes(text.as_bytes(), PLAIN)
@@ -126,8 +126,7 @@ fn damaged_matrices_are_refused_with_their_place() {
     assert_refused("0.5,0.5\nNaN,1", "line 2, column 1: `NaN`");
     assert_refused(",a,c\na,1,0\nb,0,1", "column `c` has no row");
     assert_refused("from,to,rate\na,b,n/a\nb,a,1\na,c,2", "line 2, column 3: `n/a`");
-    assert_refused(",0.1,0.1\n0.2,0.6,0.2\n0.3,0.3,0.4", "line 1, column 1: the cell is empty");
-    assert_refused("from,to,p\na,b,1", "row b sums to 0");
+    assert_refused(",0.1,0.1\n0.2,0.6,0.2\n0.3,0.3,0.4", "row 1 sums to 0.2");
     assert_refused("%%MatrixMarket matrix coordinate real general\n2 2 2\n0 1 1\n2 2 1", "line 3: the index 0");
     assert_refused("%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 1\n2 2 1", "3 entries expected, 2 found");
     assert_refused("%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 1 0", "`complex`");

@@ -263,6 +263,6 @@ fn the_labels_of_a_long_law_are_not_searched_for_one_by_one() {
     let game = logitchain::Game::read(scratch.file("game.json", game)).unwrap();
     let rows: String = (1..=actions).rev().map(|number| format!("({number}),{number}\n")).collect();
     let states = logitchain::study::States::Profiles(game);
-    let law = logitchain::format::read_law(scratch.file("law.csv", rows).as_ref(), &states).unwrap();
+    let law = logitchain::format::read_law(&scratch.file("law.csv", rows), &states).unwrap().value;
     assert!(law.iter().zip(1usize..).all(|(weight, number)| *weight == number.into()));
 }

@@ -46,18 +46,40 @@ pub(super) fn recognises(text: &str) -> bool {
 
 pub(super) fn parse(text: &str) -> Result<MaxCut> {
     let mut lines = body(text);
-    let Some([vertices, announced]) = lines.next().and_then(|(_, words)| sizes(&words)) else {
+    let header = lines.next().map(|(_, words)| words).unwrap_or_default();
+    let Some([vertices, announced]) = sizes(&header) else {
         let help = "start the list with `n m` or `p edge n m`, for n vertices and m edges";
         return Err(Error::Input(format!("no line before the edges gives the size of the graph\nhelp: {help}")));
     };
     let (vertices, announced) = (parse_count(vertices, "a number of vertices")?, parse_count(announced, "a count")?);
-    let edges = lines.map(|(number, words)| edge(&words, vertices).map_err(|error| error.at(format!("line {number}"))));
+    let mut is_weighted = header.len() == 2;
+    let edges = lines.map(|(number, words)| {
+        is_weighted |= words.len() != 3 || !is_one_of(words[0], &["e"]);
+        edge(&words, vertices).map_err(|error| error.at(format!("line {number}")))
+    });
     let edges: Vec<Edge> = edges.collect::<Result<_>>()?;
-    let (listed, edges) = (edges.len(), each_once(edges));
-    if announced != listed && announced != edges.len() {
+    let (listed, edges) = (edges.len(), if is_weighted { each_once(edges) } else { distinct(edges) });
+    // The DSJC graphs of DIMACS count each edge twice.
+    let is_doubled = !is_weighted && announced == 2 * edges.len();
+    if announced != listed && announced != edges.len() && !is_doubled {
         return Err(Error::Input(format!("the header announces {announced} edges, but {listed} follow")));
     }
-    MaxCut::new(vertices, edges)
+    let (count, mut game) = (edges.len(), MaxCut::new(vertices, edges)?);
+    if count < listed.max(announced) {
+        game.notes
+            .push(format!("edges that are listed or counted more than once were taken once, which leaves {count}"));
+    }
+    if text.lines().any(|line| line.starts_with("n ")) {
+        game.notes.push("the weights of vertices, in lines that start with `n`, were passed over".into());
+    }
+    Ok(game)
+}
+
+/// A graph without weights is a set of edges.
+fn distinct(mut edges: Vec<Edge>) -> Vec<Edge> {
+    let mut seen = std::collections::HashSet::new();
+    edges.retain(|&Edge { ends: [a, b], .. }| seen.insert((a.min(b), a.max(b))));
+    edges
 }
 
 /// Many files list every edge in both directions. Such a list stands for one half of it, and not for double weights.

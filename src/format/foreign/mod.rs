@@ -4,14 +4,14 @@ mod array;
 mod edge_list;
 mod gam;
 mod nfg;
+mod options;
 mod profiles;
 mod table;
-mod title;
 
-pub use array::Payoffs;
+pub use options::{GameOptions, Payoffs, PlayersAxis};
 
 use super::names::count_up_from;
-use super::sheet::Sheet;
+use super::table::{Layout, Sheet, Size};
 use super::text::{decode_exact, decode_lines};
 use super::{GameFormat, npy};
 use crate::error::{Error, Result};
@@ -21,28 +21,28 @@ use crate::limits;
 pub(super) const NFG: GameFormat = GameFormat {
     extensions: &["nfg"],
     recognises: |bytes| decode_lines(bytes).is_ok_and(|text| nfg::recognises(&text)),
-    read: |bytes| from_text(bytes, nfg::parse),
+    read: |bytes, _| from_text(bytes, nfg::parse),
     write: Some(|game, out| Ok(nfg::write(&game.tabulate()?, out)?)),
 };
 
 pub(super) const GAM: GameFormat = GameFormat {
     extensions: &["gam"],
     recognises: |bytes| decode_lines(bytes).is_ok_and(|text| gam::recognises(&text)),
-    read: |bytes| from_text(bytes, gam::parse),
+    read: |bytes, _| from_text(bytes, gam::parse),
     write: None,
 };
 
 pub(super) const EDGES: GameFormat = GameFormat {
     extensions: &["gset", "rudy", "mc", "dimacs", "col", "clq", "gr", "edges"],
     recognises: |bytes| decode_lines(bytes).is_ok_and(|text| edge_list::recognises(&text)),
-    read: |bytes| from_text(bytes, edge_list::parse),
+    read: |bytes, _| from_text(bytes, edge_list::parse),
     write: None,
 };
 
 pub(super) const NPY: GameFormat = GameFormat {
     extensions: &["npy"],
     recognises: npy::recognises,
-    read: |bytes| array::parse(bytes, None).map(AnyGame::from),
+    read: |bytes, options| array::parse(bytes, options).map(AnyGame::from),
     write: None,
 };
 
@@ -50,7 +50,7 @@ pub(super) const NPY: GameFormat = GameFormat {
 pub(super) const CSV: GameFormat = GameFormat {
     extensions: &["csv", "tsv"],
     recognises: |bytes| bytes.iter().any(u8::is_ascii_digit),
-    read: |bytes| from_text(bytes, |text| parse_sheet(&Sheet::new(text, true, limits::PROFILES)?)),
+    read: |bytes, options| parse_sheet(&decode_exact(bytes)?, options.payoffs).map(AnyGame::from),
     write: None,
 };
 
@@ -58,8 +58,13 @@ fn from_text<G: Into<AnyGame>>(bytes: &[u8], parse: fn(&str) -> Result<G>) -> Re
     parse(&decode_exact(bytes)?).map(G::into)
 }
 
-fn parse_sheet(sheet: &Sheet) -> Result<Game> {
-    profiles::Columns::find(sheet)?.map_or_else(|| table::parse(sheet), |columns| columns.parse(sheet))
+fn parse_sheet(text: &str, payoffs: Option<Payoffs>) -> Result<Game> {
+    let sheet = Sheet::new(text, true, limits::PROFILES)?;
+    let layout = Layout::find(&sheet, Size::Any, &profiles::is_heading)?;
+    match profiles::Columns::find(&layout)? {
+        Some(columns) => columns.parse(layout, payoffs),
+        None => table::parse(layout, payoffs),
+    }
 }
 
 /// Our numbers of the profiles, in the order of Gambit and GameTracer.

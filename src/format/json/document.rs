@@ -9,7 +9,7 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::error::{Error, Result};
-use crate::format::text::require_format;
+use crate::format::text::{quoted, require_format, some_of};
 use crate::number::{Exact, parse_exact};
 
 /// One JSON value within a text, not yet parsed.
@@ -208,6 +208,25 @@ impl<'a> Object<'a> {
             return Err(part.error(format!("`{name}` means nothing here\nhelp: the keys are {}", keys.join(", "))));
         }
         Ok(self)
+    }
+
+    /// A note that names the members that are none of `keys`. One that is close to a key is refused.
+    pub fn unread(&self, keys: &[&str]) -> Result<Vec<String>> {
+        let mut unread = Vec::new();
+        for (name, part) in &self.members {
+            let word = name.trim().to_lowercase();
+            let is_close = |key: &&&str| {
+                strsim::osa_distance(&word, key) <= 1 + key.len() / 7
+                    || (word.len() > 5 && word.get(..6) == key.get(..6) && word.len() <= key.len())
+            };
+            if keys.contains(&&*word) || part.is_null() {
+                continue;
+            } else if let Some(key) = keys.iter().find(is_close) {
+                return Err(part.error(format!("{} means nothing here\nhelp: is it `{key}`?", quoted(name))));
+            }
+            unread.push(quoted(name));
+        }
+        Ok(Vec::from_iter((!unread.is_empty()).then(|| format!("keys that were passed over: {}", some_of(&unread)))))
     }
 
     pub fn require(&self, key: &str) -> Result<Part<'a>> {

@@ -1,12 +1,10 @@
 //! Reading a game whose payoffs are JSON tables.
 
-use std::path::Path;
-
 use super::COMPACT_FORMS;
 use super::document::{Object, Part};
 use super::tensor::Tensor;
 use crate::error::{Error, Result};
-use crate::format::read_with;
+use crate::format::Input;
 use crate::format::text::decode_exact;
 use crate::game::{AnyGame, Game, Sense, Shape, Table};
 use crate::number::Exact;
@@ -38,11 +36,12 @@ pub(super) fn read(document: Part<'_>) -> Result<AnyGame> {
         return Err(document.error(format!("a bare list does not say whose payoffs it holds\n{EXAMPLE}")));
     }
     let object = document.object()?.in_known_format()?;
+    let forms = ["potential", "utilities", "costs"].into_iter().chain(COMPACT_FORMS.iter().map(|(key, _)| *key));
     let mut given = Vec::new();
-    for key in ["potential", "utilities", "costs"].into_iter().chain(COMPACT_FORMS.iter().map(|(key, _)| *key)) {
+    for key in forms.clone() {
         given.extend(object.get(key)?.map(|_| key));
     }
-    match given[..] {
+    let game = match given[..] {
         [] => {
             Err(Error::Input(format!("the game has no `potential`, `utilities`, `costs` or compact form\n{EXAMPLE}")))
         }
@@ -51,7 +50,10 @@ pub(super) fn read(document: Part<'_>) -> Result<AnyGame> {
             Some((key, read)) => read(object.require(key)?),
             None => Err(Error::Input(format!("the game has `{}`, which exclude each other", given.join("` and `")))),
         },
-    }
+    }?;
+    // Actions beside a compact form are not read.
+    let actions = matches!(game, AnyGame::Table(_)).then_some("actions");
+    Ok(game.with_notes(object.unread(&forms.chain(actions).chain(["format"]).collect::<Vec<_>>())?))
 }
 
 fn tables(object: &Object<'_>) -> Result<Game> {
@@ -120,8 +122,8 @@ fn dimensions(sizes: &[usize]) -> String {
 }
 
 /// Reads a JSON list of one table of noise for each player of a game of this `shape`.
-pub fn read_noise(path: &Path, shape: &Shape) -> Result<Vec<Table>> {
-    read_with(path, |bytes| {
+pub fn read_noise(input: &(impl Input + ?Sized), shape: &Shape) -> Result<Vec<Table>> {
+    input.parse_with(|bytes| {
         let tables = Tables { shape: Some(shape.clone()) }.read_each(Part::whole(&decode_exact(bytes)?), "noise")?;
         Ok(tables.into_iter().map(Table::from).collect())
     })

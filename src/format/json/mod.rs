@@ -20,7 +20,7 @@ pub(super) use document::{Object, Part};
 pub(crate) const FORMAT: GameFormat = GameFormat {
     extensions: &["json"],
     recognises: |bytes| decode(bytes).is_ok_and(|text| text.trim_start().starts_with(['{', '['])),
-    read: |bytes| game::read(Part::whole(&decode_exact(bytes)?)),
+    read: |bytes, _| game::read(Part::whole(&decode_exact(bytes)?)),
     write: Some(write::game),
 };
 

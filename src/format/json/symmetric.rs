@@ -13,7 +13,7 @@ pub(super) fn read(part: Part<'_>) -> Result<AnyGame> {
     let list = object.require("potential")?;
     let mut values = vec![None; counts.states()];
     for entry in list.list()? {
-        let members = entry.object()?;
+        let members = entry.object()?.only(&["counts", "value"])?;
         let vector: Vec<usize> =
             members.require("counts")?.list()?.into_iter().map(Part::count).collect::<Result<_>>()?;
         let state = counts.find(&vector).map_err(|error| entry.blame(error))?;

@@ -2,13 +2,13 @@
 
 mod index;
 mod placing;
+mod sheet;
 mod written;
 
-use std::path::Path;
 use std::sync::Arc;
 
-use super::read_with;
 use super::text::{quoted, require_modest_exponents};
+use super::{Input, Noted};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar};
 use crate::study::{ExpectedLaw, StartAt, States};
@@ -18,18 +18,22 @@ use written::Written;
 ///
 /// The file is a saved result (JSON, CSV or `.npy`), a bare column, row or table of numbers in the
 /// states' order, or rows that name their states; a state that no row names has weight 0.
-pub fn read_law(path: &Path, states: &States) -> Result<Arc<[Exact]>> {
-    read_with(path, |bytes| written_weights(bytes, states)?.numbers(states, weight).map(Arc::from))
+pub fn read_law(input: &(impl Input + ?Sized), states: &States) -> Result<Noted<Arc<[Exact]>>> {
+    input.read_noted(|bytes| {
+        let mut written = written_weights(bytes, states)?;
+        Ok((written.numbers(states, weight)?.into(), written.notes))
+    })
 }
 
 /// Reads the files of [`read_law`] as a start. Profiles of a symmetric game stay apart from the others of their count vector.
-pub fn read_start(path: &Path, states: &States) -> Result<StartAt> {
-    read_with(path, |bytes| {
-        let written = written_weights(bytes, states)?;
-        Ok(match written.profiles(states)? {
+pub fn read_start(input: &(impl Input + ?Sized), states: &States) -> Result<Noted<StartAt>> {
+    input.read_noted(|bytes| {
+        let mut written = written_weights(bytes, states)?;
+        let start = match written.profiles(states)? {
             Some(profiles) => StartAt::Profiles(profiles.into_iter().zip(written.as_listed(weight)?).collect()),
             None => StartAt::Law(written.numbers(states, weight)?.into()),
-        })
+        };
+        Ok((start, written.notes))
     })
 }
 
@@ -47,18 +51,25 @@ fn weight(text: &str) -> Result<Exact> {
 }
 
 /// Reads the files of [`read_law`] to compare a law with. Whole numbers that sum to more than 1 are visit counts.
-pub fn read_expected_law(path: &Path, states: &States, precision: Precision) -> Result<ExpectedLaw> {
-    read_with(path, |bytes| expected_law(bytes, states, precision))
+pub fn read_expected_law(
+    input: &(impl Input + ?Sized),
+    states: &States,
+    precision: Precision,
+) -> Result<Noted<ExpectedLaw>> {
+    input.read_noted(|bytes| expected_law(bytes, states, precision))
 }
 
-pub(super) fn expected_law(bytes: &[u8], states: &States, precision: Precision) -> Result<ExpectedLaw> {
-    let written = Written::parse(bytes, states)?;
+pub(super) fn expected_law(bytes: &[u8], states: &States, precision: Precision) -> Result<(ExpectedLaw, Vec<String>)> {
+    let mut written = Written::parse(bytes, states)?;
     if !written.are_masses && written.count_vectors(states)?.is_some() {
         let help = "list profiles; or, if these are masses, head them `probability`";
         return Err(Error::Input(format!("visits to count vectors cannot be split among profiles\nhelp: {help}")));
     }
     let masses: Vec<Real> = written.numbers(states, |text| parse_scalar(text, precision.bits()))?;
-    Ok(if written.are_masses { ExpectedLaw::Masses(masses) } else { ExpectedLaw::masses_or_counts(masses) })
+    Ok((
+        if written.are_masses { ExpectedLaw::Masses(masses) } else { ExpectedLaw::masses_or_counts(masses) },
+        written.notes,
+    ))
 }
 
 impl ExpectedLaw {

@@ -6,14 +6,14 @@ use std::ops::{AddAssign, Div};
 use super::index::Index;
 use super::written::{Headed, Written};
 use crate::error::{Error, Result};
-use crate::format::names::count_up_from;
+use crate::format::names::is_numbering;
 use crate::format::text::quoted;
 use crate::game::Counts;
 use crate::study::{States, symmetric_profile};
 
 impl Written {
     /// A number for each of `states`. Profiles add up in their count vector, which is in turn split evenly among them.
-    pub fn numbers<T>(&self, states: &States, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>>
+    pub fn numbers<T>(&mut self, states: &States, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>>
     where
         T: Clone + Div<Output = T> + for<'a> AddAssign<&'a T>,
     {
@@ -32,7 +32,8 @@ impl Written {
             return Ok(counts.states_of_profiles(game.shape()).map(|place| shares[place].clone()).collect());
         }
         let texts = self.texts.iter().map(String::as_str).collect();
-        let texts = if self.labels.is_empty() { texts } else { by_label(&self.labels, texts, states)? };
+        let texts =
+            if self.labels.is_empty() { texts } else { by_label(&self.labels, texts, states, &mut self.notes)? };
         if texts.len() != states.count() {
             let (found, count) = (texts.len(), states.count());
             return Err(Error::Input(format!("it has {found} entries, but there are {count} states")));
@@ -120,17 +121,33 @@ fn from_one(part: &str) -> String {
 }
 
 /// Puts each of `texts` at the state that its label names. Numbers that count from 0 are understood.
-fn by_label<'t>(labels: &[Vec<String>], texts: Vec<&'t str>, states: &States) -> Result<Vec<&'t str>> {
+fn by_label<'t>(
+    labels: &[Vec<String>],
+    texts: Vec<&'t str>,
+    states: &States,
+    notes: &mut Vec<String>,
+) -> Result<Vec<&'t str>> {
     let index = Index::new(states);
     let locate = |rewrite: fn(&str) -> String| -> Result<Vec<usize>> {
         joined(labels, rewrite).map(|label| index.get(&label).map_or_else(|| states.find(&label), Ok)).collect()
     };
     let places = locate(as_written).or_else(|unknown| {
         let single: Vec<String> = joined(labels, as_written).collect();
-        if labels.len() == states.count() && (count_up_from(0, &single) || count_up_from(1, &single)) {
+        let own: Vec<String> = (0..states.count()).map(|state| states.label(state)).collect();
+        // A numbering may stand for the states only if it cannot be meant as their names.
+        let is_apart = is_numbering(&own) || !single.iter().any(|label| index.get(label).is_some());
+        if labels.len() == states.count() && is_numbering(&single) && is_apart {
+            notes.push("its entries are only numbered, so they were taken in the order of the states".into());
             return Ok((0..labels.len()).collect());
         }
-        locate(from_one).map_err(|_| unknown)
+        let has_zero = labels.iter().flatten().any(|part| part == "0");
+        let is_numbered = states
+            .action_names()
+            .unwrap_or(vec![own])
+            .iter()
+            .all(|names| is_numbering(names) || names.iter().all(|name| name.parse::<i64>().is_err()));
+        notes.push("its numbers for states or actions were taken to count from 0".into());
+        locate(from_one).ok().filter(|_| has_zero && is_numbered).ok_or(unknown)
     })?;
     let mut placed = vec![None; states.count()];
     for (state, text) in places.into_iter().zip(texts) {

@@ -8,6 +8,7 @@ use crate::chain::{Listing, Matrix, MatrixOptions, StateNames, require_square};
 use crate::error::{Error, Result};
 use crate::format::json::Part;
 use crate::format::text::{parse_json, require_format};
+use crate::spelling::option;
 
 #[derive(Deserialize)]
 struct Move<'a> {
@@ -29,7 +30,8 @@ struct Saved<'a> {
 impl Saved<'_> {
     fn into_matrix(self, options: MatrixOptions) -> Result<Matrix> {
         require_format(self.format)?;
-        let missing = || Error::Input("it has no `matrix`\nhelp: if it is a game, leave out --matrix".into());
+        let missing =
+            || Error::Input(format!("it has no `matrix`\nhelp: if it is a game, leave out {}", option("matrix")));
         let matrix = from_rows(&self.matrix.ok_or_else(missing)?, options)?;
         match self.states {
             Some(states) => {

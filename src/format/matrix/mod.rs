@@ -4,6 +4,7 @@ mod json;
 mod labels;
 mod list;
 mod mtx;
+mod npz;
 mod table;
 mod tra;
 mod write;
@@ -15,18 +16,19 @@ use std::path::Path;
 
 use ndarray::ArrayD;
 
-use super::sheet::Sheet;
+use super::table::{Layout, Sheet, Size};
 use super::text::{decode_lines, is_json};
 use super::{extension, npy, read_with};
 use crate::chain::{Matrix, MatrixOptions};
 use crate::error::{Error, Result};
 use crate::number::{Exact, parse_exact};
+use crate::spelling::option;
 
 /// How many more states a file may claim than its entries could mention.
 const SPARE_STATES: usize = 1 << 16;
 
 impl Matrix {
-    /// Reads CSV, Matrix Market, `.npy`, JSON, or a PRISM or Storm `.tra` file; `-` is standard input.
+    /// Reads CSV, Matrix Market, `.npy`, SciPy's `.npz`, JSON, or a PRISM or Storm `.tra` file; `-` is standard input.
     ///
     /// ```
     /// use logitchain::{Matrix, MatrixOptions};
@@ -75,10 +77,17 @@ fn parse(bytes: &[u8], extension: &str, options: MatrixOptions) -> Result<Matrix
     if npy::recognises(bytes) {
         return from_array(npy::parse(bytes)?, options);
     }
+    if npz::recognises(bytes) {
+        return npz::parse(bytes, options);
+    }
     if matches!(extension, "nfg" | "gam") {
-        return Err(Error::Input("this is a game, not a transition matrix\nhelp: leave out --matrix".into()));
+        return Err(Error::Input(format!(
+            "this is a game, not a transition matrix\nhelp: leave out {}",
+            option("matrix")
+        )));
     }
     let text = decode_lines(bytes)?;
+    let text = rows_of_printout(&text)?.unwrap_or(text);
     if extension == "mtx" || text.trim_start().starts_with('%') {
         mtx::parse(&text, options)
     } else if extension == "tra" || (!matches!(extension, "csv" | "tsv") && tra::recognises(&text)) {
@@ -90,30 +99,47 @@ fn parse(bytes: &[u8], extension: &str, options: MatrixOptions) -> Result<Matrix
     }
 }
 
-/// Three columns are a list of moves, unless they make a valid table of two or three states.
-fn parse_sheet(sheet: &Sheet, options: MatrixOptions) -> Result<Matrix> {
-    if let Some(columns) = list::Columns::by_name(sheet) {
-        return columns.parse(sheet, options);
+/// The rows of a matrix as NumPy prints it, unless that is JSON too.
+fn rows_of_printout(text: &str) -> Result<Option<String>> {
+    let text = text.trim_start();
+    let Some((before, rest)) = text[..text.floor_char_boundary(12)].find("[[").map(|at| text.split_at(at)) else {
+        return Ok(None);
+    };
+    let first_row = rest.split(']').next().unwrap_or_default();
+    let is_spaced = before.is_empty() && !first_row.contains(',') && first_row.contains(' ');
+    if !(is_spaced || ["array(", "np.array(", "matrix("].contains(&before)) {
+        return Ok(None);
     }
-    let Some(columns) = list::Columns::by_position(sheet) else { return table::parse(sheet, options) };
-    // In a table of rates that cell is on the diagonal, which is rarely positive.
+    let help = "save it with numpy.save, which keeps every digit too";
+    let rows = rest.rsplit_once("]]").filter(|(rows, after)| !rows.contains("...") && !after.trim().contains('\n'));
+    let (rows, _) =
+        rows.ok_or_else(|| Error::Input(format!("this is not the printout of one whole array\nhelp: {help}")))?;
+    Ok(Some(rows.replace(['\n', '[', ','], " ").replace(']', "\n")))
+}
+
+/// A few rows of three columns may be a list of moves or a table. They are read both ways.
+fn parse_sheet(sheet: &Sheet, options: MatrixOptions) -> Result<Matrix> {
+    let as_table = || table::parse(Layout::find(sheet, Size::Square, &list::is_heading)?, options);
+    let layout = Layout::find(sheet, Size::Any, &list::is_heading)?;
+    let Some(columns) = list::Columns::find(&layout, options)? else { return as_table() };
+    if columns.is_certain {
+        return columns.parse(layout, options);
+    }
     let is_positive =
-        |cell: &str| sheet.number(cell).and_then(|text| parse_exact(&text)).is_ok_and(|rate| rate > Exact::ZERO);
-    let ends_in_a_rate = || sheet.rows().last().is_some_and(|row| is_positive(row.cell(2)));
-    match sheet.rows().skip(columns.skipped).take(5).count() {
-        5 => columns.parse(sheet, options),
-        3 if options.rates
-            && ends_in_a_rate()
-            && table::parse(sheet, options).is_ok()
-            && columns.parse(sheet, options).is_ok() =>
-        {
-            let help = "head a list with `from,to,rate`; in a table, write 0 on the diagonal";
-            Err(Error::Input(format!("this may be three moves, or a table of three states\nhelp: {help}")))
+        |cell: &&str| sheet.number(cell).and_then(|text| parse_exact(&text)).is_ok_and(|x| x > Exact::ZERO);
+    let (values, [from, to]) = (layout.column(columns.value), columns.ends.map(|end| layout.column(end)));
+    // Nobody lists a move that cannot happen, and a table of rates has no positive diagonal.
+    let may_be_list = values.iter().all(is_positive) && (options.rates || to.iter().all(|state| from.contains(state)));
+    let (rows, may_be_table) = (values.len(), !options.rates || !values.last().is_some_and(is_positive));
+    match (as_table(), columns.parse(layout.clone(), options)) {
+        (Ok(_), Ok(list)) if may_be_list && !may_be_table && rows != 3 => Ok(list),
+        (Ok(_), Ok(_)) if may_be_list => {
+            let (rows, value) =
+                (["two", "three", "four"][rows.clamp(2, 4) - 2], if options.rates { "rate" } else { "count" });
+            let help = format!("head a list with `from,to,{value}`; in a table, name the states along both edges");
+            Err(Error::Input(format!("this may be {rows} moves, or a table\nhelp: {help}")))
         }
-        rows => table::parse(sheet, options).or_else(|as_table| {
-            columns
-                .parse(sheet, options)
-                .map_err(|as_list| if rows == 3 && !columns.has_text { as_table } else { as_list })
-        }),
+        (Err(_), list) if rows != 3 || (list.is_ok() && values.iter().all(is_positive)) => list,
+        (table, _) => table,
     }
 }

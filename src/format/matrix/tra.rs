@@ -57,8 +57,7 @@ pub(super) fn parse(text: &str, options: MatrixOptions) -> Result<Matrix> {
     };
     let is_type = |line: &str| stated.as_ref().is_some_and(|kind| line.eq_ignore_ascii_case(kind));
     let mut lines = content(text).skip_while(|line| is_type(line)).peekable();
-    let mut reader =
-        Reader { listing: Listing::new(options.transpose), transpose: options.transpose, ..Reader::default() };
+    let mut reader = Reader { listing: Listing::new(options.transpose), ..Reader::default() };
     if stated.is_none() && has_choices(lines.clone()) {
         return Err(no_chain(DECISION_PROCESS));
     }
@@ -69,6 +68,7 @@ pub(super) fn parse(text: &str, options: MatrixOptions) -> Result<Matrix> {
         reader.read_line(line).map_err(|error| error.at(line_of(text, line)))?;
     }
     let mut matrix = reader.finish(MatrixOptions { rates, ..options })?;
+    // A CTMC whose rates sum to 1 in each state would pass for these probabilities.
     if stated.is_none() && !matrix.chain().facts().continuous {
         matrix.notes.push("the file states no type, so its values were read as probabilities, not rates".into());
     }
@@ -89,11 +89,9 @@ fn has_choices<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
 #[derive(Default)]
 struct Reader {
     listing: Listing,
-    transpose: bool,
     /// PRISM's numbers of states and transitions.
     sizes: Option<(usize, usize)>,
-    /// Whether each state so far has a line of its own.
-    has_moves: Vec<bool>,
+    states: usize,
     count: usize,
 }
 
@@ -103,7 +101,7 @@ impl Reader {
         let states = parse_count(states, "the number of states")?;
         require_states(states)?;
         self.sizes = Some((states, parse_count(transitions.trim(), "the number of transitions")?));
-        self.has_moves = vec![false; states];
+        self.states = states;
         Ok(())
     }
 
@@ -134,33 +132,21 @@ impl Reader {
             return Err(Error::Input(format!("there is no state {state}: the states are 0 to {}", states - 1)));
         }
         require_states(state.saturating_add(1))?;
-        self.has_moves.resize(self.has_moves.len().max(state + 1), false);
+        self.states = self.states.max(state + 1);
         Ok(state)
     }
 
     fn push(&mut self, row: usize, column: &str, value: &str) -> Result<()> {
         let column = self.state(column)?;
-        self.has_moves[if self.transpose { column } else { row }] = true;
         self.count += 1;
         self.listing.push_text(row, column, value)
     }
 
-    /// Makes each deadlock absorbing, as PRISM and Storm do.
-    fn finish(mut self, options: MatrixOptions) -> Result<Matrix> {
+    fn finish(self, options: MatrixOptions) -> Result<Matrix> {
         if let Some((_, expected)) = self.sizes.filter(|&(_, expected)| expected != self.count) {
             return Err(Error::Input(format!("{expected} transitions expected, {} found", self.count)));
         }
-        let states = self.has_moves.len();
-        super::require_mentioned(states, self.count)?;
-        let deadlocks = (0..states).filter(|&state| !self.has_moves[state]);
-        if !options.rates {
-            deadlocks.clone().try_for_each(|state| self.listing.push_double(state, state, 1.0))?;
-        }
-        let mut matrix = Matrix::from_listing(states, self.listing, StateNames::From(0), options)?;
-        matrix.notes.extend(deadlocks.clone().next().map(|first| match deadlocks.count() - 1 {
-            0 => format!("state {first} has no transition, so it is absorbing"),
-            others => format!("state {first} and {others} more have no transition, so they are absorbing"),
-        }));
-        Ok(matrix)
+        super::require_mentioned(self.states, self.count)?;
+        Matrix::from_listing(self.states, self.listing, StateNames::From(0), options)
     }
 }

@@ -26,6 +26,8 @@ pub enum MatrixFormat {
     Mtx,
     /// PRISM's explicit transitions.
     Tra,
+    /// Storm's explicit transitions.
+    StormTra,
     /// A NumPy array of doubles.
     Npy(Scale),
 }
@@ -50,7 +52,9 @@ impl MatrixFormat {
 
     /// Refuses a matrix of so many `states` that this format would be too large.
     pub fn require_room(self, states: usize) -> Result<()> {
-        if !matches!(self, Self::List | Self::Mtx | Self::Tra) && 8 * (states as u64).pow(2) > limits::FILE_SIZE {
+        if !matches!(self, Self::List | Self::Mtx | Self::Tra | Self::StormTra)
+            && 8 * (states as u64).pow(2) > limits::FILE_SIZE
+        {
             let (limit, help) = (limits::FILE_SIZE >> 30, "write .mtx or .tra, which leave out the zeros");
             return Err(Error::Limit(format!(
                 "{states}×{states} doubles are past the limit of {limit} GiB\nhelp: {help}"
@@ -74,11 +78,7 @@ impl MatrixFormat {
                 entries(result, true)
                     .try_for_each(|(from, to, value)| Ok(writeln!(out, "{} {} {value}", from + 1, to + 1)?))
             }
-            Self::Tra => {
-                writeln!(out, "# Transitions ({})", if result.continuous { "CTMC" } else { "DTMC" })?;
-                writeln!(out, "{states} {}", entries(result, false).count())?;
-                entries(result, false).try_for_each(|(from, to, value)| Ok(writeln!(out, "{from} {to} {value}")?))
-            }
+            Self::Tra | Self::StormTra => transitions(result, self == Self::StormTra, out),
             Self::Npy(scale) => array(result, scale, out),
         }
     }
@@ -93,6 +93,27 @@ fn entries(result: &Transitions, with_exit_rates: bool) -> impl Iterator<Item = 
         row.sort_unstable_by_key(|&(_, to, _)| to);
         row
     })
+}
+
+fn transitions(result: &Transitions, for_storm: bool, out: &mut dyn Write) -> Result<()> {
+    let states = result.matrix.rows();
+    if for_storm {
+        writeln!(out, "{}", if result.continuous { "ctmc" } else { "dtmc" })?;
+    } else {
+        // PRISM 4.10 wants the sizes on the first line, but nothing else would tell rates from probabilities.
+        let mark = if result.continuous { "# Transitions (CTMC)\n" } else { "" };
+        writeln!(out, "{mark}{states} {}", entries(result, false).count())?;
+    }
+    let mut last = None;
+    for (from, to, value) in entries(result, false) {
+        writeln!(out, "{from} {to} {value}")?;
+        last = last.max(Some(from.max(to)));
+    }
+    // Storm takes the number of states from the lines, and a rate from a state to itself changes nothing.
+    if for_storm && last != Some(states - 1) {
+        writeln!(out, "{0} {0} 1", states - 1)?;
+    }
+    Ok(())
 }
 
 fn table(result: &Transitions, named: bool, out: &mut dyn Write) -> Result<()> {

@@ -55,6 +55,7 @@ pub struct Congestion {
     resources: Vec<Resource>,
     users: Vec<User>,
     has_potential: bool,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Congestion {
@@ -75,7 +76,7 @@ impl Congestion {
             require_defined(delay, &weights).map_err(|error| error.at(format!("resource `{name}`")))?;
             has_potential &= delay.is_affine() || weights.iter().all(|weight| *weight == weights[0]);
         }
-        Ok(Self { resources, users, has_potential })
+        Ok(Self { resources, users, has_potential, notes: Vec::new() })
     }
 
     /// The resources.
@@ -90,7 +91,7 @@ impl Congestion {
 
     /// The same game as tables of costs.
     pub fn tabulate(&self) -> Result<Game> {
-        tabulate(self, Sense::Costs)
+        Ok(tabulate(self, Sense::Costs)?.with_notes(self.notes.clone()))
     }
 
     /// Lets the players enter one by one: the loads in the end, and the sum of what each paid on entering.

@@ -20,6 +20,7 @@ pub struct Edge {
 pub struct MaxCut {
     vertices: usize,
     edges: Vec<Edge>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl MaxCut {
@@ -32,7 +33,7 @@ impl MaxCut {
         if let Some(index) = edges.iter().position(|edge| edge.ends.iter().any(|&end| end >= vertices)) {
             return Err(Error::Input(format!("edge {} has an end outside the {vertices} vertices", index + 1)));
         }
-        Ok(Self { vertices, edges })
+        Ok(Self { vertices, edges, notes: Vec::new() })
     }
 
     /// The number of vertices, who are the players.
@@ -47,7 +48,7 @@ impl MaxCut {
 
     /// The same game as tables of utilities.
     pub fn tabulate(&self) -> Result<Game> {
-        tabulate(self, Sense::Utilities)
+        Ok(tabulate(self, Sense::Utilities)?.with_notes(self.notes.clone()))
     }
 }
 

@@ -9,14 +9,10 @@ use super::listing::{Entry, Listing, double_detail_bits};
 use crate::error::Result;
 use crate::limits;
 use crate::markov::{Facts, Source, Sparse};
-use crate::number::{Scalar, printed_rounding, sum};
+use crate::number::{Scalar, sum};
 
 /// A row whose sum is this near to 1 is as stochastic as doubles can show.
 const DOUBLE_NOISE: f64 = 4e-15;
-/// The most that a row may miss its sum by, relative to its size.
-pub(super) const LARGEST_MISS: f64 = 2e-3;
-/// Rounding in double precision leaves less than this, and is not worth a note.
-pub(super) const NOTABLE_MISS: f64 = 1e-12;
 
 #[derive(Debug)]
 enum Store {
@@ -66,7 +62,7 @@ impl Entries {
         dense.map(move |(to, &value)| Entry::of_double(state, to, value)).chain(listed.iter().copied())
     }
 
-    /// The diagonal entry of a row, if it is negative.
+    /// A negative entry of a row, which is on the diagonal once rounding has been mended.
     pub fn negative_diagonal(&self, state: usize) -> Option<f64> {
         match &self.store {
             Store::Dense(values) => Some(values[state * (self.facts.states + 1)]).filter(|&value| value < 0.0),
@@ -74,36 +70,32 @@ impl Entries {
         }
     }
 
-    /// How far rounding to the printed digits may have moved the sum of a row.
-    pub fn rounding(&self, state: usize) -> f64 {
-        let zeros = match &self.store {
+    /// What the entries of a row that were printed like `0.000` may have been.
+    pub fn rounded_away(&self, state: usize) -> f64 {
+        match &self.store {
             Store::Listed(listing, _) => listing.rounded_away.get(state).copied().unwrap_or(0.0),
             Store::Dense(_) => 0.0,
-        };
-        zeros + self.row(state).map(|entry| printed_rounding(&entry.text(self.texts()))).sum::<f64>()
+        }
     }
 
-    /// Drops each diagonal entry that was formed as 1 − Σ and rounded to just below 0.
-    pub fn without_rounded_diagonals(self) -> Self {
-        let Self { sums, facts: Facts { states, .. }, .. } = &self;
-        let is_rounded = |&state: &usize| {
-            self.negative_diagonal(state).is_some_and(|value| value > -NOTABLE_MISS)
-                && (sums[state] - 1.0).abs() < LARGEST_MISS
-        };
-        let (states, rounded) = (*states, (0..*states).filter(is_rounded).collect::<Vec<usize>>());
+    /// Without the `negatives`, which are in order, and with a sure move from each of `absorbing` to itself.
+    pub fn changed(self, negatives: &[Entry], absorbing: &[usize]) -> Self {
+        let states = self.facts.states;
         match self.store {
-            _ if rounded.is_empty() => self,
+            _ if negatives.is_empty() && absorbing.is_empty() => self,
             Store::Dense(values) => {
                 let mut values = Arc::unwrap_or_clone(values);
-                rounded.iter().for_each(|state| values[state * (states + 1)] = 0.0);
-                let facts = Facts { moves: self.facts.moves - rounded.len(), ..self.facts };
+                negatives.iter().for_each(|entry| values[entry.from as usize * states + entry.to as usize] = 0.0);
+                absorbing.iter().for_each(|state| values[state * (states + 1)] = 1.0);
+                let facts = Facts { moves: self.facts.moves + absorbing.len() - negatives.len(), ..self.facts };
                 let sums = values.chunks(states).enumerate().map(|row| Summary::of_row(row).sum).collect();
                 Self { store: Store::Dense(Arc::new(values)), sums, facts }
             }
             Store::Listed(mut listing, _) => {
-                listing
-                    .entries
-                    .retain(|entry| entry.from != entry.to || rounded.binary_search(&(entry.from as usize)).is_err());
+                let place = |entry: &Entry| (entry.from, entry.to);
+                let is_dropped = |entry: &Entry| negatives.binary_search_by_key(&place(entry), place).is_ok();
+                listing.entries.retain(|entry| !(entry.value.is_sign_negative() && is_dropped(entry)));
+                listing.entries.extend(absorbing.iter().map(|&state| Entry::of_double(state, state, 1.0)));
                 Self::listed(states, listing)
             }
         }
@@ -143,7 +135,7 @@ impl Entries {
             }
             Store::Listed(listing, _) => {
                 let mut listing = listing.clone();
-                listing.renumber(places);
+                listing.renumber(places, places);
                 let starts = listing.sort(states);
                 Store::Listed(listing, starts)
             }
@@ -153,7 +145,7 @@ impl Entries {
         Self { store, sums, facts: self.facts.clone() }
     }
 
-    fn texts(&self) -> &str {
+    pub fn texts(&self) -> &str {
         match &self.store {
             Store::Listed(listing, _) => &listing.texts,
             Store::Dense(_) => "",

@@ -9,6 +9,9 @@ use crate::number::{Scalar, Wide, parse_scalar, printed_rounding};
 /// The [`Entry::text`] of an entry that was given as a double.
 const NO_TEXT: u32 = u32::MAX;
 
+/// What rounding in single precision can leave of a probability, however many digits were printed.
+pub(super) const SINGLE_ROUNDING: f64 = 5e-7;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub from: u32,
@@ -52,6 +55,8 @@ pub(crate) struct Listing {
     /// The most bits between the point and the far end of an entry.
     pub(super) detail_bits: usize,
     transposed: bool,
+    /// Whether rows and columns are still numbered apart, so that the diagonal is not known.
+    pub is_unaligned: bool,
 }
 
 impl Listing {
@@ -97,13 +102,15 @@ impl Listing {
         self.push(Entry::of_double(from, to, value))
     }
 
-    /// Gives each state the number `places[state]`.
-    pub fn renumber(&mut self, places: &[usize]) {
+    /// Gives each row the number `rows[row]`, and each column likewise.
+    pub fn renumber(&mut self, rows: &[usize], columns: &[usize]) {
+        let (sources, targets) = if self.transposed { (columns, rows) } else { (rows, columns) };
         for entry in &mut self.entries {
-            (entry.from, entry.to) = (places[entry.from as usize] as u32, places[entry.to as usize] as u32);
+            (entry.from, entry.to) = (sources[entry.from as usize] as u32, targets[entry.to as usize] as u32);
         }
-        for (state, rounding) in std::mem::replace(&mut self.rounded_away, vec![0.0; places.len()]).iter().enumerate() {
-            self.rounded_away[places[state]] = *rounding;
+        let zeros = vec![0.0; sources.iter().max().map_or(0, |last| last + 1)];
+        for (state, rounding) in std::mem::replace(&mut self.rounded_away, zeros).iter().enumerate() {
+            self.rounded_away[sources[state]] = *rounding;
         }
     }
 
@@ -134,7 +141,8 @@ impl Listing {
     }
 
     fn push(&mut self, entry: Entry) -> Result<()> {
-        if entry.value.is_sign_negative() && entry.from != entry.to {
+        // A smaller one is judged beside its row.
+        if entry.value < -SINGLE_ROUNDING && !self.is_unaligned && entry.from != entry.to {
             return Err(Error::Input(format!("the entry {} is negative", entry.text(&self.texts))));
         }
         if entry.value.abs() > limits::RATE {

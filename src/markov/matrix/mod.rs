@@ -15,7 +15,6 @@ use crate::error::{Error, Result};
 use crate::limits;
 use entries::Entries;
 pub(crate) use listing::Listing;
-use rows::RowCheck;
 
 /// What a matrix does not say about itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +23,8 @@ pub struct MatrixOptions {
     pub transpose: bool,
     /// The entries are rates in continuous time. A generator is recognised without this.
     pub rates: bool,
+    /// The entries are counts or weights, so each row is divided by its sum.
+    pub normalize: bool,
 }
 
 /// What the states are called.
@@ -46,7 +47,8 @@ impl StateNames {
 /// A transition matrix or a generator whose rows have been checked. Clones share their entries.
 ///
 /// A row that misses 1 by the rounding of its digits is divided by its sum, which
-/// [`notes`](Self::notes) reports; one that is further off is refused. A double stands for the
+/// [`notes`](Self::notes) reports; one that is further off is refused. A row of zeros absorbs.
+/// A double stands for the
 /// decimal that it prints as.
 ///
 /// ```
@@ -148,11 +150,14 @@ impl Matrix {
     }
 
     fn checked(entries: Entries, names: StateNames, options: MatrixOptions) -> Result<Self> {
-        let entries = entries.without_rounded_diagonals();
-        let check = RowCheck::new(&entries, &names, options);
-        let notes = check.run()?.into_iter().collect();
-        let entries = if options.rates || check.is_generator { entries.into_rates() } else { entries };
+        let (entries, notes) = rows::checked(entries, &names, options)?;
         Ok(Self { entries: Arc::new(entries), names, labels: BTreeMap::new(), notes })
+    }
+
+    /// The same matrix, with `notes` on its file before its own.
+    pub(crate) fn with_notes(mut self, notes: Vec<String>) -> Self {
+        self.notes.splice(..0, notes);
+        self
     }
 
     /// The same matrix with a name for each state.

@@ -76,7 +76,7 @@ pub struct Deviation {
 pub fn test_law(game: &Game, weights: &[Exact], only: &[Concept]) -> Result<LawTest> {
     let judge = Judge { game, law: JointLaw::new(game.shape(), weights)?, incentives: Incentives::new(game)? };
     let utilities: Vec<Exact> = judge.players().map(|player| judge.law.mean(game.utilities(player))).collect();
-    let (mut concepts, mut notes) = (Vec::new(), Notes::default());
+    let (mut concepts, mut notes) = (Vec::new(), Notes::from(game.notes()));
     for concept in Concept::chosen(only) {
         let distance = match concept {
             Concept::Pure => Ok(judge.pointed(&equilibrium::pure(game))),

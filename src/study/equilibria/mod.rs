@@ -113,7 +113,7 @@ impl Equilibria {
             coarse_correlated: None,
             prices: Vec::new(),
             states: None,
-            notes: Notes::default(),
+            notes: game.notes().into(),
             source: game.clone(),
         }
     }

@@ -120,7 +120,7 @@ pub struct PathMove {
 
 /// Best-response dynamics on `game`. A compact game with too many profiles gets only the single path.
 pub fn best_response(game: &AnyGame, options: &BestResponseOptions) -> Result<BestResponse> {
-    let (playable, mut notes) = (game.playable(), Notes::default());
+    let (playable, mut notes) = (game.playable(), Notes::from(game.notes()));
     if options.most_moves > limits::PATH_MOVES {
         return Err(Error::Limit(format!("{} moves are past the limit of {}", options.most_moves, limits::PATH_MOVES)));
     }

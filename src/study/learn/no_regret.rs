@@ -94,6 +94,7 @@ pub fn no_regret(opponent: &Opponent, options: &NoRegretOptions) -> Result<NoReg
             let entries = (game.shape().players() + 2) * game.shape().profiles();
             let mut result = NoRegret::play(&mut play, entries, opponent, algorithm, rounds)?;
             result.add_average_play(game, algorithm, &play.play)?;
+            result.notes.merge(game.notes().into());
             return Ok(result);
         }
         Opponent::Costs(ref table) => Duel::against_costs(learner(table.ncols())?, table, rounds)?,

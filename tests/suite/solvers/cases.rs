@@ -62,7 +62,9 @@ pub fn matrix_case(seed: u64, sizes: &[usize], decades: &[i32]) -> Case {
     let values = table(random, &Shape::new(vec![states]).unwrap(), "ties");
     Case {
         name: format!("seed {seed}: {states} states, {decades} decades, shortcuts {shortcuts}, rates {rates}"),
-        chain: Matrix::from_triplets(states, moves, MatrixOptions { rates, transpose: false }).unwrap().chain(),
+        chain: Matrix::from_triplets(states, moves, MatrixOptions { rates, ..MatrixOptions::default() })
+            .unwrap()
+            .chain(),
         questions: questions(random, values, None),
     }
 }
@@ -86,7 +88,9 @@ pub fn degenerate_case(seed: u64, sizes: &[usize], decades: &[i32]) -> Case {
     let values = table(random, &Shape::new(vec![states]).unwrap(), "ties");
     Case {
         name: format!("seed {seed}: {states} states with up to {most} moves, rates {rates}"),
-        chain: Matrix::from_triplets(states, moves, MatrixOptions { rates, transpose: false }).unwrap().chain(),
+        chain: Matrix::from_triplets(states, moves, MatrixOptions { rates, ..MatrixOptions::default() })
+            .unwrap()
+            .chain(),
         questions: questions(random, values, None),
     }
 }

@@ -10,7 +10,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
 fn chain(states: usize, rates: bool, moves: impl IntoIterator<Item = (usize, usize, f64)>) -> Chain {
-    Matrix::from_triplets(states, moves, MatrixOptions { rates, transpose: false }).unwrap().chain()
+    Matrix::from_triplets(states, moves, MatrixOptions { rates, ..MatrixOptions::default() }).unwrap().chain()
 }
 
 fn one_way_cycle(states: usize, chance: f64) -> Chain {
