@@ -1,5 +1,6 @@
 """The forms that arguments may take, and their plain forms for the native module."""
 
+import json
 import os
 from collections.abc import Iterable
 from decimal import Decimal
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
+
+from ._labels import as_csv, is_labelled
 
 Number: TypeAlias = float | Decimal | Fraction | str | np.integer[Any] | np.floating[Any]
 """A float stands for the decimal that it prints as. A string holds what a float cannot: `"1e400"`, `"1/3"`."""
@@ -37,10 +40,25 @@ def existing(path: File) -> Path:
     return Path(path)
 
 
-def file_or_numbers(value: Any) -> Path | list[Any] | None:
-    if value is None:
-        return None
-    return existing(value) if is_file(value) else flat(value)
+def as_file(value: Any) -> Path | bytes | None:
+    """A path, or an object of pandas as the file that keeps its labels; `None` for anything else."""
+    if is_labelled(value):
+        return as_csv(value).encode()
+    return existing(value) if is_file(value) else None
+
+
+def file_or_numbers(value: Any) -> Path | bytes | list[Any] | None:
+    if is_labelled(value):
+        return as_csv(value, is_law=True).encode()
+    return None if value is None else as_file(value) or flat(value)
+
+
+def file_or_rows(value: Any) -> Path | bytes | None:
+    """An array becomes the JSON of its rows, with an empty string for NaN."""
+    if value is None or is_file(value) or is_labelled(value):
+        return as_file(value)
+    texts = np.atleast_1d(np.asarray(value, dtype=object)).astype(str)
+    return json.dumps(np.where(np.isin(texts, ["nan", "NaN", "None"]), "", texts).tolist()).encode()
 
 
 def flat(table: Any) -> list[Any]:

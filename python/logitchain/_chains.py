@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict, Unpack
 import numpy as np
 
 from . import _core
-from ._arguments import File, Names, Number, Numbers, State, existing, file_or_numbers, flat, is_file, listed
+from ._arguments import Names, Number, Numbers, State, existing, file_or_numbers, file_or_rows, flat, is_file, listed
 from ._errors import InputError, LimitError
 from ._options import TABLES, documented, warn, warn_idle
 from ._result import Result
@@ -61,7 +61,7 @@ def native_settings(subject: Game | Matrix, settings: Settings) -> _core.Setting
         plain["target"] = list(map(subject._name, [target] if isinstance(target, str | tuple) else listed(target)))
     for key in TABLES:
         if (tables := plain.get(key)) is not None:
-            plain[key] = existing(tables) if is_file(tables) else list(map(flat, tables))
+            plain[key] = existing(tables) if is_file(tables) else [flat(subject._in_order(t)) for t in tables]
     return _core.Settings(**plain)
 
 
@@ -111,7 +111,7 @@ def curve(
     laws: bool = False,
     simulate: Number | None = None,
     simulate_until: Number | None = None,
-    expect: File | None = None,
+    expect: Any = None,
     rtol: Number | None = None,
     atol: Number | None = None,
     significance: float | None = None,
@@ -121,7 +121,8 @@ def curve(
 
     `times` may be as large as "1e400"; by default they are up to `points` (60) on a log grid, until the chain
     has mixed. Several rules follow each other. `laws` adds `curve.law`. `simulate` adds the mean of that many
-    seeded runs, up to `simulate_until`. `expect` is a saved curve, as in `stationary`. See `Settings` for the rest.
+    seeded runs, up to `simulate_until`. `expect` is a curve, as a file, a data frame or an array of values or
+    of rows (t, value); it is compared as in `stationary`. See `Settings` for the rest.
     """
     if expect is None:
         warn_idle("nothing is given to expect", rtol=rtol, atol=atol, significance=significance)
@@ -137,7 +138,7 @@ def curve(
         "simulate": simulate,
         "simulate_until": simulate_until,
     }
-    saved = None if expect is None else existing(expect)
+    saved = file_or_rows(expect)
     return Result(_core.curve(*prepare(game, settings), keywords, saved, (rtol, atol, significance)))
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from . import _core
-from ._arguments import File, Names, Number, existing, file_or_numbers, is_file, listed
+from ._arguments import File, Names, Number, as_file, existing, file_or_numbers, is_file, listed
 from ._chains import native_settings
 from ._errors import InputError
 from ._options import documented, warn, warn_idle
@@ -145,7 +145,7 @@ def learn(
         warn_idle("there is no adversary", actions=actions)
     keywords = {
         "game": None if game is None else as_game(game)._native,
-        "costs": None if costs is None else existing(costs) if is_file(costs) else np.array(costs, dtype=float),
+        "costs": None if costs is None else as_file(costs) or np.array(costs, dtype=float),
         "adversary": adversary,
         "actions": 2 if actions is None else actions,
         "seed": seed or 0,

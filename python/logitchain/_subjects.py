@@ -13,6 +13,10 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import File, State, doubles, existing, is_file
 from ._errors import InputError
+from ._labels import as_csv, axis_names, by_label, is_labelled
+
+Payoffs: TypeAlias = Literal["potential", "utilities", "costs", "zero-sum"]
+PlayersAxis: TypeAlias = Literal["first", "last"]
 
 
 class Game:
@@ -21,6 +25,8 @@ class Game:
     Give `potential`, an array with an axis for each player, which is then everyone's utility; or `utilities` or
     `costs`, one such array for each player; or a potential beside one of those, which is then verified.
     Entries may be floats, integers, `Fraction`s, `Decimal`s or strings. `actions` lists each player's names.
+    With `players_axis="last"`, one array has the player on its last axis, as QuantEcon's `payoff_profile_array` does.
+    Tables of pandas are matched by their labels, which name the actions.
 
     >>> Game([[4, 0], [-6, 2]], actions=[["stag", "hare"]] * 2)
     <Game of 2 players with 2×2 actions>
@@ -35,20 +41,32 @@ class Game:
         utilities: Any = None,
         costs: Any = None,
         actions: Sequence[Sequence[str]] | None = None,
+        players_axis: PlayersAxis = "first",
     ) -> None:
         given = {"potential": potential, "utilities": utilities, "costs": costs}
         tables = {kind: table for kind, table in given.items() if table is not None}
         names = None if actions is None else [list(map(str, own)) for own in actions]
         match list(tables.items()):
+            case [(kind, frame)] if is_labelled(frame) and frame.ndim == 2 and not names and players_axis == "first":
+                # An empty corner marks both edges as labels.
+                frame = frame.rename_axis(index=None) if frame.index.nlevels == 1 else frame
+                self._native = _core.Game.from_csv(as_csv(frame), kind)
+                return
+        tables, names = _unlabelled(_players_first(tables, players_axis), names)
+        match list(tables.items()):
             case [(kind, np.ndarray() as table)] if table.ndim and (array := doubles(table)) is not None:
-                self._native = _core.Game.from_array(array, kind, names, table.dtype.char == "f")
+                axis = "first" if kind != "potential" and len(table) == table.ndim - 1 else None
+                self._native = _core.Game.from_array(array, kind, axis, names, table.dtype.char == "f")
             case _:
                 self._native = self.from_json({**tables, "actions": names} if names else tables)._native
 
     @classmethod
-    def read(cls, path: File, *, payoffs: Literal["potential", "utilities", "costs"] | None = None) -> Self:
-        """Reads `.json`, `.nfg`, `.gam`, `.csv` or `.npy`. `payoffs` says what a `.npy` file holds."""
-        return cls._of(_core.Game.read(existing(path), payoffs))
+    def read(cls, path: File, *, payoffs: Payoffs | None = None, players_axis: PlayersAxis | None = None) -> Self:
+        """Reads `.json`, `.nfg`, `.gam`, `.csv` or `.npy`.
+
+        `payoffs` says what a `.csv` or `.npy` file holds, and `players_axis` where an array has the player.
+        """
+        return cls._of(_core.Game.read(existing(path), payoffs, players_axis))
 
     @classmethod
     def from_json(cls, game: str | Mapping[str, Any]) -> Self:
@@ -82,6 +100,11 @@ class Game:
         """Each player's utilities, with the player on the first axis. Costs are negated."""
         return self._native.utilities().reshape(-1, *self.shape)
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was passed over, mended or assumed as the game was read."""
+        return tuple(self._native.notes())
+
     def to_json(self) -> str:
         """The game as JSON that reads back exactly."""
         return self._native.to_json()
@@ -93,6 +116,9 @@ class Game:
     def write(self, path: File) -> None:
         """Writes `.json` or Gambit's `.nfg`, whole or not at all."""
         self._native.write(path)
+
+    def _in_order(self, table: Any) -> Any:
+        return by_label(table, self.actions) if is_labelled(table) else table
 
     def _name(self, profile: State) -> str:
         if isinstance(profile, str):
@@ -129,9 +155,10 @@ class Sparse(Protocol):
 class Matrix:
     """A transition matrix, or a generator in continuous time, in place of a game.
 
-    `entries` is an array, a list of rows, or a sparse matrix of SciPy; `Fraction`s, `Decimal`s and strings
-    are kept exactly. With `transpose`, each column holds a state's moves. With `rates`, the entries are rates
-    even if the diagonal does not show it. Without `names`, the states are called "1", "2", ….
+    `entries` is an array, a list of rows, a sparse matrix of SciPy, or a table of pandas, whose columns are matched
+    to its rows by label. `Fraction`s, `Decimal`s and strings are kept exactly. With `transpose`, each column holds a
+    state's moves. With `rates`, the entries are rates even if the diagonal does not show it. With `normalize`, they
+    are counts, and each row is divided by its sum. Without `names` or labels, the states are called "1", "2", ….
 
     >>> Matrix([[0.4, 0.6], [0.2, 0.8]], names=["sun", "rain"])
     <Matrix of 2 states>
@@ -141,11 +168,22 @@ class Matrix:
     _recipe: tuple[Any, ...]
 
     def __init__(
-        self, entries: Any, *, names: Sequence[str] | None = None, transpose: bool = False, rates: bool = False
+        self,
+        entries: Any,
+        *,
+        names: Sequence[str] | None = None,
+        transpose: bool = False,
+        rates: bool = False,
+        normalize: bool = False,
     ) -> None:
-        flags = (transpose, rates)
+        flags, names = (transpose, rates, normalize), None if names is None else list(map(str, names))
+        if is_labelled(entries) and (names or _is_whole_square(entries)):
+            names = names or axis_names(entries)[0]
+            entries = by_label(entries, [names, names])
         # A copy is kept, so that a pickle holds the matrix as it was given.
-        if hasattr(entries, "tocoo"):
+        if is_labelled(entries):
+            native = _core.Matrix.from_text(as_csv(entries := entries.copy()), flags)
+        elif hasattr(entries, "tocoo"):
             entries = entries.tocoo().copy()
             if (values := doubles(entries.data)) is None or entries.ndim != 2:
                 raise InputError("a sparse matrix needs two axes, and real numbers that doubles hold")
@@ -155,14 +193,21 @@ class Matrix:
             native = _core.Matrix.from_array(array, flags)
         else:
             native = _core.Matrix.from_text(json.dumps(entries, default=_plain), flags)
-        names = None if names is None else list(map(str, names))
         self._native = native if names is None else native.with_names(names)
         self._recipe = (_make_matrix, (entries, names, flags))
 
     @classmethod
-    def read(cls, path: File, *, labels: File | None = None, transpose: bool = False, rates: bool = False) -> Self:
-        """Reads `.csv`, `.mtx`, `.npy`, `.json`, or PRISM's and Storm's `.tra` with the `labels` of a `.lab` file."""
-        matrix, flags = cls.__new__(cls), (transpose, rates)
+    def read(
+        cls,
+        path: File,
+        *,
+        labels: File | None = None,
+        transpose: bool = False,
+        rates: bool = False,
+        normalize: bool = False,
+    ) -> Self:
+        """Reads `.csv`, `.mtx`, `.npy`, `.npz`, `.json`, or a `.tra` file with the `labels` of a `.lab` file."""
+        matrix, flags = cls.__new__(cls), (transpose, rates, normalize)
         file, labels = existing(path), None if labels is None else existing(labels)
         matrix._native = _core.Matrix.read(file, labels, flags)
         matrix._recipe = (_read_matrix, (file.name, file.read_bytes(), labels and labels.read_bytes(), flags))
@@ -182,6 +227,9 @@ class Matrix:
     def notes(self) -> tuple[str, ...]:
         """What was mended or assumed as the matrix was read."""
         return tuple(self._native.notes())
+
+    def _in_order(self, table: Any) -> Any:
+        return by_label(table, [self.states]) if is_labelled(table) else table
 
     def _name(self, state: State) -> str:
         return state if isinstance(state, str) else self._native.state_name(_index(state, self._native.states()))
@@ -211,9 +259,38 @@ def as_game(game: Any) -> Game:
 def as_subject(subject: Any) -> Game | Matrix:
     if isinstance(subject, (Game, Matrix)):
         return subject
-    if isinstance(subject, np.ndarray | list):
+    if isinstance(subject, np.ndarray | list) or is_labelled(subject):
         raise TypeError("an array may hold payoffs or transition probabilities: pass Game(array) or Matrix(array)")
     return Matrix(subject) if hasattr(subject, "tocoo") else as_game(subject)
+
+
+def _players_first(tables: dict[str, Any], players_axis: PlayersAxis) -> dict[str, Any]:
+    if players_axis == "first":
+        return tables
+    stacks = {kind: table for kind, table in tables.items() if kind != "potential" and not is_labelled(table)}
+    if players_axis != "last" or not stacks:
+        raise InputError('players_axis is "first", or "last" for an array of utilities or costs')
+    arrays = {kind: t if isinstance(t, np.ndarray) else np.array(t, dtype=object) for kind, t in stacks.items()}
+    return tables | {kind: np.moveaxis(array, -1, 0) for kind, array in arrays.items()}
+
+
+def _unlabelled(tables: dict[str, Any], names: list[list[str]] | None) -> tuple[dict[str, Any], list[list[str]] | None]:
+    """The tables of pandas as arrays, all in the order of `names`, or else of the labels of the first."""
+
+    def plain(table: Any) -> Any:
+        nonlocal names
+        if is_labelled(table):
+            names = names or axis_names(table)
+            return by_label(table, names)
+        return list(map(plain, table)) if isinstance(table, list | tuple) and any(map(is_labelled, table)) else table
+
+    return {kind: plain(table) for kind, table in tables.items()}, names
+
+
+def _is_whole_square(table: Any) -> bool:
+    """Whether a table of pandas needs only its columns put in order, which is much faster than reading its text."""
+    edges = list(map(sorted, axis_names(table)))
+    return bool(table.ndim == 2 and edges[0] == edges[1] and table.notna().all(axis=None))
 
 
 def _index(index: Any, count: int) -> int:
@@ -229,13 +306,14 @@ def _plain(value: Any) -> Any:
     return int(value) if isinstance(value, np.bool_) else str(value)
 
 
-def _make_matrix(entries: Any, names: list[str] | None, flags: tuple[bool, bool]) -> Matrix:
-    return Matrix(entries, names=names, transpose=flags[0], rates=flags[1])
+def _make_matrix(entries: Any, names: list[str] | None, flags: tuple[bool, bool, bool]) -> Matrix:
+    return Matrix(entries, names=names, transpose=flags[0], rates=flags[1], normalize=flags[2])
 
 
-def _read_matrix(name: str, contents: bytes, labels: bytes | None, flags: tuple[bool, bool]) -> Matrix:
+def _read_matrix(name: str, contents: bytes, labels: bytes | None, flags: tuple[bool, bool, bool]) -> Matrix:
     with tempfile.TemporaryDirectory() as folder:
         file, label_file = Path(folder, name), Path(folder, f"{name}.lab")
         file.write_bytes(contents)
         label_file.write_bytes(labels or b"")
-        return Matrix.read(file, labels=label_file if labels else None, transpose=flags[0], rates=flags[1])
+        given = label_file if labels else None
+        return Matrix.read(file, labels=given, transpose=flags[0], rates=flags[1], normalize=flags[2])

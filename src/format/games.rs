@@ -68,22 +68,24 @@ impl AnyGame {
                     option("matrix")
                 )));
             }
-            let format = GameFormat::named(&extension).map_or_else(|| GameFormat::of_bytes(bytes), Ok)?;
-            let no_use =
-                |key, files| Err(Error::Input(format!("{} is for {files} files, and this is none", option(key))));
-            match format.extensions[0] {
-                name if name != "npy" && options.players_axis.is_some() => no_use("players_axis", ".npy"),
-                name if !matches!(name, "npy" | "csv") && options.payoffs.is_some() => {
-                    no_use("payoffs", "CSV and .npy")
-                }
-                _ => (format.read)(bytes, options),
-            }
+            Self::from_bytes_as(bytes, GameFormat::named(&extension), options)
         })
     }
 
     /// Reads a game in `format`, or else in the format that its bytes show.
     pub fn from_bytes(bytes: &[u8], format: Option<GameFormat>) -> Result<Self> {
-        (format.map_or_else(|| GameFormat::of_bytes(bytes), Ok)?.read)(bytes, GameOptions::default())
+        Self::from_bytes_as(bytes, format, GameOptions::default())
+    }
+
+    /// As [`Self::from_bytes`], with the `options` of [`Self::read_as`].
+    pub fn from_bytes_as(bytes: &[u8], format: Option<GameFormat>, options: GameOptions) -> Result<Self> {
+        let format = format.map_or_else(|| GameFormat::of_bytes(bytes), Ok)?;
+        let no_use = |key, files| Err(Error::Input(format!("{} is for {files} files, and this is none", option(key))));
+        match format.extensions[0] {
+            name if name != "npy" && options.players_axis.is_some() => no_use("players_axis", ".npy"),
+            name if !matches!(name, "npy" | "csv") && options.payoffs.is_some() => no_use("payoffs", "CSV and .npy"),
+            _ => (format.read)(bytes, options),
+        }
     }
 
     /// The game as JSON that reads back as the same game.

@@ -82,6 +82,12 @@ impl Game {
     }
 
     #[staticmethod]
+    fn from_csv(py: Python<'_>, text: String, payoffs: Named<Payoffs>) -> PyResult<Self> {
+        let options = GameOptions { payoffs: Some(payoffs.plain()), players_axis: None };
+        job::run(py, None, move || AnyGame::from_bytes_as(text.as_bytes(), GameFormat::named("csv"), options)).map(Self)
+    }
+
+    #[staticmethod]
     fn from_array(
         py: Python<'_>,
         array: Doubles,

@@ -1,4 +1,4 @@
-"""What we write opens in NumPy, SciPy, pandas, QuantEcon and pygambit, and what they write opens here."""
+"""What we write opens in NumPy, SciPy, pandas, QuantEcon, pygambit and Storm, and what they write opens here."""
 
 import json
 import os
@@ -62,6 +62,9 @@ WRITERS = {
     "utf-16.tsv": lambda path, p: pd.DataFrame(p, NAMES, NAMES).to_csv(path, sep="\t", encoding="utf-16"),
     "stacked.csv": lambda path, p: moves(p).to_csv(path),
     "stacked-index.csv": lambda path, p: moves(p).reset_index().to_csv(path),
+    "stacked-unnamed.csv": lambda path, p: moves(p).rename(None).to_csv(path),
+    "pivot.csv": lambda path, p: pd.DataFrame(p, NAMES, NAMES).replace(0, np.nan).to_csv(path),
+    "dense.npz": np.savez_compressed,
     "rows.json": lambda path, p: path.write_text(json.dumps(p.tolist())),
 }
 
@@ -80,6 +83,52 @@ def test_other_number_types_and_symmetric_storage_open_here(tmp_path):
     for array in stochastic(40).astype("f4"), np.eye(3, dtype=bool), np.array([[-3, 3], [4, -4]]):
         np.save(tmp_path / "P.npy", array)
         assert_allclose(result("matrix", "--matrix", tmp_path / "P.npy")["matrix"], array, rtol=1e-6)
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo", "dia", "bsr"])
+@pytest.mark.parametrize("compressed", [False, True])
+def test_each_sparse_layout_opens_here(tmp_path, layout, compressed):
+    stored = scipy.sparse.csr_array(stochastic(6))
+    stored = stored.tobsr((2, 3)) if layout == "bsr" else stored.asformat(layout)
+    scipy.sparse.save_npz(tmp_path / "P.npz", stored, compressed)
+    assert_array_equal(result("matrix", "--matrix", tmp_path / "P.npz")["matrix"], stochastic(6))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_frame_with_any_of_its_labels_is_read_exactly_or_refused(tmp_path, seed):
+    rng, path = np.random.default_rng(seed), tmp_path / "table.csv"
+    states = 2 + seed % 3
+    tables = {
+        "matrix": (["matrix", "--json", "--matrix"], rng.multinomial(8, np.ones(states) / states, states) / 8),
+        "potential": (["convert"], rng.integers(0, 9, (states, 2 + seed // 2)) / (1 + seed % 2)),
+    }
+    for (key, (command, table)), is_named, index, header in product(tables.items(), *[[False, True]] * 3):
+        names = [NAMES[:count] if is_named else None for count in table.shape]
+        style = [{}, {"sep": ";", "decimal": ",", "encoding": "utf-8-sig", "lineterminator": "\r\n"}][rng.integers(2)]
+        pd.DataFrame(table, *names).to_csv(path, index=index, header=header, **style)
+        done = subprocess.run([os.environ["LOGITCHAIN"], *command, path], capture_output=True, check=False)
+        if done.returncode != 2 or (index and header):
+            assert json.loads(done.stdout)[key] == table.tolist(), path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("kind", "matrix"),
+    [("DTMC", stochastic()), ("CTMC", np.array([[0, 3, 1e-20], [4, 0, 0], [0, 0, 0]])), ("CTMC", np.eye(3, k=1))],
+)
+def test_storm_loads_our_transitions(tmp_path, kind, matrix):
+    stormpy = pytest.importorskip("stormpy")
+    np.save(tmp_path / "P.npy", matrix)
+    rates = ["--rates"] * (kind == "CTMC")
+    run("matrix", "--matrix", tmp_path / "P.npy", *rates, "--layout", "storm", "-o", tmp_path / "P.tra")
+    (tmp_path / "P.lab").write_text("#DECLARATION\ninit\n#END\n0 init\n")
+    model = stormpy.build_sparse_model_from_explicit(str(tmp_path / "P.tra"), str(tmp_path / "P.lab"))
+    loaded = np.zeros((model.nr_states,) * 2)
+    for state in range(model.nr_states):
+        for entry in model.transition_matrix.get_row(state):
+            # Storm gives an absorbing state a rate to itself, which changes nothing.
+            loaded[state, entry.column] = 0 if rates and entry.column == state else entry.value()
+    assert model.model_type.name == kind
+    assert_allclose(loaded, matrix, rtol=1e-15)
 
 
 def from_list(path):
