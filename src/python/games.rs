@@ -22,8 +22,8 @@ use crate::param::by_name;
 use crate::plot::figures::{self, SweepPlot};
 use crate::report::{ClaimList, HuntReport};
 use crate::study::{
-    self, BestResponseOptions, Concept, Family, Field, GameSource, HuntOptions, NoRegretOptions, Notes, Opponent, OptionSet,
-    Shard, States, Sweep, SweepOptions,
+    self, BestResponseOptions, Concept, Family, Field, GameSource, HuntOptions, NoRegretOptions, Notes, Opponent,
+    OptionSet, Shard, States, Sweep, SweepOptions,
 };
 
 #[pyfunction]

@@ -66,7 +66,9 @@ impl Settings {
     pub fn start(self, states: impl FnOnce() -> Result<States>, notes: &mut Notes) -> Result<StartAt> {
         match self.law {
             None => Ok(self.plain.start),
-            Some(FileOr::File(path)) => read_start(&path, &states()?).map(|start| start.tell(notes)).map_err(|e| e.at_option("start")),
+            Some(FileOr::File(path)) => {
+                read_start(&path, &states()?).map(|start| start.tell(notes)).map_err(|e| e.at_option("start"))
+            }
             Some(law) => law.law(&states()?, notes).map(StartAt::Law).map_err(|e| e.at_option("start")),
         }
     }

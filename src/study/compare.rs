@@ -74,14 +74,23 @@ fn require_same_states(first: &Summary, second: &Summary) -> Result<()> {
 fn in_order_of(first: &Subject, second: Subject, notes: &mut Notes) -> Result<Subject> {
     let mut places = |(ours, theirs): (Vec<String>, Vec<String>)| {
         let known: HashMap<&String, usize> = ours.iter().zip(0..).collect();
-        theirs.iter().map(|name| known.get(name).copied()).collect::<Option<Vec<usize>>>().unwrap_or_else(|| {
-            if has_names(first) && has_names(&second) {
-                notes.add("the two have different names, which are paired in their order");
-            }
-            (0..ours.len()).collect()
-        })
+        theirs.iter().map(|name| known.get(name).copied()).collect::<Option<Vec<usize>>>().map_or_else(
+            || {
+                if has_names(first) && has_names(&second) {
+                    let is_moved = |(name, place): &(&String, usize)| known.get(name).is_some_and(|own| own != place);
+                    if let Some((name, _)) = theirs.iter().zip(0..).find(is_moved) {
+                        let cause = format!("the two share only some names, and have `{name}` in different places");
+                        return Err(Error::Input(format!("{cause}\nhelp: give both the same names")));
+                    }
+                    notes.add("the two have different names, which are paired in their order");
+                }
+                Ok((0..ours.len()).collect())
+            },
+            Ok,
+        )
     };
-    let places: Vec<Vec<usize>> = names(first).into_iter().zip(names(&second)).map(&mut places).collect();
+    let places: Vec<Vec<usize>> =
+        names(first).into_iter().zip(names(&second)).map(&mut places).collect::<Result<_>>()?;
     Ok(match (first, &second) {
         _ if places.iter().all(|places| places.is_sorted()) => second,
         (Subject::Matrix(first), Subject::Matrix(matrix)) => matrix.onto(first, &places[0]).into(),

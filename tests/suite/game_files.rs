@@ -161,7 +161,7 @@ fn an_array_needs_a_word_only_where_its_shape_is_ambiguous() {
     };
     assert_eq!(tables(&game(&[1, 2], None).unwrap()), "0 0.1 | 0 0.1");
     assert_eq!(game(&[3, 3, 3], None).unwrap().shape().counts(), [3, 3, 3]);
-    assert!(game(&[2, 3, 3], None).unwrap_err().to_string().contains("--payoffs"));
+    assert!(game(&[2, 3, 3], None).unwrap_err().to_string().contains("payoffs"));
     let utilities = Some(Payoffs::PerPlayer(Sense::Utilities));
     assert_eq!(tables(&game(&[2, 1, 3], utilities).unwrap()), "0 0.1 0.2 | 0.3 0.4 0.5");
     assert_eq!(tables(&game(&[1, 3, 2], utilities).unwrap()), "0 0.2 0.4 | 0.1 0.3 0.5");

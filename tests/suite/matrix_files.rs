@@ -98,8 +98,8 @@ fn rates_are_recognised_or_declared() {
     ] {
         assert_eq!(doubles(matrix), array![[-3.0, 3.0], [4.0, -4.0]]);
     }
-    assert_refused("2 2\n0 1 3\n1 0 4", "--rates");
-    assert_refused("-3,4\n3,-4", "--transpose");
+    assert_refused("2 2\n0 1 3\n1 0 4", "`rates`");
+    assert_refused("-3,4\n3,-4", "`transpose`");
     assert_refused("-3,2\n4,-4", "row 1 sums to -1, not 0");
 }
 
