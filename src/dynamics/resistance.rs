@@ -43,8 +43,8 @@ impl Resistance {
             for line in shape.lines(player) {
                 let mut ranked: Vec<usize> = line.profiles().collect();
                 ranked.sort_by(|&a, &b| utility[b].cmp(&utility[a]));
-                for pair in ranked.windows(2) {
-                    let (better, worse) = (if self == Self::AgainstBest { ranked[0] } else { pair[0] }, pair[1]);
+                for &[above, worse] in ranked.array_windows() {
+                    let better = if self == Self::AgainstBest { ranked[0] } else { above };
                     exits[worse].add(better, Exact::ZERO);
                     exits[better].add(worse, &utility[better] - &utility[worse]);
                 }

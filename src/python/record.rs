@@ -31,7 +31,7 @@ impl Question<'_> {
             Self::Text(format) => {
                 let mut bytes = Vec::new();
                 format.write(report, &mut bytes)?;
-                Ok(Tree::Text(String::from_utf8_lossy(&bytes).into()))
+                Ok(Tree::Text(String::from_utf8_lossy_owned(bytes)))
             }
         }
     }
@@ -93,7 +93,7 @@ impl Record {
         job::run(py, None, move || {
             let figure = figure(columns)?;
             path.map_or(Ok(()), |path| figure.write(path))?;
-            Ok(String::from_utf8_lossy(&figure.render(Image::Svg)?).into())
+            Ok(String::from_utf8_lossy_owned(figure.render(Image::Svg)?))
         })
     }
 }

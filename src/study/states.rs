@@ -135,8 +135,7 @@ fn position(count: usize, name: impl Fn(usize) -> String, word: &str) -> Option<
 }
 
 fn split(text: &str) -> impl Iterator<Item = &str> {
-    let inner =
-        [('(', ')'), ('[', ']')].iter().find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close));
+    let inner = [('(', ')'), ('[', ']')].iter().find_map(|(open, close)| text.strip_circumfix(*open, *close));
     inner.unwrap_or(text).split(',').map(str::trim)
 }
 

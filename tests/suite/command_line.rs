@@ -152,7 +152,7 @@ fn the_default_curve_runs_until_every_rule_has_mixed() {
     let result = run("curve fixtures/wells-4x4.json --beta 1200 --rule log-linear,fixed-share --json").json();
     let (plain, shared) = result["curve"].as_array().unwrap().split_at(60);
     assert!(plain.iter().zip(shared).all(|(a, b)| a["t"] == b["t"] && b["rule"] == "fixed-share"));
-    assert!(plain.windows(2).all(|pair| real(&pair[0]["t"]) < real(&pair[1]["t"])));
+    assert!(plain.array_windows().all(|[point, next]| real(&point["t"]) < real(&next["t"])));
     assert!(plain[0]["t"] == 0 && plain[59]["t"].is_string());
     assert!(real(&plain[59]["tv"]).to_f64() < 0.01 && real(&plain[57]["tv"]).to_f64() > 0.5);
 }

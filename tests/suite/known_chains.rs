@@ -1,5 +1,7 @@
 //! Small chains of the kinds that break other tools, and chains with published answers, all given as files.
 
+use std::assert_matches;
+
 use approx::assert_relative_eq;
 use logitchain::{Chain, Matrix, MatrixOptions, Real};
 use serde_json::{Value, json};
@@ -120,7 +122,7 @@ fn negative_eigenvalues_and_periods_are_no_trouble() {
     let result = stationary(periodic, "");
     assert_list(&result["stationary"], "1/8 1/2 3/8");
     assert_eq!(result["classes"][0]["period"], 2);
-    assert!(matches!(chain(periodic).mixing_time(), Err(logitchain::Error::Undefined(_))));
+    assert_matches!(chain(periodic).mixing_time(), Err(logitchain::Error::Undefined(_)));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn check_against_definitions(shape: &Shape, values: &[i64]) {
         assert_eq!(path.as_ref().and_then(|path| path.iter().map(|&a| values[a]).min()), highest);
         if let Some(path) = path {
             assert!(well.contains(&path[0]) && goals.contains(path.last().unwrap()), "{values:?}");
-            assert!(path.windows(2).all(|step| are_neighbours(shape, step[0], step[1])));
+            assert!(path.array_windows().all(|&[from, to]| are_neighbours(shape, from, to)));
         }
     }
 }

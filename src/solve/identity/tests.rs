@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::{Identity, all_vanish};
 use crate::dynamics::rules::{Binary, FixedShare, LogLinear, Metropolis};
 use crate::dynamics::{Beta, Rule};
@@ -97,7 +99,7 @@ fn hitting_times_and_laws_are_their_fractions() {
     };
     assert!(is_equal(all_vanish(misses).unwrap()));
     let split = identity(&Fractions::matrix("1 0 0 0; 0 1 0 0; 0 0 1 0; 0 0 0 1").chain());
-    assert!(matches!(leaking.same_law(&split), Err(Error::Undefined(_))));
+    assert_matches!(leaking.same_law(&split), Err(Error::Undefined(_)));
 }
 
 #[test]

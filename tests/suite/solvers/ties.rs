@@ -1,5 +1,7 @@
 //! Times at which a curve lingers next to its threshold, held against the curve itself in hundreds of digits.
 
+use std::assert_matches;
+
 use logitchain::game::{Sense, Shape};
 use logitchain::number::parse_exact;
 use logitchain::{
@@ -72,7 +74,7 @@ fn a_curve_that_oscillates_is_met_at_an_odd_time_or_refused() {
         chain.convergence_time(&Start::State(2), &objective, &parse_exact("0.01").unwrap())
     };
     assert_eq!(time(0.004).unwrap().to_f64(), 2.0 * (0.16f64.ln() / 0.999f64.ln()).ceil() + 1.0);
-    assert!(matches!(time(1e-21), Err(Error::Limit(_))));
+    assert_matches!(time(1e-21), Err(Error::Limit(_)));
 }
 
 /// All but 1e-21 of what is left is absorbed in every second step, at a regret of exactly ε.
@@ -81,7 +83,7 @@ fn a_curve_that_falls_steeply_towards_epsilon_never_meets_it() {
     let moves = [(0, 1, 1e-21), (0, 2, 1.0), (1, 0, 1.0), (2, 2, 1.0), (3, 2, 1.0)];
     let chain = logitchain::Matrix::from_triplets(4, moves, Default::default()).unwrap().chain();
     let (objective, allowed) = (Objective::new(times("0,0,0.75,1").into()), parse_exact("0.25").unwrap());
-    assert!(matches!(chain.convergence_time(&Start::State(0), &objective, &allowed), Err(Error::Undefined(_))));
+    assert_matches!(chain.convergence_time(&Start::State(0), &objective, &allowed), Err(Error::Undefined(_)));
 }
 
 #[test]
