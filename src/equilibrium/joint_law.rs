@@ -16,7 +16,7 @@ pub struct JointLaw {
 
 impl JointLaw {
     /// The law in proportion to `weights`, one for each profile of `shape`.
-    pub fn new(shape: &Shape, weights: &[Exact]) -> Result<Self> {
+    pub(crate) fn new(shape: &Shape, weights: &[Exact]) -> Result<Self> {
         if weights.len() != shape.profiles() {
             let (entries, profiles) = (weights.len(), shape.profiles());
             return Err(Error::Input(format!("the law has {entries} entries, but the game has {profiles} profiles")));
@@ -25,7 +25,7 @@ impl JointLaw {
     }
 
     /// The law of players who draw independently from their `strategies`.
-    pub fn product(strategies: &[Vec<Exact>]) -> Result<Self> {
+    pub(crate) fn product(strategies: &[Vec<Exact>]) -> Result<Self> {
         let mut weights = vec![IBig::ONE];
         for strategy in strategies {
             let factors = whole_weights(strategy)?;
@@ -35,7 +35,7 @@ impl JointLaw {
     }
 
     /// The law with all mass on `profile`.
-    pub fn point(shape: &Shape, profile: usize) -> Self {
+    pub(crate) fn point(shape: &Shape, profile: usize) -> Self {
         Self::from_integers((0..shape.profiles()).map(|other| u8::from(other == profile).into()).collect())
     }
 
@@ -71,14 +71,14 @@ impl JointLaw {
     }
 
     /// Each player's law of actions.
-    pub fn marginals(&self, shape: &Shape) -> Vec<Vec<Exact>> {
+    pub(crate) fn marginals(&self, shape: &Shape) -> Vec<Vec<Exact>> {
         let chance = |player, action| self.mass(shape.lines(player).map(|line| line.profile(action)));
         let counts = shape.counts().iter().enumerate();
         counts.map(|(player, &count)| (0..count).map(|action| chance(player, action)).collect()).collect()
     }
 
     /// ½‖this − other‖₁.
-    pub fn total_variation(&self, other: &Self) -> Exact {
+    pub(crate) fn total_variation(&self, other: &Self) -> Exact {
         let differences = self.weights.iter().zip(&other.weights).map(|(a, b)| a * &other.total - b * &self.total);
         let excess = differences.filter(|difference| *difference > IBig::ZERO).sum();
         Exact::from_parts_signed(excess, &self.total * &other.total)

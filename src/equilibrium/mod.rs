@@ -29,5 +29,5 @@ pub use joint_law::JointLaw;
 pub use mixed::{Mixed, MixedEquilibrium, mixed};
 pub(crate) use pure::best_on_line;
 pub use pure::pure;
-pub use strong::{Coalition, breaking_coalitions};
-pub use welfare::{price, welfare};
+pub(crate) use strong::{Coalition, breaking_coalitions};
+pub(crate) use welfare::{price, welfare};

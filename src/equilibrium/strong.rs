@@ -8,7 +8,7 @@ use crate::{interrupt, limits};
 
 /// Players who can leave a profile together, so that one of them gains and none loses.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Coalition {
+pub(crate) struct Coalition {
     /// The members, ascending. One of them may keep her action and gain from the others' moves.
     pub players: Vec<usize>,
     /// The profile that they move to.
@@ -16,7 +16,7 @@ pub struct Coalition {
 }
 
 /// For each of the pure Nash `equilibria`, a smallest coalition that breaks it; `None` if it is strong.
-pub fn breaking_coalitions(game: &Game, equilibria: &[usize]) -> Result<Vec<Option<Coalition>>> {
+pub(crate) fn breaking_coalitions(game: &Game, equilibria: &[usize]) -> Result<Vec<Option<Coalition>>> {
     if equilibria.is_empty() {
         return Ok(Vec::new());
     }

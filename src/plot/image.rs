@@ -30,7 +30,7 @@ impl Image {
 
 impl Figure {
     /// The bytes of the image file.
-    pub fn render(&self, image: Image) -> Result<Vec<u8>> {
+    pub(crate) fn render(&self, image: Image) -> Result<Vec<u8>> {
         let mut canvas = Canvas::default();
         self.0.iter().for_each(|panel| frame::draw(panel, &mut canvas));
         match image {

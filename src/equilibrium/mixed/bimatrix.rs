@@ -11,8 +11,8 @@ use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use rayon::prelude::*;
 
+use super::listed::{MixedEquilibrium, most_listed, require_listable};
 use super::vertices::vertices;
-use super::{MixedEquilibrium, most_listed, require_listable};
 use crate::equilibrium::Incentives;
 use crate::equilibrium::tableau::{Effort, Tableau, solves_with_a_negative};
 use crate::equilibrium::vectors::{made_positive, spread};

@@ -5,7 +5,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::MixedEquilibrium;
+use super::listed::MixedEquilibrium;
 use super::newton::{Root, normalise, refine};
 use super::tracing::trace;
 use crate::equilibrium::doubles::unit_shortfalls;

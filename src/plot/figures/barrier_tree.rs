@@ -1,6 +1,6 @@
 //! The wells of a potential as a tree: each hangs from its peak down to the pass where it merges.
 
-use super::{real, target_rule};
+use super::shared::{real, target_rule};
 use crate::error::{Error, Result};
 use crate::game::Merge;
 use crate::number::Exact;

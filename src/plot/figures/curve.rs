@@ -1,6 +1,6 @@
 //! A curve on a log time axis, with its target, its convergence time and the theorem's time.
 
-use super::{band, caption, real, target, target_rule};
+use super::shared::{band, caption, real, target, target_rule};
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Real};

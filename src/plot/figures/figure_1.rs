@@ -1,12 +1,12 @@
 //! The paper's Figure 1.
 
-use super::real;
+use super::shared::real;
 use crate::number::{Exact, exact_text};
 use crate::plot::{Axis, Figure, Mark, Panel, Series};
 use crate::study::{Experiment, Reproduction, Spread};
 
 /// Mean curves with bands of one standard deviation, and a star where each reaches 1 − ε.
-pub fn figure_1(reproduction: &Reproduction) -> Figure {
+pub(crate) fn figure_1(reproduction: &Reproduction) -> Figure {
     Figure(reproduction.settings.chunk_by(|a, b| a.panel == b.panel).map(panel).collect())
 }
 

@@ -1,6 +1,6 @@
 //! A stationary law, as a heat map or as bars.
 
-use super::caption;
+use super::shared::caption;
 use crate::game::Game;
 use crate::number::{Real, Scalar};
 use crate::plot::{Axis, Figure, Mark, Panel, Series, number_text};

@@ -6,52 +6,17 @@ mod figure_1;
 mod folder;
 mod law;
 mod regret;
+mod shared;
 mod simulation;
 mod slack;
 mod sweep;
 
 pub use barrier_tree::barrier_tree;
 pub use curve::curve;
-pub use figure_1::figure_1;
+#[cfg(feature = "python")]
+pub(crate) use figure_1::figure_1;
 pub use law::stationary;
 pub use regret::regrets;
 pub use simulation::simulation;
 pub use slack::slack;
 pub use sweep::SweepPlot;
-
-use super::{Mark, Series, number_text};
-use crate::number::{Exact, Precision, Real};
-use crate::param::{SEED, Value};
-use crate::study::{Context, Estimate, Parameters};
-
-fn real(value: &Exact) -> Real {
-    Precision::Double.real(value)
-}
-
-/// The rule in a few words, such as `fixed-share, β = 90.2, ξ = 0.01`.
-fn caption(parameters: &Parameters) -> String {
-    let values = parameters.reported().filter(|(param, _)| **param != SEED).map(|(param, value)| match value {
-        Value::Number(number) => format!(", {} = {}", param.symbol, number_text(&real(&number))),
-        other => format!(", {} = {other}", param.symbol),
-    });
-    std::iter::once(parameters.rule.to_string()).chain(values).collect()
-}
-
-/// max Φ − εs, if there is a potential.
-fn target(context: &Context) -> Option<f64> {
-    Some(real(&(context.game.max_potential.as_ref()? - &context.epsilon * context.game.scale.as_ref()?)).to_f64())
-}
-
-fn target_rule(context: &Context) -> Option<Series> {
-    let label = if context.game.scale == Some(Exact::ONE) { "max Φ − ε" } else { "max Φ − εs" };
-    Some(Series::new(Mark::Horizontal(target(context)?)).grey().dashed().label(label))
-}
-
-/// The band of `width` on each side of the means, with `x` giving the coordinate of a time.
-fn band(estimates: &[Estimate], x: impl Fn(&Exact) -> f64, width: impl Fn(&Estimate) -> Option<Real>) -> Series {
-    let row = |estimate: &Estimate| {
-        let (mean, width) = (&estimate.mean, width(estimate)?);
-        Some([x(&estimate.t), (mean - &width).to_f64(), (mean + &width).to_f64()])
-    };
-    Series::new(Mark::Band(estimates.iter().filter_map(row).collect()))
-}

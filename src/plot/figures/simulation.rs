@@ -1,7 +1,7 @@
 //! Sample paths, with the mean and the spread of all the runs.
 
 use super::law::bars;
-use super::{band, caption, real, target_rule};
+use super::shared::{band, caption, real, target_rule};
 use crate::number::Exact;
 use crate::plot::{Axis, Figure, Mark, Panel, Series};
 use crate::study::Simulation;

@@ -1,8 +1,9 @@
 //! Correlated and coarse correlated equilibria, and the hierarchy of all the concepts.
 
+use std::assert_matches;
 use std::collections::BTreeSet;
 
-use logitchain::equilibrium::{Correlation, Extreme, JointLaw, correlated, mixed, pure, welfare};
+use logitchain::equilibrium::{Correlation, Extreme, JointLaw, correlated, mixed, pure};
 use logitchain::game::{Sense, Shape};
 use logitchain::study::test_law;
 use logitchain::{Error, Exact, Game};
@@ -16,6 +17,17 @@ const BOTH: [Correlation; 2] = [Correlation::Fine, Correlation::Coarse];
 
 fn masses(game: &Game, law: &JointLaw) -> Vec<Exact> {
     (0..game.shape().profiles()).map(|at| law.mass([at])).collect()
+}
+
+fn welfare(game: &Game) -> Vec<Exact> {
+    let at = |at: usize| total((0..game.shape().players()).map(|player| game.utilities(player)[at].clone()));
+    (0..game.shape().profiles()).map(at).collect()
+}
+
+/// The mass of each profile when the players draw from their `strategies` independently.
+fn product(game: &Game, strategies: &[Vec<Exact>]) -> Vec<Exact> {
+    let mass = |at| game.shape().actions(at).iter().zip(strategies).fold(Exact::ONE, |mass, (&a, own)| mass * &own[a]);
+    (0..game.shape().profiles()).map(mass).collect()
 }
 
 fn double(value: &Exact) -> f64 {
@@ -48,18 +60,18 @@ fn each_concept_lies_inside_the_next() {
         let (tolerance, welfare) = (1e-11 * double(&game.payoff_range()), welfare(&game));
         let [[best, worst], [coarse_best, coarse_worst]] = BOTH.map(|kind| checked(&game, kind, tolerance));
         let nash = mixed(&game).unwrap().equilibria;
-        let mut laws: Vec<JointLaw> = nash.iter().map(|found| JointLaw::product(&found.strategies).unwrap()).collect();
-        assert!(pure(&game).iter().all(|&at| laws.contains(&JointLaw::point(game.shape(), at))), "seed {seed}");
-        for value in laws.iter().map(|law| double(&law.mean(&welfare))) {
+        let mut laws: Vec<Vec<Exact>> = nash.iter().map(|found| product(&game, &found.strategies)).collect();
+        assert!(pure(&game).iter().all(|&at| laws.iter().any(|law| law[at].is_one())), "seed {seed}");
+        for value in laws.iter().map(|law| double(&total(law.iter().zip(&welfare).map(|(mass, own)| mass * own)))) {
             let chain = [coarse_worst, worst, value, best, coarse_best];
             assert!(chain.is_sorted_by(|low, high| *low <= high + tolerance), "seed {seed}: {chain:?}");
         }
         laws.drain(1..laws.len().max(2) - 1);
         let mut narrowest = vec![2; laws.len()];
         narrowest.extend([3, 4]);
-        laws.extend(BOTH.map(|kind| correlated(&game, kind).unwrap().worst.law));
+        laws.extend(BOTH.map(|kind| masses(&game, &correlated(&game, kind).unwrap().worst.law)));
         for (law, narrowest) in laws.iter().zip(narrowest) {
-            let judged = test_law(&game, &masses(&game, law), &[]).unwrap().concepts;
+            let judged = test_law(&game, law, &[]).unwrap().concepts;
             let holds = [1, 0, 2, 3, 4].map(|concept| judged[concept].1.as_ref().unwrap().holds);
             assert!(holds.is_sorted() && holds[narrowest], "seed {seed}: {holds:?}");
         }
@@ -135,7 +147,7 @@ fn a_large_program_is_solved_only_if_it_is_sparse() {
     assert!((double(&worst.welfare) - 2.0 / 52.0).abs() < 1e-11);
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let dense = game_of(&[64, 64], |_, _| random.random_range(0..10_000));
-    assert!(matches!(correlated(&dense, Correlation::Fine), Err(Error::Limit(_))));
+    assert_matches!(correlated(&dense, Correlation::Fine), Err(Error::Limit(_)));
 }
 
 /// The vertices of the correlated polytope, and its dimension. An onlooker with one action changes no

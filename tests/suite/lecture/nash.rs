@@ -1,8 +1,10 @@
 //! Pure, strong and mixed Nash equilibria against their definitions.
 
+use std::assert_matches;
 use std::collections::BTreeSet;
 
-use logitchain::equilibrium::{MixedEquilibrium, breaking_coalitions, mixed, pure};
+use logitchain::equilibrium::{MixedEquilibrium, mixed, pure};
+use logitchain::study::{Concept, equilibria};
 use logitchain::{Error, Exact, Game};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -93,12 +95,12 @@ fn one_player_has_her_best_actions_unless_they_are_too_many_to_list() {
     let found = mixed(&game_of(&[5000], |_, a| (a[0] % 2000) as i64)).unwrap().equilibria;
     let played: Vec<_> = found.iter().map(|found| found.strategies[0].iter().position(Exact::is_one)).collect();
     assert_eq!(played, [Some(1999), Some(3999)]);
-    assert!(matches!(mixed(&game_of(&[5000], |_, _| 0)), Err(Error::Limit(_))));
+    assert_matches!(mixed(&game_of(&[5000], |_, _| 0)), Err(Error::Limit(_)));
 }
 
 #[test]
 fn too_many_pure_equilibria_refuse_the_list_of_mixed_ones() {
-    assert!(matches!(mixed(&game_of(&[136, 136], |_, _| 0)), Err(Error::Limit(cause)) if cause.contains("18496")));
+    assert_matches!(mixed(&game_of(&[136, 136], |_, _| 0)), Err(Error::Limit(cause)) if cause.contains("18496"));
 }
 
 #[test]
@@ -133,10 +135,14 @@ fn pure_and_strong_equilibria_follow_their_definitions() {
         };
         let stable = pure(&game);
         assert_eq!(stable, (0..shape.profiles()).filter(|&at| fewest(at) != Some(1)).collect::<Vec<_>>());
-        for (&from, coalition) in stable.iter().zip(breaking_coalitions(&game, &stable).unwrap()) {
-            assert_eq!(coalition.as_ref().map(|coalition| coalition.players.len()), fewest(from), "seed {seed}");
-            verdicts[usize::from(coalition.is_some())] += 1;
-            assert!(coalition.is_none_or(|coalition| breaks(&coalition.players, from, coalition.to)));
+        let broken = equilibria(&game, &[Concept::Strong]).unwrap().not_strong.unwrap();
+        for &from in &stable {
+            let breach = broken.iter().find(|breach| breach.profile == game.profile_names(from));
+            assert_eq!(breach.map(|breach| breach.coalition.len()), fewest(from), "seed {seed}");
+            verdicts[usize::from(breach.is_some())] += 1;
+            let Some(breach) = breach else { continue };
+            let to = (0..shape.profiles()).find(|&to| game.profile_names(to) == breach.to).unwrap();
+            assert!(breaks(&breach.coalition.iter().map(|player| player - 1).collect::<Vec<_>>(), from, to));
         }
     }
     assert!(verdicts.iter().all(|&count| count > 50), "{verdicts:?}");
