@@ -54,15 +54,15 @@ impl CheckedOutputArgs {
     /// table, and goes to standard error if JSON or CSV has standard output.
     pub fn emit(&self, report: &(impl Report + WriteNpy), comparison: Option<Comparison>) -> Result<Exit> {
         super::progress::stop();
-        let OutputArgs { json, csv, output } = &self.output;
-        let mut rest = OutputArgs { json: *json, csv: *csv, output: output.clone() };
+        let OutputArgs { json, csv, table, .. } = &self.output;
+        let mut rest = self.output.clone();
         if let Some(path) = self.array_path() {
             let scale = if self.log10 { Scale::Log10 } else { Scale::Linear };
             write_file(path, |out| report.write_npy(scale, out))?;
             rest.output = None;
         }
         let Some(expect) = &comparison else {
-            if self.array_path().is_none() || *json || *csv {
+            if self.array_path().is_none() || *json || *csv || table.is_some() {
                 return rest.emit(report);
             }
             tell_notes(report.notes());
@@ -70,7 +70,7 @@ impl CheckedOutputArgs {
         };
         let compared = Compared { report, expect };
         let exit = rest.emit(&compared)?;
-        if *json || *csv || rest.output.is_some() {
+        if *json || *csv || table.is_some() || rest.output.is_some() {
             write_stream(std::io::stderr().lock(), |out| ReportFormat::Text.write(&compared, out))?;
         }
         Ok(exit.or_finding(!expect.matches))

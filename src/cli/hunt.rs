@@ -49,7 +49,7 @@ impl Args {
         // A search is not lost with its file: the report then carries the game in its command.
         let written = output.as_deref().map(|path| found.game.write(path).map(|()| path)).transpose();
         let report = HuntReport::new(&found, written.clone().ok().flatten())?;
-        let exit = OutputArgs { json, csv: false, output: None }.emit(&report)?;
+        let exit = OutputArgs { json, ..OutputArgs::default() }.emit(&report)?;
         written.map(|_| exit)
     }
 }

@@ -1,7 +1,9 @@
 //! Arguments, progress and exit codes: the only code that prints.
 
+mod exit;
 mod expect;
 mod files;
+mod messages;
 mod options;
 mod output;
 mod params;
@@ -31,13 +33,14 @@ mod stationary;
 mod sweep;
 
 use std::error::Error as _;
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use logitchain::study::Notes;
 use logitchain::{Error, Result};
+
+use exit::Exit;
+use messages::{tell, tell_notes};
 
 /// Exact analysis of learning in potential games, right at any β.
 #[derive(Parser)]
@@ -99,30 +102,6 @@ commands! {
     Man => man(Cli::command()),
 }
 
-/// How a command ended. A finding outranks an incomplete result.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Done = 0,
-    /// A claim is violated, or a result differs from the expected one.
-    Finding = 1,
-    BadInput = 2,
-    /// Past a limit, or not computable to the promised accuracy.
-    Refused = 3,
-}
-
-impl Exit {
-    fn or_finding(self, found: bool) -> Self {
-        if found { Self::Finding } else { self }
-    }
-
-    fn of(error: &Error) -> Self {
-        match error {
-            Error::Input(_) | Error::Undefined(_) => Self::BadInput,
-            Error::Limit(_) | Error::Accuracy(_) | Error::Interrupted => Self::Refused,
-        }
-    }
-}
-
 pub fn main() -> ExitCode {
     logitchain::spelling::set(spelling::spell);
     let parsed = Cli::command().try_get_matches().and_then(|words| Ok((Cli::from_arg_matches(&words)?, words)));
@@ -132,8 +111,13 @@ pub fn main() -> ExitCode {
             Exit::of(&error)
         }),
         Err(usage) => {
-            // With nowhere left to report a failure to print, the exit code has to do.
-            let _ = usage.print();
+            if usage.use_stderr() {
+                // It repeats what was typed.
+                usage.render().to_string().lines().for_each(tell);
+            } else {
+                // With nowhere left to report a failure to print, the exit code has to do.
+                let _ = usage.print();
+            }
             let otherwise = if usage.use_stderr() { Exit::BadInput } else { Exit::Done };
             usage.source().and_then(|source| source.downcast_ref()).map_or(otherwise, Exit::of)
         }
@@ -158,14 +142,4 @@ fn run(cli: Cli, words: &ArgMatches) -> Result<Exit> {
     let exit = cli.command.run();
     progress::stop();
     exit
-}
-
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-fn tell(line: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
-}
-
-/// For the notes of a result whose form has no place for them.
-fn tell_notes(notes: &Notes) {
-    notes.lines().iter().for_each(|line| tell(format_args!("note: {line}")));
 }

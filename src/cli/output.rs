@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use logitchain::Result;
 use logitchain::format::write_file;
-use logitchain::report::{Report, ReportFormat};
+use logitchain::report::{Part, Report, ReportFormat};
 
-use super::{Exit, progress, tell_notes};
+use super::{Exit, progress, tell, tell_notes};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
     /// Print JSON in place of a table
@@ -20,6 +20,9 @@ pub struct OutputArgs {
     /// Write to a file, whose extension picks the format: .json, .csv or .txt; for stationary and curve also .npy
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Show one field of the JSON, such as prices or path.moves, as a table or as CSV; `all` shows every field
+    #[arg(long, value_name = "FIELD", conflicts_with = "json")]
+    pub table: Option<String>,
 }
 
 impl OutputArgs {
@@ -31,6 +34,13 @@ impl OutputArgs {
     /// Writes `report` where it was asked for. The exit code says whether it is complete.
     pub fn emit(&self, report: &impl Report) -> Result<Exit> {
         progress::stop();
+        match &self.table {
+            Some(field) => self.write(&Part::of(report, field).map_err(|error| error.at("--table"))?),
+            None => self.write(report),
+        }
+    }
+
+    fn write(&self, report: &impl Report) -> Result<Exit> {
         let flag = self.json.then_some(ReportFormat::Json).or(self.csv.then_some(ReportFormat::Csv));
         let named = self.file_format()?;
         let format = named.or(flag).unwrap_or(ReportFormat::Text);
@@ -44,6 +54,14 @@ impl OutputArgs {
         let incomplete = report.notes().is_incomplete();
         if format == ReportFormat::Csv || incomplete && (format == ReportFormat::Json || self.output.is_some()) {
             tell_notes(report.notes());
+        }
+        let left_out = match format {
+            ReportFormat::Text => report.not_on_page(),
+            ReportFormat::Csv => report.not_in_sheet(),
+            ReportFormat::Json => Vec::new(),
+        };
+        if !left_out.is_empty() {
+            tell(format_args!("note: --json has more, and --table shows it: {}", left_out.join(", ")));
         }
         Ok(if incomplete { Exit::Refused } else { Exit::Done })
     }

@@ -26,6 +26,9 @@ pub struct Args {
     /// Print the curves as CSV in place of a table
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    /// Show one field of the JSON, such as settings.1.games, as a table or as CSV; `all` shows every field
+    #[arg(long, value_name = "FIELD", conflicts_with = "json")]
+    table: Option<String>,
 }
 
 impl Args {
@@ -34,6 +37,6 @@ impl Args {
         if let Some(folder) = &self.output {
             result.write_folder(folder)?;
         }
-        OutputArgs { json: self.json, csv: self.csv, output: None }.emit(&result)
+        OutputArgs { json: self.json, csv: self.csv, output: None, table: self.table }.emit(&result)
     }
 }

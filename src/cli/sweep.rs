@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use logitchain::claims::Claim;
 use logitchain::dynamics::RuleSpec;
+use logitchain::format::TerminalSafe;
 use logitchain::plot::figures::SweepPlot;
 use logitchain::report::ReportFormat;
 use logitchain::study::{Family, Field, GameSource, Shard, Sweep, SweepOptions, SweepResult};
@@ -118,7 +119,7 @@ impl Args {
                 if std::io::stdout().is_terminal() {
                     progress::stop();
                 }
-                match sweep.stream(&self.merge, &mut std::io::stdout()) {
+                match sweep.stream(&self.merge, &mut TerminalSafe::new(std::io::stdout())) {
                     Err(Error::Interrupted) if self.plot.plot.is_some() => quietly(),
                     Err(Error::Interrupted) => Ok(None),
                     result => result.map(Some),

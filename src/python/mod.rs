@@ -49,7 +49,7 @@ mod _core {
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
-        let message = error.to_string();
+        let message = crate::format::printable_message(&error.to_string());
         match error {
             Error::Input(_) => InputError::new_err(message),
             Error::Undefined(_) => UndefinedError::new_err(message),

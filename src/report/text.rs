@@ -11,7 +11,7 @@ use crate::study::Notes;
 
 pub(super) fn write(page: &[Block<'_>], notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
     let notes: Vec<String> = notes.lines().iter().map(|line| format!("note: {line}")).collect();
-    let notes = (!notes.is_empty()).then(|| Block::Lines(notes));
+    let notes = (!notes.is_empty()).then_some(Block::Lines(notes));
     for (index, block) in page.iter().chain(&notes).enumerate() {
         if index > 0 {
             writeln!(out)?;

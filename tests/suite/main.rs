@@ -12,6 +12,7 @@ mod lecture;
 mod manual;
 mod matrix_files;
 mod output_files;
+mod output_forms;
 mod output_safety;
 mod public_files;
 mod reference_cases;

@@ -80,6 +80,7 @@ fn names_stay_text_in_tables_and_json() {
     let commands = [
         "stationary - --beta 1",
         "stationary - --beta 1 --json",
+        "stationary - --beta 1 --table states",
         "curve - --beta 1 --times 1 --laws --start 2,2",
         "equilibria -",
         "landscape -",
@@ -112,5 +113,29 @@ fn a_guarded_name_is_no_formula_and_reads_back() {
     for (beta, code) in [(1, 0), (2, 1)] {
         let compared = run_on(&format!("stationary {game} --beta {beta} --expect -"), &lines.join("\n"));
         assert_eq!(compared.code, code, "{}", compared.stderr);
+    }
+}
+
+#[test]
+fn names_stay_text_in_errors_notes_and_progress() {
+    let name = "no\u{1b}[2J\u{202e}such";
+    let lines = [
+        format!("analyze {name}.json --verbose"),
+        format!("stationary - -o {name}/law.csv"),
+        format!("stationary - --rule {name}"),
+        format!("stationary - --{name}"),
+        "stationary - --start 3,3".into(),
+    ];
+    for line in lines {
+        let result = run_on(&line, ESCAPES);
+        result.fails(2, &[r"\u{202e}"]);
+        assert_plain(&result.stderr);
+    }
+    // A game without a potential gets a note that names a cycle of profiles.
+    let cyclic =
+        r#"{"actions": [["\u001b[31m\nforged", "b"], ["c", "d"]], "utilities": [[[1,0],[0,1]], [[0,1],[1,0]]]}"#;
+    for form in ["", "--csv", "--json"] {
+        let result = run_on(&format!("analyze - --beta 1 --rule log-linear --only expected_potential {form}"), cyclic);
+        assert_plain(&(result.stdout + &result.stderr));
     }
 }

@@ -3,7 +3,7 @@
 use super::claims::verdicts;
 use super::{describe_subject, potential_cell};
 use crate::chain::Bracket;
-use crate::claims::Claim;
+use crate::claims::{Claim, Finding};
 use crate::dynamics::rules;
 use crate::number::Precision;
 use crate::param::{BETA, Param, SEED};
@@ -16,14 +16,14 @@ type Series = (Column, Vec<Cell>);
 impl Report for Analysis {
     fn page(&self) -> Vec<Block<'_>> {
         let (epsilon, start) = (Cell::from(&self.context.epsilon), &self.context.start);
-        let heading = format!("{}\nε = {epsilon}, start {start}", describe_subject(&self.context));
+        let heading = vec![describe_subject(&self.context), format!("ε = {epsilon}, start {start}")];
         let rules = self.rules.iter().map(|rule| rule.parameters.rule.name());
         let columns = std::iter::once("").chain(rules).map(Column::new).collect();
         let row = |(column, cells): Series| {
             std::iter::once(column.name.into()).chain(cells.into_iter().map(shorten)).collect()
         };
         let table = Table::from_rows(columns, self.series().into_iter().map(row).collect());
-        let mut page = vec![Block::Text(heading), Block::Table(table)];
+        let mut page = vec![Block::Lines(heading), Block::Table(table)];
         let findings: Vec<_> = self.rules.iter().flat_map(|rule| rule.claims.iter().flatten()).collect();
         if !findings.is_empty() {
             let of = |claim: &'static Claim| findings.iter().copied().filter(|finding| finding.id == claim.id);
@@ -34,8 +34,16 @@ impl Report for Analysis {
 
     fn sheet(&self) -> Table<'_> {
         let names = self.each(Column::new("rule"), |rule| rule.parameters.rule.name().into());
-        let (columns, cells): (Vec<_>, Vec<_>) = std::iter::once(names).chain(self.series()).unzip();
+        let all =
+            std::iter::once(names).chain(self.series()).chain(Claim::all().flat_map(|claim| self.claim_series(claim)));
+        let (columns, cells): (Vec<_>, Vec<_>) = all.unzip();
         Table::new(columns, self.rules.len(), move |rule| cells.iter().map(|cells| cells[rule].clone()).collect())
+    }
+
+    /// The reasons and details of the verdicts.
+    fn not_in_sheet(&self) -> Vec<&'static str> {
+        let has_claims = self.rules.iter().any(|rule| rule.claims.iter().flatten().next().is_some());
+        has_claims.then_some("rules").into_iter().collect()
     }
 
     fn notes(&self) -> &Notes {
@@ -74,6 +82,26 @@ impl Analysis {
             all.extend(Some(bound).filter(is_used));
         }
         all
+    }
+
+    /// The columns that a sweep has for `claim`, if any rule was checked against it.
+    fn claim_series(&self, claim: &Claim) -> Vec<Series> {
+        let name = |part: &str| format!("{}_{part}", claim.id.replace('-', "_"));
+        let part = |column, cell: fn(&Finding) -> Cell| {
+            self.each(column, |rule| {
+                rule.claims.iter().flatten().find(|own| own.id == claim.id).map_or(Cell::Missing, cell)
+            })
+        };
+        let verdicts = part(Column::new(name("verdict")), |finding| finding.verdict.to_string().into());
+        if verdicts.1.iter().all(|cell| *cell == Cell::Missing) {
+            return Vec::new();
+        }
+        vec![
+            verdicts,
+            part(Column::wide(name("measured")), |finding| finding.measured.as_ref().into()),
+            part(Column::wide(name("bound")), |finding| finding.bound.as_ref().into()),
+            part(Column::wide(name("slack")), |finding| finding.slack.as_ref().into()),
+        ]
     }
 
     fn field_series(&self, field: Field) -> Vec<Series> {

@@ -1,5 +1,7 @@
 //! Verdicts, one row for each claim and rule.
 
+use std::collections::BTreeSet;
+
 use super::{describe_rule, describe_subject};
 use crate::claims::{Claim, Finding, Relation, Status, VACUOUS, Verdict};
 use crate::number::Precision;
@@ -35,7 +37,7 @@ pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool) -> Vec<Blo
     lines.extend(findings.iter().any(|finding| finding.vacuous).then(|| VACUOUS.into()));
     let ours = findings.iter().any(|finding| finding.status == Status::Ours);
     lines.extend(ours.then(|| "* not the paper's: a repaired or added claim, proved in docs/claims.md".into()));
-    table.map(Block::Table).into_iter().chain((!lines.is_empty()).then(|| Block::Text(lines.join("\n")))).collect()
+    table.map(Block::Table).into_iter().chain((!lines.is_empty()).then(|| Block::Lines(lines))).collect()
 }
 
 fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -107,14 +109,24 @@ pub(super) fn sheet(findings: &[Finding]) -> Table<'_> {
     let mut columns = Vec::from(["id", "rule", "verdict"].map(Column::new));
     columns.extend(["measured", "bound", "slack"].map(Column::wide));
     columns.extend(["beta", "quantity", "vacuous", "reason"].map(Column::new));
-    Table::new(columns, findings.len(), |index| {
-        let Finding { id, rule, verdict, measured, bound, slack, beta, quantity, vacuous, reason, .. } =
+    columns.extend(["relation", "status", "statement", "hypotheses"].map(Column::new));
+    let details: BTreeSet<&str> = findings.iter().flat_map(|finding| finding.details.keys().copied()).collect();
+    columns.extend(details.iter().map(|name| Column::wide(format!("detail_{name}"))));
+    Table::new(columns, findings.len(), move |index| {
+        let finding @ Finding { id, rule, verdict, measured, bound, slack, beta, quantity, vacuous, reason, .. } =
             &findings[index];
         let mut row = vec![(*id).into(), rule.name().into(), verdict.to_string().into()];
         row.extend([measured, bound, slack].map(|number| number.as_ref().into()));
         row.extend([beta.as_ref().into(), (*quantity).into(), vacuous.to_string().into(), reason.clone().into()]);
+        row.push(finding.relation.map(|relation| if relation == Relation::AtMost { "<=" } else { ">=" }).into());
+        row.extend([status(finding.status), finding.statement.into(), finding.hypotheses.join("; ").into()]);
+        row.extend(details.iter().map(|name| finding.details.get(name).into()));
         row
     })
+}
+
+fn status(status: Status) -> Cell {
+    format!("{status:?}").to_lowercase().into()
 }
 
 impl Report for Check {
@@ -153,7 +165,10 @@ impl Report for Distances {
     }
 
     fn sheet(&self) -> Table<'_> {
-        sheet(&self.claims)
+        sheet(&self.claims).with_facts(vec![
+            (Column::wide("stationary_distance_l2"), self.stationary_distance_l2.as_ref().into()),
+            (Column::wide("matrix_distance_l2"), self.matrix_distance_l2.as_ref().into()),
+        ])
     }
 
     fn notes(&self) -> &Notes {
@@ -182,7 +197,7 @@ impl Report for ClaimList {
     fn sheet(&self) -> Table<'_> {
         Table::new(["id", "status", "statement"].map(Column::new).into(), self.claims.len(), |index| {
             let claim = self.claims[index];
-            vec![claim.id.into(), format!("{:?}", claim.status).to_lowercase().into(), claim.statement.into()]
+            vec![claim.id.into(), status(claim.status), claim.statement.into()]
         })
     }
 

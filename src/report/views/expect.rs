@@ -45,6 +45,10 @@ impl<R: Report> Report for Compared<'_, R> {
         self.report.sheet()
     }
 
+    fn not_in_sheet(&self) -> Vec<&'static str> {
+        self.report.not_in_sheet()
+    }
+
     fn notes(&self) -> &Notes {
         self.report.notes()
     }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::claims::{sheet, verdicts};
 use crate::error::{Error, Result};
-use crate::report::{Block, Cell, Report, Table};
+use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Hunt, Notes};
 
 /// A [`Hunt`] as a report.
@@ -47,12 +47,16 @@ impl Report for HuntReport<'_> {
             format!("{}: {}\nleast slack in {budget} games from seed {seed}: {least}", finding.id, finding.statement);
         let mut page = vec![Block::Text(heading), Block::Text(format!("shrunk to {}", self.game))];
         page.extend(verdicts(&[finding], true));
-        page.push(Block::Text(format!("repeat it with\n  {}", self.command)));
+        page.push(Block::Lines(vec!["repeat it with".into(), format!("  {}", self.command)]));
         page
     }
 
     fn sheet(&self) -> Table<'_> {
-        sheet(std::slice::from_ref(&self.hunt.finding))
+        sheet(std::slice::from_ref(&self.hunt.finding)).with_facts(vec![
+            (Column::wide("least_slack"), self.hunt.least_slack.as_ref().into()),
+            (Column::new("game"), self.game.get().into()),
+            (Column::new("command"), self.command.as_str().into()),
+        ])
     }
 
     fn notes(&self) -> &Notes {

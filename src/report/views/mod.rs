@@ -1,4 +1,4 @@
-//! How each study's record is laid out as a [`Report`](super::Report).
+//! How each study's record is laid out as a [`Report`](crate::report::Report).
 
 mod analyze;
 mod best_response;
@@ -11,6 +11,7 @@ mod landscape;
 mod law_test;
 mod no_regret;
 mod reproduce;
+mod shared;
 mod simulate;
 mod stationary;
 mod sweep;
@@ -18,87 +19,9 @@ mod sweep;
 pub use claims::ClaimList;
 pub use expect::Compared;
 pub use hunt::HuntReport;
-pub(crate) use sweep::sheet as sweep_sheet;
+pub(super) use sweep::sheet as sweep_sheet;
 
-use super::{Block, Cell, Column, Table};
-use crate::number::{Exact, Precision, Real, Scalar};
-use crate::param::Value;
-use crate::study::{Context, Parameters, States, Summary};
-
-/// The absolute error that is promised for a law at any time, in ℓ1.
-const LAW_ERROR: f64 = 1e-11;
-
-/// A mean of Φ, which is promised to [`LAW_ERROR`] of its range.
-pub(super) fn potential_cell(context: &Context, mean: Option<&Real>) -> Cell {
-    let range = context.game.max_potential.as_ref().zip(context.game.min_potential.as_ref());
-    let range = range.map_or(Real::zero(), |(max, min)| Precision::Double.real(&(max - min)));
-    let error =
-        range.as_double().map_or_else(|| LAW_ERROR.log10() + range.log10(), |range| (LAW_ERROR * range).log10());
-    mean.map_or(Cell::Missing, |mean| Cell::Within(mean.clone(), error))
-}
-
-/// A column for each part of a state's label.
-pub(super) fn state_columns(states: &States) -> Vec<Column> {
-    states.headings().into_iter().map(Column::new).collect()
-}
-
-/// The cells under [`state_columns`].
-pub(super) fn state_cells(states: &States, state: usize) -> Vec<Cell> {
-    states.parts(state).into_iter().map(Cell::Text).collect()
-}
-
-/// The subject in a line, such as `2 players, 10×10 actions, 100 profiles; Φ in [0, 1], Δ = 0.1`.
-pub(super) fn describe_subject(context: &Context) -> String {
-    describe_game(&context.game)
-}
-
-fn describe_game(game: &Summary) -> String {
-    let size = match game.actions.as_deref() {
-        None if game.continuous == Some(true) => format!("rates between {} states, in continuous time", game.states),
-        None => format!("a matrix of {} states", game.states),
-        Some([only]) => format!("1 player with {only} actions"),
-        Some(all @ [first, ..]) if all.iter().all(|count| count == first) => {
-            format!("{} players with {first} actions each", all.len())
-        }
-        Some(all) => {
-            let counts: Vec<String> = all.iter().map(usize::to_string).collect();
-            format!("{} players with {} actions", all.len(), counts.join("×"))
-        }
-    };
-    let (Some(min), Some(max)) = (&game.min_potential, &game.max_potential) else { return size };
-    let scale = game.scale.clone().filter(|scale| *scale != Exact::ONE);
-    let facts = assignments(&[("Δ", &game.delta), ("s", &scale)]);
-    format!("{size}; Φ in [{}, {}]{facts}", Cell::from(min), Cell::from(max))
-}
-
-/// The rule in a line, such as `fixed-share, β = 90, ξ = 0.01`.
-pub(super) fn describe_rule(parameters: &Parameters) -> String {
-    let values = parameters.reported().map(|(param, value)| format!(", {} = {}", param.symbol, value_cell(&value)));
-    std::iter::once(parameters.rule.to_string()).chain(values).collect()
-}
-
-fn value_cell(value: &Value) -> Cell {
-    if let Value::Number(number) = value { number.into() } else { value.to_string().into() }
-}
-
-fn assignments(values: &[(&str, &Option<Exact>)]) -> String {
-    values.iter().filter_map(|(name, value)| Some(format!(", {name} = {}", Cell::from(value.as_ref()?)))).collect()
-}
-
-fn columns(names: &[&str]) -> Vec<Column> {
-    names.iter().copied().map(Column::new).collect()
-}
-
-/// A `title` over the first rows of a table that may be too long for a page.
-fn first_rows<'a>(
-    title: String,
-    columns: Vec<Column>,
-    length: usize,
-    row: impl Fn(usize) -> Vec<Cell> + 'a,
-) -> Vec<Block<'a>> {
-    let shown = if length <= 100 { length } else { 20 };
-    let title =
-        if shown < length { format!("{title} (the first {shown} rows of {length}; --json has all)") } else { title };
-    let table = (length > 0).then(|| Block::Table(Table::new(columns, shown, row)));
-    std::iter::once(Block::Text(title)).chain(table).collect()
-}
+use shared::{
+    LAW_ERROR, PAGE_ROWS, columns, describe_game, describe_rule, describe_subject, first_rows, potential_cell,
+    state_cells, state_columns, value_cell,
+};

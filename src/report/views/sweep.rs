@@ -1,19 +1,27 @@
-//! A sweep: in CSV every column, on a page those that vary.
+//! A sweep: in CSV every column, on a page those that vary, under the values of the others.
 
-use super::first_rows;
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Entry, Field, Heading, Notes, Row, Sweep, SweepResult};
 
 impl Report for SweepResult {
     fn page(&self) -> Vec<Block<'_>> {
-        let varied = self.sweep.axes().into_iter().filter(|&(_, values)| values > 1).map(|(heading, _)| heading);
-        let is_result = |heading: &Heading| matches!(heading, Heading::Status | Heading::Field(_));
-        let shown: Vec<Heading> = varied.chain(self.sweep.headings().iter().copied().filter(is_result)).collect();
+        let entries = |heading: Heading| self.rows.iter().map(move |row| self.sweep.entry(row, heading));
+        let is_used =
+            |&heading: &Heading| heading != Heading::Id && entries(heading).any(|entry| *entry != Entry::Missing);
+        let is_shared = |&heading: &Heading| {
+            let is_result = heading.is_measurement() || matches!(heading, Heading::Status | Heading::Verdict(_));
+            !is_result && entries(heading).all(|entry| Some(entry) == entries(heading).next())
+        };
+        let (shared, shown): (Vec<Heading>, Vec<Heading>) =
+            self.sweep.headings().iter().copied().filter(is_used).partition(is_shared);
+        let state = |heading: Heading| format!("{} = {}", heading.name(), Cell::from(entries(heading).next()));
         let title = format!("{} rows of {} columns", self.rows.len(), self.sweep.headings().len());
+        let shared = shared.into_iter().map(state).collect::<Vec<_>>().join(", ");
         let columns = shown.iter().map(|heading| Column::new(heading.name())).collect();
-        first_rows(title, columns, self.rows.len(), move |row| {
+        let table = Table::new(columns, self.rows.len(), move |row| {
             shown.iter().map(|&heading| self.sweep.entry(&self.rows[row], heading).into()).collect()
-        })
+        });
+        vec![Block::Lines(vec![title, shared]), Block::Table(table)]
     }
 
     fn sheet(&self) -> Table<'_> {

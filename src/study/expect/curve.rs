@@ -116,7 +116,8 @@ impl Curve {
             return Ok(points.iter().collect());
         }
         if points.iter().any(|point| point.t.is_none()) {
-            let (theirs, ours, help) = (points.len(), self.curve.len(), "pass --times, or give the file a column `t`");
+            let (theirs, ours) = (points.len(), self.curve.len());
+            let help = format!("pass {}, or give the file a column `t`", crate::spelling::option("times"));
             return Err(Error::Input(format!(
                 "the file has {theirs} values, but the curve {ours} points\nhelp: {help}"
             )));

@@ -96,7 +96,10 @@ impl Stationary {
             return compare_law(law, &self.states, expected, tolerance, 0.0);
         }
         if matches!(expected, ExpectedLaw::Counts(_)) {
-            let help = "test them with `curve --times T`, against the law at the runs' last step T";
+            let help = format!(
+                "test them with `curve` and {}, against the law at the runs' last step",
+                crate::spelling::option("times")
+            );
             return Err(Error::Input(format!(
                 "visit counts need one stationary law, but there are several\nhelp: {help}"
             )));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::parts::{Total, describe_breach, rounded};
-use crate::report::views::{columns, describe_game, first_rows};
+use crate::report::views::{PAGE_ROWS, columns, describe_game, first_rows};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Concept, Equilibria, Notes};
 
@@ -11,8 +11,6 @@ use crate::study::{Concept, Equilibria, Notes};
 const LONGEST_FRACTION: usize = 15;
 /// Strategies stand side by side if that takes no more characters than this, else one under another.
 const WIDEST_ROW: usize = 100;
-/// More rows than this are cut short.
-const PAGE_ROWS: usize = 100;
 
 impl Report for Equilibria {
     fn page(&self) -> Vec<Block<'_>> {
