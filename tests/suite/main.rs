@@ -8,6 +8,7 @@ mod gibbs;
 mod json_games;
 mod known_chains;
 mod landscape;
+mod layering;
 mod lecture;
 mod manual;
 mod matrix_files;
