@@ -22,6 +22,7 @@ pub mod spelling;
 mod error;
 pub mod interrupt;
 pub mod limits;
+mod memo;
 pub mod number;
 
 pub mod param;
@@ -53,7 +54,7 @@ pub mod plot;
 #[cfg(feature = "python")]
 mod python;
 
-pub use chain::{Chain, Law, Matrix, MatrixOptions, Method, Objective, Options, Start};
+pub use chain::{Chain, Goal, Law, Matrix, MatrixOptions, Method, Objective, Options, Start};
 pub use dynamics::Rule;
 pub use dynamics::rules::{Binary, FixedShare, LogLinear, Metropolis, Noisy};
 pub use error::{Error, Result};

@@ -43,8 +43,12 @@ pub const BETA_TIMES_RANGE: f64 = 1e7;
 pub const WORK: f64 = 3e14;
 /// The most states that are eliminated, unless they have few moves: other factors could not fit.
 pub const ELIMINATED_STATES: usize = 1 << 15;
-/// The most moves from a state, on average, of a larger chain that is eliminated.
-pub const ELIMINATED_MOVES: usize = 14;
+/// The most moves from a state, on average, of a larger chain that is eliminated: a game's, and a matrix.
+pub const ELIMINATED_MOVES: [usize; 2] = [14, 32];
+/// The most moves of two chains whose matrices are subtracted.
+pub const SUBTRACTED_MOVES: usize = 30_000_000;
+/// The most digits that a near tie, or a difference that cancels, is followed to.
+pub const UNASKED_DIGITS: usize = 12_000;
 /// The most steps of one simulation, over all its runs. It is a few hours on two cores.
 pub const SIMULATED_STEPS: f64 = 1e12;
 /// The most times at which one simulated run is observed.

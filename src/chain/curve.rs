@@ -1,49 +1,224 @@
 //! The law of a chain against time, and what is measured on it.
 
-use dashu_int::UBig;
-use ndarray::Array2;
-
-use super::evolution::Path;
-use super::workspace::{Arithmetic, Workspace};
-use super::{Chain, Law, Objective, Start};
+use super::handle::Chain;
+use super::job::{Context, Job, Question};
 use crate::error::{Error, Result};
-use crate::linalg::{Side, add_multiple, block_of, dot, vector_of};
-use crate::number::{Exact, Precision, Real, Scalar, largest, position_of_largest, sum};
+use crate::limits;
+use crate::linalg::dot;
+use crate::markov::{Arithmetic, Law, Objective, Start};
+use crate::number::{Exact, Interval, Precision, Real, Scalar, largest, position_of_largest};
+use crate::solve::answer::{Answer, ErrorBound, Solver};
+use crate::solve::certify::Certifier;
+use crate::solve::curve::{Measurement, Point, points, settling_time, worst_regret};
+use crate::solve::goal::{Goal, PROMISE};
+use crate::solve::plan::Task;
+use crate::solve::reference::Dense;
+use crate::solve::refine::{Attempt, Setback};
+use crate::solve::rounding::Rounding;
+use crate::solve::workspace::Workspace;
 
-/// With digits asked for, the extra digits that are tried in turn. A distance is resolved down to
-/// 10^−extra, and is 0 below that.
-const EXTRA_DIGITS: [usize; 2] = [20, 240];
-/// Within this total variation of its limit, a law has all but stopped changing.
-const SETTLED: f64 = 1e-3;
+/// With digits asked for, a value on a curve is resolved down to 2^−this, and is 0 below that.
+const EXTRA_BITS: usize = 800;
 /// The longest period over which a law is averaged.
 const LONGEST_PERIOD: usize = 1 << 16;
 
-/// The state of a chain at one time.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Point {
-    /// The time.
-    pub t: Exact,
-    /// The mean of the objective, if there is one.
-    pub expected_potential: Option<Real>,
-    /// ½‖μ^t − μ‖₁, if μ is unique. It is 0 where it is below the rounding error.
-    pub tv: Option<Real>,
-    /// Σ μ^t log(μ^t/μ), if μ is unique and has no zero. It is 0 where it is below the rounding error.
-    pub relative_entropy: Option<Real>,
-    /// The mass on the objective's maximisers, if there is one.
-    pub optimal_mass: Option<Real>,
-    /// μ^t, if it was asked for.
-    pub law: Option<Law>,
+/// One point for each of `times`, in their order. The answer's error is that of the laws in ℓ1.
+#[derive(Clone, Copy, Debug)]
+pub struct Curve<'a> {
+    /// The law at time 0.
+    pub start: &'a Start,
+    /// Whole numbers of steps, unless time is continuous.
+    pub times: &'a [Exact],
+    /// The values whose mean is taken.
+    pub objective: Option<&'a Objective>,
+    /// Whether each point keeps μ^t itself.
+    pub keep_laws: bool,
 }
 
-struct Request<'a> {
-    start: &'a Start,
-    times: &'a [Exact],
-    objective: Option<&'a Objective>,
-    keep_laws: bool,
-    stationary: Option<Law>,
-    /// Distances below this are rounding.
-    floor: Real,
-    precision: Precision,
+/// The start whose regret at `t` is largest, and that regret. It never rises with t, so it is also
+/// the largest regret over all starts and all later times. It costs what one start does.
+#[derive(Clone, Copy, Debug)]
+pub struct WorstRegret<'a> {
+    /// The values whose mean should come near their maximum.
+    pub objective: &'a Objective,
+    /// The time.
+    pub t: &'a Exact,
+}
+
+impl Question for Curve<'_> {
+    type Value = Vec<Point>;
+
+    fn answer(&self, chain: &Chain) -> Result<Answer<Vec<Point>>> {
+        let (times, states) = (self.times.len(), chain.states());
+        self.objective.map_or(Ok(()), |objective| objective.require_states(states))?;
+        if self.keep_laws {
+            limits::require_memory(
+                format_args!("keeping {times} laws on {states} states"),
+                16.0 * times as f64 * states as f64,
+            )?;
+        }
+        chain.run(self)
+    }
+}
+
+impl Curve<'_> {
+    fn measurement<S: Scalar>(&self, at: &Context) -> Result<Measurement<'_, S>> {
+        let limit = at.chain.kept_classes()?.only().ok().map(|_| at.chain.limit()).transpose()?;
+        Ok(Measurement::new(self.objective, limit.as_ref(), self.keep_laws, at.bits(), at.goal.precision))
+    }
+
+    /// The largest error of a law, if the `points` meet the goal. Digits that were asked for are digits of each value.
+    fn checked(at: &Context, points: &[Point]) -> Attempt<ErrorBound> {
+        let error = largest(points.iter().map(|point| point.errors.law.clone()));
+        let allowed = at.tolerance(Task::Evolution, PROMISE);
+        at.require(
+            &largest([error.clone()].into_iter().chain(points.iter().map(|point| point.errors.tv.clone()))),
+            &allowed,
+        )?;
+        let most_bits = at.goal.precision.bits() + EXTRA_BITS;
+        if at.goal.precision != Precision::Double && !at.chain.has_budget && at.bits() < most_bits {
+            for Point { tv, relative_entropy, optimal_mass, errors, .. } in points {
+                let optimal_mass = optimal_mass.as_ref().filter(|mass| !mass.is_zero());
+                let fields = [
+                    (tv.as_ref(), &errors.tv),
+                    (relative_entropy.as_ref(), &errors.relative_entropy),
+                    (optimal_mass, &errors.optimal_mass),
+                ];
+                for (value, error) in fields.into_iter().filter_map(|(value, error)| Some((value?, error))) {
+                    at.require(error, &(value * &allowed)).map_err(|_| Setback::Bits(most_bits))?;
+                }
+            }
+        }
+        Ok(ErrorBound::Absolute(error))
+    }
+}
+
+impl Job for Curve<'_> {
+    type Value = Vec<Point>;
+
+    fn task(&self) -> Task {
+        Task::Evolution
+    }
+
+    fn fast<S: Arithmetic>(&self, at: &Context, _: Solver, space: &Workspace<S>) -> Attempt<Answer<Vec<Point>>> {
+        let mixes = at.chain.kept_classes()?.require_mixing().is_ok();
+        let (points, rounding) = points(space.timeline()?, self.start, self.times, &self.measurement(at)?, mixes)?;
+        let error = Self::checked(at, &points)?;
+        Ok(rounding.answer(points, error, at.bits()))
+    }
+
+    fn dense<S: Arithmetic>(&self, at: &Context, dense: &Dense<S>) -> Attempt<Answer<Vec<Point>>> {
+        let (measurement, start) = (self.measurement(at)?, self.start.law(at.chain.states(), at.bits())?);
+        let point = |t: &Exact| {
+            let law = dense.powers()?.law_at(&start, t)?;
+            let rounding = at.dense_rounding(&law);
+            Ok(measurement.point(t, law.value, rounding))
+        };
+        let points: Vec<Point> = self.times.iter().map(point).collect::<Result<_>>()?;
+        let error = Self::checked(at, &points)?;
+        Ok(Rounding::new(Solver::Dense, 0.0).answer(points, error, at.bits()))
+    }
+
+    fn certify(
+        &self,
+        at: &Context,
+        certifier: &Certifier,
+        estimate: &Answer<Vec<Point>>,
+    ) -> Attempt<Answer<Vec<Point>>> {
+        let enclose = |value: &mut Option<Real>, error: &mut Real, enclosure: &dyn Fn() -> Result<Interval>| {
+            let Some(value) = value else { return Ok(()) };
+            let enclosure = enclosure()?;
+            *value =
+                if enclosure.contains(value) { value.clone() } else { value.precision().round(enclosure.midpoint()) };
+            *error = ErrorBound::Within(enclosure).absolute(value);
+            Ok::<_, Error>(())
+        };
+        let values = self.objective.map_or(&[][..], |objective| objective.values());
+        let is_best: Vec<Exact> =
+            values.iter().map(|value| u8::from(Some(value) == self.objective.map(Objective::max)).into()).collect();
+        let mut points = estimate.value.clone();
+        for Point { t, expected_potential, tv, relative_entropy, optimal_mass, law, errors } in &mut points {
+            let moment = certifier.at(self.start, t)?;
+            enclose(expected_potential, &mut errors.expected_potential, &|| Ok(moment.mean(values)))?;
+            enclose(tv, &mut errors.tv, &|| moment.total_variation())?;
+            enclose(relative_entropy, &mut errors.relative_entropy, &|| moment.relative_entropy())?;
+            enclose(optimal_mass, &mut errors.optimal_mass, &|| Ok(moment.mean(&is_best)))?;
+            let miss = |(state, mass): (usize, &Interval)| {
+                (mass.clone() - Interval::point(law.as_ref().map_or_else(|| mass.midpoint(), |law| law[state].clone())))
+                    .abs()
+            };
+            errors.law = moment
+                .law
+                .iter()
+                .enumerate()
+                .map(miss)
+                .fold(Interval::from(0), |total, miss| total + miss)
+                .upper()
+                .clone();
+        }
+        let error = Self::checked(at, &points)?;
+        Ok(at.proved(points, error))
+    }
+}
+
+impl Question for WorstRegret<'_> {
+    type Value = (usize, Real);
+
+    fn answer(&self, chain: &Chain) -> Result<Answer<(usize, Real)>> {
+        self.objective.require_states(chain.states())?;
+        chain.run(self)
+    }
+}
+
+impl WorstRegret<'_> {
+    /// From a `regret` in units of the objective's range.
+    fn scaled(
+        &self,
+        at: &Context,
+        (start, regret): (usize, Real),
+        rounding: Rounding,
+    ) -> Attempt<Answer<(usize, Real)>> {
+        let error =
+            rounding.size::<Real>(at.bits()) + Real::count(4).times_power_of_two(-(at.goal.precision.bits() as i64));
+        at.require(&error, &at.goal.tolerance(PROMISE))?;
+        let unit = Real::from_exact(&self.objective.unit(), at.bits());
+        let error = ErrorBound::Absolute((error * &unit).to_wide().into());
+        Ok(rounding.answer((start, at.round(regret * unit)), error, at.bits()))
+    }
+}
+
+impl Job for WorstRegret<'_> {
+    type Value = (usize, Real);
+
+    fn task(&self) -> Task {
+        Task::Evolution
+    }
+
+    fn fast<S: Arithmetic>(&self, at: &Context, _: Solver, space: &Workspace<S>) -> Attempt<Answer<Self::Value>> {
+        let (worst, rounding) = worst_regret(space.timeline()?, self.objective, self.t)?;
+        self.scaled(at, worst, rounding)
+    }
+
+    fn dense<S: Arithmetic>(&self, at: &Context, dense: &Dense<S>) -> Attempt<Answer<Self::Value>> {
+        let regrets = dense.powers()?.means_at(&self.objective.regrets(at.bits()), self.t)?;
+        let start = position_of_largest(&regrets.value);
+        self.scaled(at, (start, regrets.value[start].convert()), at.dense_rounding(&regrets))
+    }
+
+    fn certify(
+        &self,
+        at: &Context,
+        certifier: &Certifier,
+        estimate: &Answer<Self::Value>,
+    ) -> Attempt<Answer<Self::Value>> {
+        let worst = certifier
+            .regrets_at(self.objective, self.t)?
+            .into_iter()
+            .fold(Interval::from(0), |most, regret| most.max(&regret));
+        let allowed = at.tolerance(Task::Evolution, PROMISE) * Real::from_exact(&self.objective.unit(), 53);
+        at.require(&worst.radius(), &allowed)?;
+        Ok(at.proved((estimate.value.0, at.within(&estimate.value.1, &worst)), ErrorBound::Within(worst)))
+    }
 }
 
 impl Chain {
@@ -61,53 +236,29 @@ impl Chain {
         objective: Option<&Objective>,
         keep_laws: bool,
     ) -> Result<Vec<Point>> {
-        objective.map_or(Ok(()), |objective| objective.require_states(self.states()))?;
-        if keep_laws {
-            let job = format_args!("keeping {} laws on {} states", times.len(), self.states());
-            crate::limits::require_memory(job, 16.0 * times.len() as f64 * self.states() as f64)?;
-        }
-        let precision = self.options().precision;
-        let compute = |chain: &Self, floor: Real| {
-            let stationary = chain.only_class().ok().map(|_| chain.stationary()).transpose()?;
-            let request = Request { start, times, objective, keep_laws, stationary, floor, precision };
-            let mixes = chain.require_mixing().is_ok();
-            solve!(chain, |space| points(space, &request, mixes))
-        };
-        let Precision::Digits(digits) = precision else { return compute(self, Real::from(1e-13)) };
-        let with_extra = |extra: usize| {
-            compute(&self.with_digits(digits + extra), (-Real::count(extra) * Real::count(10).ln()).exp())
-        };
-        let points = with_extra(EXTRA_DIGITS[0])?;
-        let is_resolved = |point: &Point| {
-            [&point.tv, &point.relative_entropy].into_iter().flatten().all(|distance| !distance.is_zero())
-        };
-        if points.iter().all(is_resolved) { Ok(points) } else { with_extra(EXTRA_DIGITS[1]) }
+        Ok(self.solve(Curve { start, times, objective, keep_laws })?.value)
     }
 
-    /// The start whose regret at `t` is largest, and that regret. It never rises with t, so it is also
-    /// the largest regret over all starts and all later times. It costs what one start does.
+    /// The start whose regret at `t` is largest, and that regret.
     pub fn worst_regret(&self, objective: &Objective, t: &Exact) -> Result<(usize, Real)> {
-        objective.require_states(self.states())?;
-        let (start, regret) = solve!(self, |space| worst_regret(space, objective, t))?;
-        Ok((start, self.answer(regret) * self.options().precision.real(&objective.unit())))
+        Ok(self.solve(WorstRegret { objective, t })?.value)
     }
 
     /// A time, within a factor of 2 of the least, by which the law from `start` has all but stopped
     /// changing: the end of a default curve. Every chain has one; a periodic law is averaged over its period.
     pub fn settling_time(&self, start: &Start) -> Result<Exact> {
-        if self.options().precision != Precision::Double {
-            return self
-                .with_options(super::Options { precision: Precision::Double, ..self.options() })
-                .settling_time(start);
-        }
         let period = usize::try_from(self.kept_classes()?.period()).unwrap_or(usize::MAX);
         if period > LONGEST_PERIOD {
             return Err(Error::Limit(format!(
                 "the chain's period is past {LONGEST_PERIOD}\nhelp: list the times that you need"
             )));
         }
-        let limit = self.long_run_law(start)?;
-        solve!(self, |space| settling_time(space, start, &limit, period))
+        let chain = self.with_goal(Goal::default());
+        let limit = chain.long_run_law(start)?;
+        chain.refine(Task::Evolution, &|step, _| match step.is_wide {
+            false => settling_time(self.shared.double.timeline()?, start, &limit, period),
+            true => settling_time(self.shared.wide.timeline()?, start, &limit, period),
+        })
     }
 
     /// The limit of the time average of μ^t.
@@ -124,98 +275,5 @@ impl Chain {
             states.iter().zip(&*law).for_each(|(&state, mass)| limit[state] = (mass * &share).to_f64());
         }
         Ok(limit)
-    }
-}
-
-pub(super) fn total_variation<S: Scalar>(law: &[S], limit: &[S]) -> S {
-    sum(law.iter().zip(limit).map(|(mass, limit)| (mass.clone() - limit).abs())).times_power_of_two(-1)
-}
-
-/// The same for each law of a block.
-pub(super) fn total_variations<S: Scalar>(laws: &Array2<S>, limit: &[S]) -> Vec<S> {
-    let mut totals = vec![S::zero(); laws.ncols()];
-    for (laws, limit) in laws.axis_chunks_iter(ndarray::Axis(0), 256).zip(limit.chunks(256)) {
-        let mut parts = vec![S::zero(); totals.len()];
-        for (masses, limit) in laws.rows().into_iter().zip(limit) {
-            parts.iter_mut().zip(masses).for_each(|(part, mass)| *part += (mass.clone() - limit).abs());
-        }
-        add_multiple(&mut totals, &S::from_f64(0.5), &parts);
-    }
-    totals
-}
-
-fn relative_entropy<S: Scalar>(law: &[S], log_limit: &[S]) -> S {
-    sum(law
-        .iter()
-        .zip(log_limit)
-        .filter(|(mass, _)| !mass.is_zero())
-        .map(|(mass, log_limit)| (mass.ln() - log_limit) * mass))
-}
-
-fn points<S: Arithmetic>(space: &Workspace<S>, request: &Request, mixes: bool) -> Result<Vec<Point>> {
-    let (evolution, bits, precision) = (space.evolution()?, space.problem.bits(), request.precision);
-    let ticks: Vec<UBig> = request.times.iter().map(|time| evolution.ticks(time)).collect::<Result<_>>()?;
-    let limit: Option<Vec<S>> = request.stationary.as_ref().map(|law| law.iter().map(Real::convert).collect());
-    let positive = request.stationary.as_ref().filter(|law| !law.min().is_zero());
-    let log_limit: Option<Vec<S>> = positive.map(|law| law.iter().map(|mass| mass.ln().convert()).collect());
-    let objective = request.objective.map(|objective| {
-        (objective.regrets::<S>(bits), objective.maximisers(), objective, Real::from_exact(&objective.unit(), bits))
-    });
-    let distance = |distance: S| {
-        precision
-            .round(Some(distance.into_real()).filter(|distance| *distance >= request.floor).unwrap_or_else(Real::zero))
-    };
-    let mut path =
-        Path::of_law(evolution, request.start.law(evolution.whole.states(), bits)?, limit.as_deref().filter(|_| mixes));
-    path.prepare(&ticks)?;
-    let mut order: Vec<usize> = (0..ticks.len()).collect();
-    order.sort_by_key(|&index| &ticks[index]);
-    let mut points = vec![None; ticks.len()];
-    for index in order {
-        let law: Vec<S> = path.at(&ticks[index])?.into_iter().map(|mass| largest([mass])).collect();
-        let tv = limit.as_ref().map(|limit| distance(total_variation(&law, limit)));
-        let has_mixed = tv.as_ref().is_some_and(Real::is_zero);
-        points[index] = Some(Point {
-            t: request.times[index].clone(),
-            expected_potential: objective.as_ref().map(|(regrets, _, objective, unit)| {
-                objective.mean_at(dot(&law, regrets).into_real() * unit, precision)
-            }),
-            tv,
-            relative_entropy: log_limit
-                .as_ref()
-                .map(|log_limit| distance(if has_mixed { S::zero() } else { relative_entropy(&law, log_limit) })),
-            optimal_mass: objective
-                .as_ref()
-                .map(|(_, best, ..)| precision.round(sum(best.iter().map(|&state| law[state].clone())))),
-            law: request.keep_laws.then(|| law.into_iter().map(|mass| precision.round(mass)).collect()),
-        });
-    }
-    Ok(points.into_iter().flatten().collect())
-}
-
-fn worst_regret<S: Arithmetic>(space: &Workspace<S>, objective: &Objective, time: &Exact) -> Result<(usize, Real)> {
-    let evolution = space.evolution()?;
-    let regrets = Path::of_function(evolution, objective.regrets(space.problem.bits())).at(&evolution.ticks(time)?)?;
-    let start = position_of_largest(&regrets);
-    Ok((start, regrets[start].clone().into_real()))
-}
-
-fn settling_time<S: Arithmetic>(space: &Workspace<S>, start: &Start, limit: &[f64], period: usize) -> Result<Exact> {
-    let (evolution, limit) = (space.evolution()?, limit.iter().map(f64::convert).collect::<Vec<S>>());
-    evolution.require_searchable()?;
-    let mut path = Path::of_law(evolution, start.law(limit.len(), 0)?, (period == 1).then_some(&limit));
-    let mut ticks = UBig::ZERO;
-    loop {
-        let mut law = block_of(path.at(&ticks)?);
-        let mut total = law.clone();
-        for _ in 1..period {
-            law = evolution.whole.apply(Side::Row, law.view());
-            total += &law;
-        }
-        let average: Vec<S> = vector_of(total).into_iter().map(|mass| mass / S::count(period)).collect();
-        match path.after(&ticks, 0)?.filter(|_| total_variation(&average, &limit) > S::from_f64(SETTLED)) {
-            Some(later) => ticks = later,
-            None => return Ok(evolution.exact_time(ticks.max(evolution.ticks_of_steps(period as u64)))),
-        }
     }
 }

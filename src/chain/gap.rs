@@ -1,90 +1,142 @@
-//! Spectral gaps.
+//! Spectral gaps and log-Sobolev constants.
 
-use super::reversal::{Reversed, midpoint};
-use super::workspace::{Arithmetic, Workspace, kept};
-use super::{Chain, Law, Reversal};
-use crate::error::Result;
-use crate::linalg::{Eigenpair, Lanczos};
+use super::handle::Chain;
+use super::job::{Context, Job, Question};
+use crate::error::{Error, Result};
+use crate::markov::{Arithmetic, Reversal};
 use crate::number::{Real, Scalar};
+use crate::solve::answer::{Answer, ErrorBound, Solver};
+use crate::solve::certify::Certifier;
+use crate::solve::gap::{Mode, gap};
+use crate::solve::goal::Method;
+use crate::solve::log_sobolev::{Bracket, LogSobolev, bracket};
+use crate::solve::plan::{MILD_GAP, Task};
+use crate::solve::reference::Dense;
+use crate::solve::refine::{Attempt, Setback};
+use crate::solve::reversal::Reversed;
+use crate::solve::workspace::Workspace;
 
-/// Below this gap, 1 minus an eigenvalue of K has too few digits, and K is inverted instead.
-const MILD_GAP: f64 = 1e-3;
-/// Far below the promise: among close eigenvalues, the error is the residual over the start's share in the slowest mode.
-const RESIDUAL: f64 = 2e-14;
+/// 1 − the second eigenvalue of (P + P*)/2 or of PP*. In continuous time, the gap of −(Q + Q*)/2.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap(pub Reversal);
+
+/// Bounds on the log-Sobolev constant of (P + P*)/2 or of PP*, which hold for any chain. They are already
+/// widened by their error, so the answer's is 0.
+#[derive(Clone, Copy, Debug)]
+pub struct LogSobolevBounds(pub Reversal);
+
+impl Question for Gap {
+    type Value = Real;
+
+    fn answer(&self, chain: &Chain) -> Result<Answer<Real>> {
+        chain.require_reversal(self.0)?;
+        let goal = chain.goal();
+        if self.0 == Reversal::Multiplicative
+            && chain.facts().positive_spectrum
+            && goal.method == Method::Auto
+            && !goal.certify
+        {
+            // PP* = P², and g(2 − g) has no larger a relative error than g, but for two roundings.
+            let gap = chain.solve(Self(Reversal::Additive))?;
+            let rounded = Real::count(2).times_power_of_two(-(goal.precision.bits() as i64));
+            let error = ErrorBound::Relative(gap.error.absolute(&Real::one()) + rounded);
+            return Ok(Answer { error, ..gap.map(|gap| &gap * (Real::count(2) - &gap)) });
+        }
+        chain.shared.gaps.get((goal, self.0), || chain.run(self))
+    }
+}
+
+fn gap_answer<S: Arithmetic>(at: &Context, chain: &Reversed<S>, mode: Mode<S>) -> Attempt<Answer<Real>> {
+    at.relative(mode.rounding, || at.round(mode.gap).times_power_of_two(chain.transition.speed))
+}
+
+impl Job for Gap {
+    type Value = Real;
+
+    fn task(&self) -> Task {
+        Task::Gap
+    }
+
+    fn fast<S: Arithmetic>(&self, at: &Context, solver: Solver, space: &Workspace<S>) -> Attempt<Answer<Real>> {
+        let chain = Reversed::new(space, self.0, &at.chain.limit()?)?;
+        gap_answer(at, &chain, gap(&chain, solver)?)
+    }
+
+    fn dense<S: Arithmetic>(&self, at: &Context, dense: &Dense<S>) -> Attempt<Answer<Real>> {
+        at.of_dense(dense.gap(self.0)?, |gap| at.round(gap))
+    }
+
+    fn certify(&self, at: &Context, certifier: &Certifier, estimate: &Answer<Real>) -> Attempt<Answer<Real>> {
+        at.enclosed_one(Task::Gap, &estimate.value, certifier.gap(self.0)?)
+    }
+}
+
+impl Question for LogSobolevBounds {
+    type Value = LogSobolev;
+
+    fn answer(&self, chain: &Chain) -> Result<Answer<LogSobolev>> {
+        chain.require_reversal(self.0)?;
+        chain.shared.log_sobolev.get((chain.goal(), self.0), || chain.run(self))
+    }
+}
+
+impl Job for LogSobolevBounds {
+    type Value = LogSobolev;
+
+    fn task(&self) -> Task {
+        Task::LogSobolev
+    }
+
+    fn fast<S: Arithmetic>(&self, at: &Context, solver: Solver, space: &Workspace<S>) -> Attempt<Answer<LogSobolev>> {
+        let chain = Reversed::new(space, self.0, &at.chain.limit()?)?;
+        let (bounds, mode) = bracket(&chain, solver)?;
+        let answer = mode.rounding.answer(bounds, ErrorBound::Absolute(Real::zero()), at.bits());
+        // A small gap would be found again in just this way.
+        if at.goal.method == Method::Auto
+            && mode.gap.convert::<f64>() < MILD_GAP
+            && let Ok(gap) = gap_answer(at, &chain, mode)
+        {
+            at.chain.shared.gaps.lock().entry((at.goal, self.0)).or_insert(gap);
+        }
+        Ok(answer)
+    }
+
+    fn dense<S: Arithmetic>(&self, _: &Context, _: &Dense<S>) -> Attempt<Answer<LogSobolev>> {
+        Err(Setback::Stalled)
+    }
+
+    fn certify(&self, at: &Context, certifier: &Certifier, _: &Answer<LogSobolev>) -> Attempt<Answer<LogSobolev>> {
+        let bounds = certifier.log_sobolev(self.0)?;
+        let (bracket, bits) = (bounds.bracket.with_bits(at.goal.precision.bits()), at.goal.precision.bits());
+        let bracket = Bracket { lower: bracket.lower().clone(), upper: bracket.upper().clone() };
+        let tested_upper = crate::number::Interval::point(bounds.tested_upper).with_bits(bits).upper().clone();
+        Ok(at.proved(LogSobolev { bracket, tested_upper }, ErrorBound::Absolute(Real::zero())))
+    }
+}
 
 impl Chain {
     /// 1 − the second eigenvalue of (P + P*)/2. In continuous time, the gap of −(Q + Q*)/2.
     pub fn gap(&self) -> Result<Real> {
-        self.gap_of(Reversal::Additive)
+        Ok(self.solve(Gap(Reversal::Additive))?.value)
     }
 
     /// 1 − the second eigenvalue of PP*.
     pub fn gap_pp_star(&self) -> Result<Real> {
-        self.gap_of(Reversal::Multiplicative)
+        Ok(self.solve(Gap(Reversal::Multiplicative))?.value)
     }
 
-    fn gap_of(&self, kind: Reversal) -> Result<Real> {
-        let law = self.law_for(kind)?;
-        if kind == Reversal::Multiplicative && self.has_formula() && self.facts().positive_spectrum {
-            let gap = self.gap()?;
-            return Ok(&gap * (Real::count(2) - &gap));
-        }
-        let solve = || solve!(self, |space| gap(space, kind, &law).map(|gap| self.answer(gap)));
-        kept(&self.kept.answers.gaps[kind as usize], solve).cloned()
+    /// Bounds on the log-Sobolev constant ρ that hold for any chain, widened to cover rounding.
+    pub fn log_sobolev(&self, of: Reversal) -> Result<LogSobolev> {
+        Ok(self.solve(LogSobolevBounds(of))?.value)
     }
 
-    /// Keeps a `gap` that [`slowest_mode`] gave, if it is what [`Self::gap_of`] would find the same way.
-    pub(super) fn keep_gap<S: Arithmetic>(&self, chain: &Reversed<S>, gap: S) {
-        if gap.convert::<f64>() < MILD_GAP {
-            let gap = || self.answer(gap.into_real().times_power_of_two(chain.transition.speed));
-            self.kept.answers.gaps[chain.kind as usize].get_or_init(gap);
-        }
+    fn require_reversal(&self, kind: Reversal) -> Result<()> {
+        let reason = match self.kept_classes()?.only()?.states.len() {
+            _ if kind == Reversal::Multiplicative && self.facts().continuous => "a chain in continuous time has no PP*",
+            recurrent if recurrent < self.states() => "the chain has transient states, and so no time reversal",
+            1 => "the chain has one state, and so no second eigenvalue",
+            _ => return Ok(()),
+        };
+        Err(Error::Undefined(reason.into()))
     }
-}
-
-fn gap<S: Arithmetic>(space: &Workspace<S>, kind: Reversal, law: &Law) -> Result<Real> {
-    let chain = Reversed::new(space, kind, law)?;
-    let gap = match mild_mode(&chain, false)? {
-        Some(mode) => mode.gap,
-        None => match chain.inverse()? {
-            Some(inverse) => slowest_mode(&chain, &inverse, false)?.gap,
-            None => S::zero(),
-        },
-    };
-    Ok(gap.into_real().times_power_of_two(chain.transition.speed))
-}
-
-/// The gap of a reversible chain, and its eigenvector if that was asked for.
-pub(super) struct Mode<S> {
-    pub gap: S,
-    pub vector: Option<Vec<S>>,
-}
-
-/// By Lanczos on (I + K)/2 itself, if the chain is large and its gap is not small.
-pub(super) fn mild_mode<S: Arithmetic>(chain: &Reversed<S>, with_vector: bool) -> Result<Option<Mode<S>>> {
-    // PP* leaves a state at most twice as often as P does.
-    if !chain.problem.may_iterate() || 2.0 * chain.transition.gap_at_most() < MILD_GAP || chain.require_range().is_err()
-    {
-        return Ok(None);
-    }
-    log::info!("iterating on {} states for a gap", chain.law.len());
-    let operator = |vector: &[S]| chain.centred(midpoint(chain.apply(vector), vector));
-    let lanczos = Lanczos { size: chain.law.len(), bits: 53, operator: &operator };
-    let gap = |pair: &Eigenpair<S>| 2.0 * (1.0 - pair.value.convert::<f64>());
-    let pair = lanczos
-        .largest(|pair| gap(pair) < MILD_GAP || pair.residual.convert::<f64>() < (RESIDUAL * gap(pair)).max(1e-15))?;
-    Ok((gap(&pair) >= MILD_GAP)
-        .then(|| Mode { gap: S::from_f64(gap(&pair)), vector: with_vector.then(|| lanczos.eigenvector(&pair)) }))
-}
-
-/// By Lanczos on the `inverse` of I − K, whose largest eigenvalue is 1/gap.
-pub(super) fn slowest_mode<S: Arithmetic>(
-    chain: &Reversed<S>,
-    inverse: &dyn Fn(&[S]) -> Vec<S>,
-    with_vector: bool,
-) -> Result<Mode<S>> {
-    let bits = chain.problem.bits();
-    let lanczos = Lanczos { size: chain.law.len(), bits, operator: inverse };
-    let pair = lanczos.largest(|pair| pair.residual <= pair.value.times_power_of_two(7 - bits as i64))?;
-    Ok(Mode { gap: S::one() / &pair.value, vector: with_vector.then(|| lanczos.eigenvector(&pair)) })
 }

@@ -1,128 +1,101 @@
-//! The chain that users hold, and the choice of arithmetic.
+//! The chain that users hold, and what is kept of the work on it.
 
-use std::collections::BTreeMap;
-use std::f64::consts::LOG10_2;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::convert::Infallible;
+use std::sync::Arc;
 
-use ndarray::Array2;
-
-use super::transition::entries;
-use super::workspace::{Problem, Workspace};
-use super::{Classes, Facts, Law, LogSobolev, Options, Source, Sparse};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::number::{Big, Precision, Real, Scalar, Wide};
-
-/// The most digits that a tie or a difference is followed to.
-const MOST_DIGITS: usize = 12_000;
-
-/// Evaluates `$body` on the chain's workspace in the cheapest arithmetic that is right. A solver
-/// reports [`Error::Accuracy`] in doubles where underflow could matter, and runs again on wide exponents.
-macro_rules! solve {
-    ($chain:expr, |$space:ident| $body:expr) => {
-        $chain.in_pool(|| match $chain.options().precision {
-            crate::number::Precision::Digits(_) => {
-                let $space = &$chain.kept.big;
-                $body
-            }
-            crate::number::Precision::Double => {
-                let $space = &$chain.kept.double;
-                let in_doubles = $body;
-                if !matches!(in_doubles, Err(crate::error::Error::Accuracy(_))) {
-                    return in_doubles;
-                }
-                let $space = &$chain.kept.wide;
-                $body
-            }
-        })
-    };
-}
+use crate::error::Result;
+use crate::linalg::Sparse;
+use crate::markov::source::AnySource;
+use crate::markov::{Classes, Facts, Law, Reversal, Source};
+use crate::memo::{Memo, MemoMap};
+use crate::number::{Big, Exact, Precision, Real, Wide};
+use crate::solve::answer::Answer;
+use crate::solve::certify::Certifier;
+use crate::solve::goal::{Goal, Options};
+use crate::solve::identity::Identity;
+use crate::solve::log_sobolev::LogSobolev;
+use crate::solve::problem::Problem;
+use crate::solve::workspace::Workspace;
 
 /// A finite Markov chain. Nothing is computed until it is asked for; what is costly is then kept,
-/// and clones share it. What does not exist is [`Error::Undefined`], with the reason.
+/// and clones share it. What does not exist is [`Error::Undefined`](crate::Error::Undefined), with the reason.
 #[derive(Clone)]
 pub struct Chain {
-    pub(super) kept: Arc<Kept>,
+    pub(super) shared: Arc<Shared>,
+    goal: Goal,
+    /// Whether the goal's digits were raised by the program, so that their work is limited.
+    pub(super) has_budget: bool,
 }
 
-pub(super) struct Kept {
+pub(super) struct Shared {
+    source: Arc<dyn AnySource>,
+    facts: Facts,
+    classes: Memo<Classes>,
+    identity: Identity,
     pub double: Workspace<f64>,
     pub wide: Workspace<Wide>,
-    pub big: Workspace<Big>,
-    pub answers: Answers,
-    /// The same chain with more digits, by their number.
-    finer: Mutex<BTreeMap<usize, Chain>>,
-}
-
-#[derive(Default)]
-pub(super) struct Answers {
-    pub classes: OnceLock<Classes>,
-    pub law: OnceLock<Law>,
-    /// By [`Reversal`](super::Reversal), as are the next.
-    pub gaps: [OnceLock<Real>; 2],
-    pub log_sobolev: [OnceLock<LogSobolev>; 2],
-    pub mixing_time: OnceLock<Real>,
+    big: MemoMap<(Precision, bool), Arc<Workspace<Big>>>,
+    certifiers: MemoMap<usize, Arc<Certifier>>,
+    pub laws: MemoMap<Goal, Answer<Law>>,
+    pub gaps: MemoMap<(Goal, Reversal), Answer<Real>>,
+    pub log_sobolev: MemoMap<(Goal, Reversal), Answer<LogSobolev>>,
+    pub mixing_times: MemoMap<(Goal, Exact), Answer<Real>>,
 }
 
 impl Chain {
-    /// The chain of `source`, with the default options.
+    /// The chain of `source`, with the default goal.
     pub fn new(source: impl Source) -> Self {
-        let (facts, options) = (source.facts(), Options::default());
-        Self::of(&Problem { facts, source: Arc::new(source), options, is_unasked: false })
+        let (facts, source): (_, Arc<dyn AnySource>) = (source.facts(), Arc::new(source));
+        let problem =
+            Problem { source: source.clone(), facts: facts.clone(), precision: Precision::Double, has_budget: false };
+        let shared = Shared {
+            identity: Identity::new(source.clone(), facts.clone()),
+            source,
+            facts,
+            classes: Memo::default(),
+            double: Workspace::new(problem.clone()),
+            wide: Workspace::new(problem),
+            big: MemoMap::default(),
+            certifiers: MemoMap::default(),
+            laws: MemoMap::default(),
+            gaps: MemoMap::default(),
+            log_sobolev: MemoMap::default(),
+            mixing_times: MemoMap::default(),
+        };
+        Self { shared: Arc::new(shared), goal: Goal::default(), has_budget: false }
     }
 
-    fn of(problem: &Problem) -> Self {
-        let (double, wide, big) = (Workspace::new(problem), Workspace::new(problem), Workspace::new(problem));
-        Self { kept: Arc::new(Kept { double, wide, big, answers: Answers::default(), finer: Mutex::default() }) }
+    /// The same chain, answering to another `goal`. They share what is kept.
+    #[must_use]
+    pub fn with_goal(&self, goal: Goal) -> Self {
+        Self { goal, ..self.clone() }
     }
 
-    /// The same chain, computed another way. Nothing that is kept is shared.
+    /// The same chain, computed another way.
     #[must_use]
     pub fn with_options(&self, options: Options) -> Self {
-        Self::of(&Problem { options, ..self.problem().clone() })
-    }
-
-    pub(super) fn with_digits(&self, digits: usize) -> Self {
-        let options = Options { precision: Precision::Digits(digits), ..self.options() };
-        let is_unasked = self.options().precision == Precision::Double;
-        let fresh = || Self::of(&Problem { options, is_unasked, ..self.problem().clone() });
-        self.kept.finer.lock().unwrap_or_else(PoisonError::into_inner).entry(digits).or_insert_with(fresh).clone()
-    }
-
-    /// The bits of the finest detail in the chain and its stationary law, whose masses are products of many moves.
-    pub(super) fn detail_bits_of_law(&self) -> Result<usize> {
-        let least = self.stationary()?.iter().filter(|mass| !mass.is_zero()).map(Real::log10).fold(0.0, f64::min);
-        Ok(self.facts().detail_bits.max((-least / LOG10_2) as usize + 64))
-    }
-
-    /// The digits to try where this chain's could not tell two numbers apart. With `decisive_bits` they would be equal.
-    pub(super) fn more_digits(&self, decisive_bits: usize) -> Result<usize> {
-        let [own, decisive] = [self.problem().bits(), decisive_bits].map(|bits| bits as f64 * LOG10_2);
-        let digits = if own < decisive && decisive < 5.0 * own { decisive } else { 3.0 * own } as usize;
-        if digits > MOST_DIGITS {
-            return Err(Error::Accuracy(format!("{own:.0} digits are not enough")));
-        }
-        log::info!("rounding would decide; going to {digits} digits");
-        Ok(digits)
-    }
-
-    #[cfg(test)]
-    pub(crate) fn source(&self) -> Arc<dyn crate::markov::source::AnySource> {
-        self.problem().source.clone()
-    }
-
-    pub(super) fn problem(&self) -> &Problem {
-        &self.kept.double.problem
+        self.with_goal(options.into())
     }
 
     /// How the chain's quantities are computed.
     pub fn options(&self) -> Options {
-        self.problem().options
+        Options { precision: self.goal.precision, method: self.goal.method }
+    }
+
+    /// The same chain at a `precision` that the program needs. Unless digits were asked for, their work is limited.
+    pub(crate) fn refined(&self, precision: Precision) -> Self {
+        let has_budget = self.has_budget || self.goal.precision == Precision::Double && precision != Precision::Double;
+        Self { has_budget, ..self.with_goal(Goal { precision, ..self.goal }) }
+    }
+
+    /// How right its answers must be, and how they are found.
+    pub fn goal(&self) -> Goal {
+        self.goal
     }
 
     /// What is known of the chain without computing.
     pub fn facts(&self) -> &Facts {
-        &self.problem().facts
+        &self.shared.facts
     }
 
     /// The number of states.
@@ -130,42 +103,57 @@ impl Chain {
         self.facts().states
     }
 
-    pub(super) fn answer<S: Scalar>(&self, value: S) -> Real {
-        self.options().precision.round(value)
+    /// The closed classes with their periods, and the transient states.
+    pub fn classes(&self) -> Result<Classes> {
+        self.kept_classes().cloned()
+    }
+
+    pub(super) fn kept_classes(&self) -> Result<&Classes> {
+        self.shared.classes.get(|| {
+            Ok(if self.facts().ergodic { Classes::ergodic(self.states()) } else { Classes::of(self.pattern()?) })
+        })
+    }
+
+    /// The moves of a chain that is not known to be ergodic. Those that underflow are still listed.
+    pub(super) fn pattern(&self) -> Result<&Sparse<f64>> {
+        Ok(&self.shared.double.transition()?.factors[0])
+    }
+
+    pub(crate) fn source(&self) -> Arc<dyn AnySource> {
+        self.shared.source.clone()
+    }
+
+    pub(super) fn problem(&self) -> Problem {
+        Problem { precision: self.goal.precision, has_budget: self.has_budget, ..self.shared.double.problem.clone() }
+    }
+
+    /// The workspace for a goal in digits.
+    pub(super) fn big(&self) -> Arc<Workspace<Big>> {
+        let fresh = || Ok::<_, Infallible>(Arc::new(Workspace::new(self.problem())));
+        let Ok(space) = self.shared.big.get((self.goal.precision, self.has_budget), fresh);
+        space
+    }
+
+    /// What tests equalities about this chain.
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.shared.identity
+    }
+
+    /// What proves enclosures of its quantities at `bits`.
+    pub(crate) fn certifier(&self, bits: usize) -> Arc<Certifier> {
+        let fresh = || Ok::<_, Infallible>(Arc::new(Certifier::new(self.source(), self.facts().clone(), bits)));
+        let Ok(certifier) = self.shared.certifiers.get(bits, fresh);
+        certifier
     }
 
     /// From outside the pool, each of a large job's many small parallel steps would wait for a thread to wake.
     pub(super) fn in_pool<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
         if self.states() > 128 { rayon::scope(|_| job()) } else { job() }
     }
-
-    /// The entries of P, its diagonal included; in continuous time, those of the generator.
-    pub fn moves(&self) -> Result<Sparse<Real>> {
-        Ok(match self.options().precision {
-            Precision::Double => entries::<Wide>(self.problem())?.map(|entry| self.answer(*entry)),
-            Precision::Digits(_) => entries::<Big>(self.problem())?.map(|entry| self.answer(entry.clone())),
-        })
-    }
-
-    /// The same matrix in doubles. It is refused if an entry is past their range: [`Chain::moves`] holds any.
-    pub fn transition_matrix(&self) -> Result<Array2<f64>> {
-        let states = self.states();
-        limits::require_memory(format_args!("a {states}×{states} matrix"), 8.0 * (states as f64).powi(2))?;
-        let moves = entries::<Wide>(self.problem())?;
-        for row in 0..states {
-            if let Some((column, entry)) = moves.row(row).find(|(_, entry)| !entry.fits_double()) {
-                let (row, column, entry) = (row + 1, column + 1, entry.into_real());
-                return Err(Error::Accuracy(format!(
-                    "entry ({row}, {column}) is {entry:.3}, which a double cannot hold"
-                )));
-            }
-        }
-        Ok(moves.map(|entry| entry.to_f64()).to_dense())
-    }
 }
 
 impl std::fmt::Debug for Chain {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Chain").field("states", &self.states()).field("options", &self.options()).finish()
+        f.debug_struct("Chain").field("states", &self.states()).field("goal", &self.goal).finish()
     }
 }

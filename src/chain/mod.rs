@@ -1,41 +1,37 @@
 //! Markov chains: laws, classes, evolution, gaps and times. Nothing here knows games.
 //!
-//! Each file adds to [`Chain`] the methods for one quantity.
-
-#[macro_use]
-mod handle;
+//! Each method of [`Chain`] gives a plain value. [`Chain::solve`] takes the same as a [`question`], and gives
+//! an [`Answer`], which also has the error and the method.
 
 mod approx;
-mod classes;
 mod curve;
 mod distance;
-mod evolution;
 mod gap;
-mod green;
-mod law;
-mod log_sobolev;
-mod objective;
+mod handle;
+mod job;
+mod moves;
 mod passage;
-mod reversal;
-mod start;
 mod stationary;
-mod sweeps;
 mod times;
-mod transition;
-mod workspace;
+
+/// What [`Chain::solve`] can be asked.
+pub mod question {
+    pub use super::curve::{Curve, WorstRegret};
+    pub use super::distance::{MatrixDistance, StationaryDistance};
+    pub use super::gap::{Gap, LogSobolevBounds};
+    pub use super::job::Question;
+    pub use super::moves::Moves;
+    pub use super::passage::{FirstHit, HittingTime, HittingTimes};
+    pub use super::stationary::{ClassLaws, Stationary};
+    pub use super::times::{ConvergenceTime, MixingTime, WorstConvergenceTime};
+}
 
 pub use crate::linalg::Sparse;
-pub use crate::markov::{Facts, Source};
-pub(crate) use crate::markov::{Listing, StateNames, require_square, require_states};
-pub use crate::markov::{Matrix, MatrixOptions};
-pub use classes::{Class, Classes};
-pub use curve::Point;
+pub use crate::markov::{Class, Classes, Facts, Law, Matrix, MatrixOptions, Objective, Reversal, Source, Start};
+pub(crate) use crate::markov::{Listing, StateNames, out_rates, require_square, require_states};
+pub use crate::solve::answer::{Answer, Basis, ErrorBound, Solver, Solvers, Trace};
+pub use crate::solve::curve::{Point, PointErrors};
+pub use crate::solve::goal::{Goal, Method, Options};
+pub use crate::solve::log_sobolev::{Bracket, LogSobolev};
+pub(crate) use crate::solve::stationary::small_stationary;
 pub use handle::Chain;
-pub use law::Law;
-pub use log_sobolev::{Bracket, LogSobolev};
-pub use objective::Objective;
-pub use reversal::Reversal;
-pub use start::Start;
-pub(crate) use stationary::small_stationary;
-pub(crate) use transition::out_rates;
-pub use workspace::{Method, Options};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, s};
 use rayon::prelude::*;
 
-use super::ordering::{Front, Plan};
+use super::ordering::{EliminationOrder, Front};
 use super::product::{Kernel, PARALLEL_WORK, add_product};
 use super::{Side, Sparse, dense, zeros};
 use crate::error::Result;
@@ -16,7 +16,7 @@ const TILE: usize = 1 << 16;
 /// The factors of M = diag(row sums + leak) − rates, for the states inside a set. A move out of the
 /// set counts as leak, and vectors are zero outside it. M⁻¹(a, b) is the mean time spent at b from a.
 pub struct Factors<S> {
-    plan: Arc<Plan>,
+    plan: Arc<EliminationOrder>,
     inside: Vec<bool>,
     fronts: Vec<Values<S>>,
 }
@@ -31,7 +31,13 @@ struct Values<S> {
 impl<S: Kernel> Factors<S> {
     /// Every state inside must be able to leak. The diagonal of `rates` is ignored. A `law` that
     /// they are in detailed balance with halves the work.
-    pub fn new(plan: Arc<Plan>, rates: &Sparse<S>, leak: &[S], inside: Vec<bool>, law: Option<&[S]>) -> Result<Self> {
+    pub fn new(
+        plan: Arc<EliminationOrder>,
+        rates: &Sparse<S>,
+        leak: &[S],
+        inside: Vec<bool>,
+        law: Option<&[S]>,
+    ) -> Result<Self> {
         plan.require_fit::<S>()?;
         let mut fronts = assemble(&plan, rates, leak, &inside);
         for wave in &plan.waves {
@@ -54,7 +60,7 @@ impl<S: Kernel> Factors<S> {
 
     /// xM⁻¹ or M⁻¹x for each vector x of `block`.
     pub fn solve(&self, side: Side, block: ArrayView2<S>) -> Array2<S> {
-        let Plan { order, position, fronts, .. } = &*self.plan;
+        let EliminationOrder { order, position, fronts, .. } = &*self.plan;
         let entry =
             |state: usize, vector: usize| if self.inside[state] { block[(state, vector)].clone() } else { S::zero() };
         let mut work = Array2::from_shape_fn(block.dim(), |(place, vector)| entry(order[place], vector));
@@ -101,7 +107,7 @@ fn pair_rows<S>(
     }
 }
 
-fn assemble<S: Kernel>(plan: &Plan, rates: &Sparse<S>, leak: &[S], inside: &[bool]) -> Vec<Values<S>> {
+fn assemble<S: Kernel>(plan: &EliminationOrder, rates: &Sparse<S>, leak: &[S], inside: &[bool]) -> Vec<Values<S>> {
     let blank = |front: &Front| Values {
         top: zeros(front.pivots.len(), front.width() + 1),
         left: zeros(front.rest.len(), front.pivots.len()),

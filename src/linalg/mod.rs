@@ -19,11 +19,11 @@ pub(crate) use bands::{Bands, HEIGHT, Slice, padded};
 pub(crate) use dense::invert_small;
 pub(crate) use factors::Factors;
 pub(crate) use lanczos::{Eigenpair, Lanczos};
-pub(crate) use ordering::Plan;
+pub(crate) use ordering::EliminationOrder;
 pub(crate) use product::{Kernel, product};
 pub use sparse::Sparse;
 pub(crate) use sparse_product::LANES;
-pub(crate) use vector::{add_multiple, block_of, dot, norm, random_vector, vector_of, zeros};
+pub(crate) use vector::{add_multiple, block_of, dot, norm, random_vector, scaled, vector_of, zeros};
 
 /// How vectors meet a matrix A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

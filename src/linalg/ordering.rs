@@ -34,7 +34,7 @@ pub(super) struct Update {
 }
 
 /// How to eliminate any matrix with one pattern.
-pub struct Plan {
+pub struct EliminationOrder {
     /// The state at each position.
     pub(super) order: Vec<usize>,
     pub(super) position: Vec<usize>,
@@ -63,25 +63,22 @@ fn entries(pivots: f64, rest: f64) -> f64 {
 }
 
 /// In multiply-adds: the products, scattering the update, storing and solving with the factors, and the calls.
-fn cost(pivots: usize, rest: usize) -> f64 {
+fn cost<S: Kernel>(pivots: usize, rest: usize) -> f64 {
     let (pivots, rest) = (pivots as f64, rest as f64);
-    multiply_adds(pivots, rest) + 25.0 * rest * rest + 200.0 * entries(pivots, rest) + 2e5
+    // In arbitrary precision the arithmetic outweighs the calls, and small fronts are the quickest.
+    let slowness = (S::COST / 100.0).max(1.0);
+    slowness * (multiply_adds(pivots, rest) + 25.0 * rest * rest + 200.0 * entries(pivots, rest)) + 2e5
 }
 
-impl Plan {
+impl EliminationOrder {
     /// One front, in the order of the states.
-    pub fn dense(size: usize) -> Self {
+    fn dense(size: usize) -> Self {
         Self::from_nodes(size, vec![Node { pivots: (0..size).collect(), ..Node::default() }])
-    }
-
-    /// Whether a matrix of this size is worth ordering, or small enough to need no order.
-    pub fn is_worth_trying(size: usize, stored: usize) -> bool {
-        size <= limits::ELIMINATED_STATES || stored <= limits::ELIMINATED_MOVES * size
     }
 
     /// The matrix's own dissection, or else approximate minimum degree on the pattern of A + Aᵀ.
     /// Fronts are merged where that is cheaper.
-    pub fn new<S: Scalar>(matrix: &Sparse<S>) -> Result<Self> {
+    pub fn new<S: Kernel>(matrix: &Sparse<S>) -> Result<Self> {
         let size = matrix.rows();
         if size <= ALWAYS_DENSE || matrix.stored() > size * size / 16 {
             return Ok(Self::dense(size));
@@ -93,7 +90,7 @@ impl Plan {
             let [(own, own_rest), (above, rest)] =
                 [child, parent].map(|i| (nodes[i].pivots.len(), nodes[i].rest.len()));
             let mut height = nodes[child].height;
-            if cost(own + above, rest) < cost(own, own_rest) + cost(above, rest) {
+            if cost::<S>(own + above, rest) < cost::<S>(own, own_rest) + cost::<S>(above, rest) {
                 let pivots = std::mem::take(&mut nodes[child].pivots);
                 nodes[parent].pivots.splice(0..0, pivots);
             } else {
@@ -142,6 +139,11 @@ impl Plan {
     /// The number of entries in the factors.
     pub fn entries(&self) -> f64 {
         self.total(entries)
+    }
+
+    /// The most terms that are added one after another in an elimination or a solve. Products sum in panels.
+    pub fn longest_sum(&self) -> usize {
+        self.fronts.iter().map(|front| front.updates.len() + front.width().min(512)).max().unwrap_or(0)
     }
 
     /// The work of an elimination in `S`.

@@ -7,12 +7,14 @@ use super::product::{Kernel, product, vectorised};
 use super::{Side, Sparse, add_multiple, block_of, zeros};
 use crate::error::Result;
 use crate::limits;
-use crate::number::Scalar;
+use crate::number::{Scalar, sum};
 
 /// Blocks of this many vectors are the fastest for each vector.
 pub const LANES: usize = 16;
 /// The entries that one thread takes at a time.
 const BATCH: usize = 1 << 18;
+/// A row with more entries is summed with care: the rounding of equal terms leans one way, and adds up over many steps.
+const LONG_ROW: usize = 64;
 
 impl<S: Kernel> Sparse<S> {
     /// What one sparse multiply-add costs, where one in a dense product of doubles costs 1.
@@ -58,8 +60,7 @@ impl<S: Kernel> Sparse<S> {
             ),
             _ => {
                 for (row, totals) in output.chunks_exact_mut(width).enumerate() {
-                    let entries = self.row(index * batch_rows + row);
-                    entries.for_each(|(column, value)| add_multiple(totals, value, &input[column * width..]));
+                    add_pairwise(self.slices(index * batch_rows + row), input, totals);
                 }
             }
         };
@@ -75,6 +76,10 @@ impl<S: Kernel> Sparse<S> {
         let input = input.as_chunks::<WIDTH>().0;
         for (row, output) in output.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
             let ((columns, values), mut totals) = (self.slices(first + row), output.clone());
+            if columns.len() > LONG_ROW {
+                add_pairwise((columns, values), input.as_flattened(), output);
+                continue;
+            }
             for (&column, value) in columns.iter().zip(values) {
                 let entries = &input[column as usize];
                 for lane in 0..WIDTH {
@@ -97,10 +102,26 @@ impl<S: Kernel> Sparse<S> {
         let stored = terms.min(rows * width);
         limits::require_memory(job, stored * (S::BYTES + 4.0))?;
         Ok(Self::from_terms(self.rows(), right.width(), stored as usize, |row, terms| {
+            terms.is_long = self.slices(row).0.len() > LONG_ROW;
             for (middle, first) in self.row(row) {
                 right.row(middle).for_each(|(column, second)| terms.add(column, first.clone() * second));
             }
         }))
+    }
+}
+
+/// Adds to `totals` the rows of the block `input` that a matrix's row weighs.
+fn add_pairwise<S: Scalar>((columns, values): (&[u32], &[S]), input: &[S], totals: &mut [S]) {
+    let (width, terms) = (totals.len(), columns.iter().map(|&column| column as usize).zip(values));
+    if let [total] = totals {
+        *total += sum(terms.map(|(column, value)| value.clone() * &input[column]));
+    } else if columns.len() <= LONG_ROW {
+        terms.for_each(|(column, value)| add_multiple(totals, value, &input[column * width..]));
+    } else {
+        let (half, mut later) = (columns.len() / 2, vec![S::zero(); width]);
+        add_pairwise((&columns[..half], &values[..half]), input, totals);
+        add_pairwise((&columns[half..], &values[half..]), input, &mut later);
+        totals.iter_mut().zip(later).for_each(|(total, later)| *total += later);
     }
 }
 
@@ -109,15 +130,23 @@ pub struct Terms<'a, S> {
     entries: &'a mut Vec<(usize, S)>,
     /// Where each column last stood in a row's entries.
     places: &'a mut [usize],
+    /// Whether the sums are compensated (Kahan 1965), and what each column's has lost to rounding.
+    is_long: bool,
+    lost: &'a mut [S],
 }
 
 impl<S: Scalar> Terms<'_, S> {
     #[inline]
     pub fn add(&mut self, column: usize, term: S) {
         match self.entries.get_mut(self.places[column]) {
+            Some((found, total)) if *found == column && self.is_long => {
+                let term = term + &self.lost[column];
+                let before = std::mem::replace(total, term.clone() + &*total);
+                self.lost[column] = term - (total.clone() - before);
+            }
             Some((found, total)) if *found == column => *total += term,
             _ => {
-                self.places[column] = self.entries.len();
+                (self.places[column], self.lost[column]) = (self.entries.len(), S::zero());
                 self.entries.push((column, term));
             }
         }
@@ -132,7 +161,9 @@ impl<S: Scalar> Sparse<S> {
         capacity: usize,
         mut fill: impl FnMut(usize, &mut Terms<S>),
     ) -> Self {
-        let mut places = vec![0; width];
-        Self::from_rows(rows, width, capacity, |row, entries| fill(row, &mut Terms { entries, places: &mut places }))
+        let (mut places, mut lost) = (vec![0; width], vec![S::zero(); width]);
+        Self::from_rows(rows, width, capacity, |row, entries| {
+            fill(row, &mut Terms { entries, places: &mut places, is_long: false, lost: &mut lost })
+        })
     }
 }

@@ -68,6 +68,11 @@ pub fn norm<S: Scalar>(vector: &[S]) -> S {
     dot(&scaled, &scaled).sqrt() * scale
 }
 
+/// Each entry of `vector` times its own factor.
+pub fn scaled<S: Scalar>(vector: &[S], factors: &[S]) -> Vec<S> {
+    vector.iter().zip(factors).map(|(entry, factor)| entry.clone() * factor).collect()
+}
+
 /// target += factor · vector.
 #[inline]
 pub fn add_multiple<S: Scalar>(target: &mut [S], factor: &S, vector: &[S]) {

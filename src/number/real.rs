@@ -32,6 +32,11 @@ impl Precision {
         }
     }
 
+    /// The least number of digits whose arithmetic has at least `bits`.
+    pub(crate) fn with_bits(bits: usize) -> Self {
+        Self::Digits(((bits.saturating_sub(GUARD_BITS) as f64 / LOG2_10).ceil() as usize).max(1))
+    }
+
     /// The bits of the mantissa that arithmetic at this precision works with.
     pub fn bits(self) -> usize {
         match self {

@@ -124,17 +124,20 @@ impl Scalar for f64 {
     }
 }
 
-/// Sums in blocks, so that the rounding of a million terms stays near that of a thousand.
+/// Pairwise summation of short runs (Higham 1993), so that rounding grows with the logarithm of the number of terms.
 #[inline]
 pub(crate) fn sum<S: Scalar>(terms: impl IntoIterator<Item = S>) -> S {
-    let (mut total, mut block) = (S::zero(), S::zero());
+    const RUN: usize = 32;
+    let (mut earlier, mut run) = (Vec::new(), S::zero());
     for (index, term) in terms.into_iter().enumerate() {
-        block += term;
-        if index % 256 == 255 {
-            total += std::mem::replace(&mut block, S::zero());
+        run += term;
+        if index % RUN == RUN - 1 {
+            let merged = earlier.len() - (index / RUN).trailing_ones() as usize;
+            let total = earlier.drain(merged..).rev().fold(std::mem::replace(&mut run, S::zero()), S::add);
+            earlier.push(total);
         }
     }
-    total + block
+    earlier.into_iter().rev().fold(run, S::add)
 }
 
 /// The largest of non-negative `values`, or zero.

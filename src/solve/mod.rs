@@ -1,10 +1,27 @@
 //! The algorithms that answer questions about a chain.
+//!
+//! [`plan`] says which to try, and [`refine`] tries them. Each returns its value with the [`rounding`] that it left.
 
-#[allow(dead_code, reason = "the planner does not call it yet")]
+pub mod answer;
 pub mod certify;
+pub mod curve;
+pub mod distance;
+pub mod evolution;
 #[cfg(test)]
 mod examples;
-#[allow(dead_code, reason = "the planner does not call it yet")]
+pub mod gap;
+mod gauss_seidel;
+pub mod goal;
+mod green;
 pub mod identity;
-#[allow(dead_code, reason = "the planner does not call it yet")]
+pub mod log_sobolev;
+pub mod passage;
+pub mod plan;
+pub mod problem;
 pub mod reference;
+pub mod refine;
+pub mod reversal;
+pub mod rounding;
+pub mod stationary;
+pub mod times;
+pub mod workspace;

@@ -162,7 +162,7 @@ fn trace(model: &Model, times: &[Exact], laws: bool, notes: &mut Notes) -> Resul
     if least.is_some() && points.iter().any(|point| point.relative_entropy.is_none()) {
         notes.add(format!("relative_entropy ({rule}): the stationary law is 0 on the transient states"));
     }
-    let finish = |Point { t, expected_potential, tv, relative_entropy, optimal_mass, law }| {
+    let finish = |Point { t, expected_potential, tv, relative_entropy, optimal_mass, law, .. }| {
         Ok(CurvePoint {
             rule,
             t,

@@ -13,16 +13,18 @@ mod spectrum;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use self::entries::total;
 use self::prover::Prover;
 pub use self::spectrum::LogSobolevBounds;
-use super::reference::memoised;
-use crate::chain::{Objective, Reversal, Start};
 use crate::error::{Error, Result};
+use crate::linalg::Sparse;
 use crate::markov::Facts;
 use crate::markov::source::AnySource;
+use crate::markov::{Objective, Reversal, Start};
+use crate::memo::Memo;
+use crate::number::Real;
 use crate::number::{Big, Enclosed, Exact, Interval, Scalar, Wide, exact_text};
 
 /// Evaluates `$body` on the prover, in whichever arithmetic it has.
@@ -49,7 +51,7 @@ pub struct Certifier {
     source: Arc<dyn AnySource>,
     facts: Facts,
     bits: usize,
-    prover: OnceLock<AnyProver>,
+    prover: Memo<AnyProver>,
 }
 
 /// A chain at one time, from one start.
@@ -84,7 +86,14 @@ impl Moment<'_> {
 impl Certifier {
     /// Up to 53 `bits` it works in doubles with wide exponents. Nothing is computed until it is asked for.
     pub fn new(source: Arc<dyn AnySource>, facts: Facts, bits: usize) -> Self {
-        Self { source, facts, bits: if bits <= 53 { 53 } else { bits.max(64) }, prover: OnceLock::new() }
+        Self { source, facts, bits: if bits <= 53 { 53 } else { bits.max(64) }, prover: Memo::default() }
+    }
+
+    /// The moves as the source lists them, and their relative error once a row is summed and rounded to `bits`.
+    pub fn moves<S: Scalar>(&self, bits: usize) -> Result<(Sparse<S>, Real)> {
+        let (moves, roundings) = entries::rounded_moves(&*self.source, &self.facts, self.bits)?;
+        let leeway = entries::leeway(roundings + 64.0, self.bits) * entries::leeway(1.0, bits);
+        Ok((moves, (leeway - Interval::from(1)).abs().upper().clone()))
     }
 
     /// The stationary law.
@@ -186,10 +195,14 @@ impl Certifier {
         time.ok_or_else(|| Error::Undefined(never.into()))
     }
 
-    /// ‖μ₁ − μ₂‖₂. Its width is absolute, so a small distance needs more bits.
-    pub fn stationary_distance(&self, other: &Self) -> Result<Interval> {
+    /// ‖μ₁ − μ₂‖₂, where each state's mass is spread evenly over as many points as `sizes` says, if it is given.
+    /// Its width is absolute, so a small distance needs more bits.
+    pub fn stationary_distance(&self, other: &Self, sizes: Option<&[dashu_int::UBig]>) -> Result<Interval> {
         self.require_comparable(other)?;
-        Ok(total(self.law()?.into_iter().zip(other.law()?).map(|(own, theirs)| (own - theirs).powi(2))).sqrt())
+        let size =
+            |state: usize| sizes.map_or(1.into(), |sizes| Interval::exact(&sizes[state].clone().into(), self.bits));
+        let pairs = self.law()?.into_iter().zip(other.law()?).enumerate();
+        Ok(total(pairs.map(|(state, (own, theirs))| (own - theirs).powi(2) / size(state))).sqrt())
     }
 
     /// ‖P₁ − P₂‖₂, the spectral norm. In continuous time, that of the generators' difference.
@@ -203,7 +216,7 @@ impl Certifier {
     }
 
     fn prover(&self) -> Result<&AnyProver> {
-        memoised(&self.prover, || match self.bits {
+        self.prover.get(|| match self.bits {
             53 => Prover::new(&*self.source, &self.facts, self.bits).map(AnyProver::Wide),
             _ => Prover::new(&*self.source, &self.facts, self.bits).map(AnyProver::Big),
         })

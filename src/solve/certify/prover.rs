@@ -1,19 +1,18 @@
 //! A chain in one arithmetic, with what has been proved of it.
 
-use std::sync::OnceLock;
-
 use super::entries::{SPARE_BITS, leeway, point, rounded, rounded_moves};
 use super::evolution::Evolution;
 use super::spectrum::Spectrum;
-use crate::chain::Reversal;
 use crate::error::Result;
 use crate::linalg::Kernel;
+use crate::markov::Reversal;
 use crate::markov::source::{AnySource, SourceIn};
 use crate::markov::{Facts, Sparse};
+use crate::memo::Memo;
 use crate::number::{Enclosed, Interval, Wide, largest};
 use crate::solve::reference::counted::{Counted, depth, pairwise_sum, unit};
+use crate::solve::reference::elimination;
 use crate::solve::reference::graph::Graph;
-use crate::solve::reference::{elimination, memoised};
 
 /// Flows that differ by more roundings than this are not taken to be in balance.
 const MOST_IMBALANCE: f64 = 256.0;
@@ -27,10 +26,10 @@ pub struct Prover<S> {
     bits: usize,
     /// What the source offers as a multiple of the law. It is checked before it is used.
     weights: Option<Vec<S>>,
-    law: OnceLock<Counted<Vec<S>>>,
+    law: Memo<Counted<Vec<S>>>,
     /// By [`Reversal`].
-    spectra: [OnceLock<Spectrum<S>>; 2],
-    evolution: OnceLock<Evolution<S>>,
+    spectra: [Memo<Spectrum<S>>; 2],
+    evolution: Memo<Evolution<S>>,
 }
 
 impl<S: Kernel> Prover<S> {
@@ -44,9 +43,9 @@ impl<S: Kernel> Prover<S> {
             continuous: facts.continuous,
             bits,
             weights: weights.map(|weights| weights.iter().map(|weight| rounded(&weight.interval, bits).0).collect()),
-            law: OnceLock::new(),
+            law: Memo::default(),
             spectra: Default::default(),
-            evolution: OnceLock::new(),
+            evolution: Memo::default(),
         })
     }
 
@@ -80,13 +79,12 @@ impl<S: Kernel> Prover<S> {
 
     pub fn spectrum(&self, of: Reversal) -> Result<&Spectrum<S>> {
         self.graph.require_gap(of == Reversal::Multiplicative)?;
-        memoised(&self.spectra[of as usize], || {
-            Spectrum::new(&self.moves, self.move_roundings, self.counted_law()?, of, self.bits)
-        })
+        self.spectra[of as usize]
+            .get(|| Spectrum::new(&self.moves, self.move_roundings, self.counted_law()?, of, self.bits))
     }
 
     pub fn evolution(&self) -> Result<&Evolution<S>> {
-        memoised(&self.evolution, || Evolution::new(&self.moves, self.move_roundings, self.continuous, self.bits))
+        self.evolution.get(|| Evolution::new(&self.moves, self.move_roundings, self.continuous, self.bits))
     }
 
     fn encloser<T>(&self, counted: &Counted<T>) -> impl Fn(&S) -> Interval + use<S, T> {
@@ -96,7 +94,7 @@ impl<S: Kernel> Prover<S> {
 
     fn counted_law(&self) -> Result<&Counted<Vec<S>>> {
         let class = self.graph.only_class()?;
-        memoised(&self.law, || self.law_by_balance(class).map_or_else(|| elimination::law(&self.moves, class), Ok))
+        self.law.get(|| self.law_by_balance(class).map_or_else(|| elimination::law(&self.moves, class), Ok))
     }
 
     /// If the flows w(a)P(a, b) and w(b)P(b, a) differ by at most 2r roundings, the moves are within r of a chain

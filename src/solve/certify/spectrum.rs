@@ -3,9 +3,9 @@
 use ndarray::{Array2, Axis, aview1};
 
 use super::entries::{leeway, point, total};
-use crate::chain::Reversal;
 use crate::error::Result;
 use crate::linalg::{Kernel, Sparse, product};
+use crate::markov::Reversal;
 use crate::number::{Interval, Real, Scalar, Wide, largest, position_of_least};
 use crate::solve::reference::counted::{Counted, depth, pairwise_sum, unit};
 use crate::solve::reference::network::{InverseRoot, conductances};

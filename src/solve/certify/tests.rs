@@ -2,10 +2,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::Certifier;
-use crate::chain::Reversal::{Additive, Multiplicative};
 use crate::dynamics::rules::{LogLinear, MODIFIED};
 use crate::dynamics::{Beta, Guarantees, Rule};
 use crate::game::{Game, Shape, family};
+use crate::markov::Reversal::{Additive, Multiplicative};
 use crate::number::{Exact, Interval, Precision, Real, Scalar};
 use crate::solve::examples::{Fractions, every_rule, exact, random_game};
 use crate::{Chain, Error, Objective, Options, Result, Start};
@@ -244,6 +244,6 @@ fn distances_are_enclosed_however_small() {
     for other in [shared, noisy] {
         let (proved, truth) = ([&plain, &other].map(|chain| certifier(chain, 120)), [&plain, &other].map(in_25_digits));
         assert_agrees(proved[0].matrix_distance(&proved[1]), truth[0].matrix_distance(&truth[1]), 1e-20);
-        assert_agrees(proved[0].stationary_distance(&proved[1]), truth[0].stationary_distance(&truth[1]), 1e-18);
+        assert_agrees(proved[0].stationary_distance(&proved[1], None), truth[0].stationary_distance(&truth[1]), 1e-18);
     }
 }

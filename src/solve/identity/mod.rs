@@ -9,7 +9,7 @@ mod krylov;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use dashu_base::BitTest;
 use dashu_int::UBig;
@@ -17,12 +17,12 @@ use dashu_int::UBig;
 use self::generator::{Generator, Vector};
 use super::reference::clock::Clock;
 use super::reference::graph::Graph;
-use super::reference::memoised;
-use crate::chain::Start;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::markov::Start;
 use crate::markov::source::{AnySource, SourceIn};
 use crate::markov::{Facts, Sparse};
+use crate::memo::Memo;
 use crate::number::{Enclosed, Equality, Exact, Field, LEAST_BITS, MOST_BITS, Residue, Scalar, sum};
 
 /// What one move costs to build, and a multiply-add of residues, where a multiply-add of doubles costs 1.
@@ -41,7 +41,7 @@ pub struct Identity {
 struct Image {
     moves: Sparse<Residue>,
     generator: Generator,
-    law: OnceLock<Vector>,
+    law: Memo<Vector>,
 }
 
 /// Whether each of the numbers that `differences(bits)` gives is zero. It is called again if a larger prime is needed.
@@ -213,7 +213,7 @@ impl Identity {
             let weights = weights.and_then(|weights| Vector::of(Field::of(bits), &weights).ok());
             image.generator.law(weights, || require_work(solving_work(&self.facts)))
         };
-        memoised(&image.law, solve).cloned()
+        image.law.get(solve).cloned()
     }
 
     fn image(&self, bits: usize) -> Result<Arc<Image>> {
@@ -225,7 +225,7 @@ impl Identity {
         let build = || {
             let moves: Sparse<Residue> = SourceIn::moves(&*self.source, field.bits)?;
             let generator = Generator::new(field, &moves, Graph::new(&moves, self.facts.continuous))?;
-            Ok(Arc::new(Image { moves, generator, law: OnceLock::new() }))
+            Ok(Arc::new(Image { moves, generator, law: Memo::default() }))
         };
         let undecided = || Error::Accuracy("the rule compares numbers that are too close to order".into());
         let image = Enclosed::decided(build)?.ok_or_else(undecided)?;

@@ -16,16 +16,15 @@ pub(super) mod squares;
 #[cfg(test)]
 mod tests;
 
-use std::sync::OnceLock;
-
 use ndarray::ArrayView2;
 
 use self::counted::{Counted, unit};
 use self::graph::Graph;
 pub use self::powers::Powers;
-use crate::chain::Reversal;
 use crate::error::Result;
 use crate::linalg::{Kernel, Sparse};
+use crate::markov::Reversal;
+use crate::memo::Memo;
 use crate::number::{Scalar, Wide};
 
 /// How far off a move is taken to be, in roundings that may all point one way.
@@ -44,15 +43,15 @@ pub struct Dense<S> {
     continuous: bool,
     bits: usize,
     graph: Graph,
-    law: OnceLock<Counted<Vec<S>>>,
-    powers: OnceLock<Powers<S>>,
+    law: Memo<Counted<Vec<S>>>,
+    powers: Memo<Powers<S>>,
 }
 
 impl<S: Kernel> Dense<S> {
     /// The chain with the `moves` that its source gave at a precision of `bits`.
     pub fn new(moves: Sparse<S>, continuous: bool, bits: usize) -> Self {
         let graph = Graph::new(&moves, continuous);
-        Self { moves, continuous, bits, graph, law: OnceLock::new(), powers: OnceLock::new() }
+        Self { moves, continuous, bits, graph, law: Memo::default(), powers: Memo::default() }
     }
 
     /// The stationary law. Undefined if there are several closed classes.
@@ -83,11 +82,11 @@ impl<S: Kernel> Dense<S> {
 
     /// The powers of the matrix, which are kept.
     pub fn powers(&self) -> Result<&Powers<S>> {
-        memoised(&self.powers, || Powers::new(&self.moves, self.continuous, self.bits))
+        self.powers.get(|| Powers::new(&self.moves, self.continuous, self.bits))
     }
 
     fn counted_law(&self) -> Result<&Counted<Vec<S>>> {
-        memoised(&self.law, || elimination::law(&self.moves, self.graph.only_class()?))
+        self.law.get(|| elimination::law(&self.moves, self.graph.only_class()?))
     }
 
     fn estimate<T>(&self, Counted { value, roundings, sensitivity }: Counted<T>) -> Estimate<T> {
@@ -106,13 +105,4 @@ pub fn spectral_norm<S: Kernel>(matrix: ArrayView2<S>, bits: usize) -> Result<Es
 /// ten standard deviations of one. Equal moves are rounded alike, so their errors are added in full.
 fn likely_error(roundings: f64, sensitivity: f64, bits: usize) -> Wide {
     unit(bits) * Wide::from_f64(4.0 * roundings.sqrt() + sensitivity * MOVE_ROUNDINGS)
-}
-
-/// The value in `cell`, computed if need be. Nobody waits for another thread, which under rayon could deadlock.
-pub(super) fn memoised<T>(cell: &OnceLock<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
-    if let Some(value) = cell.get() {
-        return Ok(value);
-    }
-    let value = compute()?;
-    Ok(cell.get_or_init(|| value))
 }

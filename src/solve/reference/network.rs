@@ -8,9 +8,9 @@ use ndarray::{Array2, ArrayView2, Axis};
 use super::counted::{Counted, depth};
 use super::elimination::{Elimination, require_room};
 use super::norm::{Norm, spectral_norm};
-use crate::chain::Reversal;
 use crate::error::Result;
 use crate::linalg::{Kernel, Sparse, product, zeros};
+use crate::markov::Reversal;
 use crate::number::position_of_largest;
 
 /// The conductances of (P + P*)/2 or of PP*. The diagonal means nothing.

@@ -1,8 +1,8 @@
 use ndarray::{Array2, array};
 
 use super::{Dense, Estimate, spectral_norm};
-use crate::chain::Reversal::{Additive, Multiplicative};
 use crate::linalg::Kernel;
+use crate::markov::Reversal::{Additive, Multiplicative};
 use crate::markov::Source;
 use crate::number::{Big, Exact, Real, Scalar, Wide};
 use crate::solve::examples::{Fractions, every_rule, exact, random_game};

@@ -1,0 +1,80 @@
+//! When, and where, a set of states is first entered.
+
+use super::answer::Solver;
+use super::gauss_seidel::{Restart, balance};
+use super::green::Green;
+use super::plan;
+use super::refine::{Attempt, Setback, require_range};
+use super::rounding::Rounding;
+use super::workspace::Workspace;
+use crate::linalg::{Side, zeros};
+use crate::markov::{Arithmetic, indicator};
+use crate::number::{Real, Scalar, sum};
+
+/// The states as seen from a set of targets.
+pub struct Approach {
+    pub targets: Vec<bool>,
+    /// Not a target, but able to reach one.
+    pub inside: Vec<bool>,
+    /// May never reach a target.
+    pub may_miss: Vec<bool>,
+}
+
+/// The mean time from `law` to the targets, and its relative error.
+pub fn mean_time<S: Arithmetic>(
+    space: &Workspace<S>,
+    solver: Solver,
+    approach: &Approach,
+    law: &[Real],
+) -> Attempt<(Real, Rounding)> {
+    if solver == Solver::Elimination {
+        let (times, rounding) = mean_times(space, approach)?;
+        return Ok((sum(times.iter().zip(law).map(|(time, mass)| time * mass)), rounding));
+    }
+    if approach.may_miss.contains(&true) || law.iter().any(|mass| mass.as_double().is_none()) {
+        return Err(Setback::Stalled);
+    }
+    let (transition, start) = (space.transition()?, law.iter().map(Real::convert).collect::<Vec<S>>());
+    let (visits, rounding) = balance(transition, Some(Restart { targets: &approach.targets, start: &start }))?;
+    let least = visits.iter().zip(&approach.inside).filter(|(_, inside)| **inside).map(|(visits, _)| visits.convert());
+    require_range(transition.is_in_range(least.fold(1.0, f64::min), 1))?;
+    Ok((sum(visits).into_real().times_power_of_two(-transition.speed), rounding))
+}
+
+/// The mean time from each state until it is no longer inside.
+pub fn mean_times<S: Arithmetic>(space: &Workspace<S>, approach: &Approach) -> Attempt<(Vec<Real>, Rounding)> {
+    let ((green, steps), speed) = (eliminate(space, approach)?, space.transition()?.speed);
+    Ok((steps.into_iter().map(|steps| steps.into_real().times_power_of_two(-speed)).collect(), green.rounding))
+}
+
+/// `[group][state]`: the chance that the first target to be entered from `state` is in `group`.
+pub fn chances<S: Arithmetic>(
+    space: &Workspace<S>,
+    approach: &Approach,
+    groups: &[Vec<usize>],
+) -> Attempt<(Vec<Vec<Real>>, Rounding)> {
+    let (transition, (green, steps)) = (space.transition()?, eliminate(space, approach)?);
+    let mut entered = zeros(transition.states(), groups.len());
+    for (index, group) in groups.iter().enumerate() {
+        group.iter().for_each(|&state| entered[(state, index)] = S::one());
+    }
+    let chances = green.solve(Side::Column, transition.apply(Side::Column, entered.view()).view());
+    // In doubles a zero may be a chance that underflowed.
+    let steps = steps.iter().map(S::convert).fold(1.0, f64::max);
+    let solved = chances.rows().into_iter().zip(&approach.inside).filter(|(_, inside)| **inside);
+    let least = solved.flat_map(|(row, _)| row).map(S::convert).fold(1.0, f64::min);
+    require_range(transition.is_in_range(least / steps, 0))?;
+    let chances = chances + entered;
+    Ok((chances.columns().into_iter().map(|group| group.iter().map(S::convert).collect()).collect(), green.rounding))
+}
+
+/// Green's function, and the mean number of steps from each state until it is no longer inside.
+fn eliminate<S: Arithmetic>(space: &Workspace<S>, approach: &Approach) -> Attempt<(Green<S>, Vec<S>)> {
+    plan::require_eliminable(&space.problem.facts)?;
+    let transition = space.transition()?;
+    let green = Green::new(&space.problem, &transition.factors, approach.inside.clone())?;
+    let steps = green.solve_one(Side::Column, indicator(&approach.inside));
+    // A move that underflowed has about this many chances to be taken.
+    require_range(transition.is_in_range(1.0 / sum(steps.iter().map(S::convert::<f64>)), 0))?;
+    Ok((green, steps))
+}

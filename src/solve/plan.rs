@@ -1,0 +1,184 @@
+//! Which method is tried when. Every threshold of size and work stands here.
+
+use super::answer::Solver;
+use super::goal::{Goal, Method};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::linalg::Kernel;
+use crate::markov::Facts;
+use crate::number::{Big, Precision};
+
+/// Up to this size elimination and squaring are as quick as any iteration.
+const SMALL: usize = 400;
+/// Up to this size, solving for two laws in more digits is quicker than solving for their difference.
+const TINY: usize = 48;
+/// Up to this size the error of an elimination allows for a path through every state. Past it the path is measured.
+pub const UNMEASURED_PATH: usize = 4096;
+/// Below this gap, 1 minus an eigenvalue has too few digits, and the chain is inverted instead.
+pub const MILD_GAP: f64 = 1e-3;
+/// The most work that goes into sparse steps: a few minutes.
+pub const STEPPING_WORK: f64 = 1e13;
+/// The most work that goes into following the starts of a mixing time: a few minutes.
+pub const FOLLOWING_WORK: f64 = 4e13;
+/// Up to this many starts are simply all followed.
+pub const FEW_STARTS: usize = 256;
+/// The most times at which a curve is looked at in one search.
+pub const MOST_LOOKS: usize = 20_000;
+/// The steps of Lanczos's method after which a stronger method takes over, and those where there is none.
+pub const LANCZOS_STEPS: [usize; 2] = [1200, 6000];
+/// The steps of Lanczos's method on an inverse between two shifts.
+pub const STEPS_PER_SHIFT: usize = 160;
+
+/// The kind of a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// The entries of P.
+    Moves,
+    /// The stationary law, or the law of each closed class.
+    Law,
+    /// The mean time to a set from one start.
+    HittingTime,
+    /// Hitting times or chances from every state.
+    Passage,
+    Gap,
+    LogSobolev,
+    /// Whatever is measured on μ^t.
+    Evolution,
+    MatrixDistance,
+    StationaryDistance {
+        /// Whether a formula gives both laws.
+        by_formula: bool,
+    },
+}
+
+/// The solvers for a `task` at `precision`, cheapest first.
+pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec<Solver> {
+    let is_dense = goal.method == Method::Dense;
+    let (iterates, is_first) = (iterates(facts.states, precision), precision == goal.precision);
+    let solvers: &[(Solver, bool)] = match task {
+        Task::Moves => &[(Solver::Formula, true)],
+        _ if goal.certify => &[(Solver::Intervals, true)],
+        // The bracket on the log-Sobolev constant is made of test functions, and has no plain form.
+        Task::Law | Task::HittingTime | Task::Passage | Task::Gap | Task::Evolution if is_dense => {
+            &[(Solver::Dense, true)]
+        }
+        Task::MatrixDistance if is_dense => &[(Solver::Dense, true), (Solver::Identity, is_first)],
+        Task::Law => {
+            &[(Solver::Formula, facts.reversible), (Solver::GaussSeidel, iterates), (Solver::Elimination, true)]
+        }
+        Task::HittingTime => &[(Solver::GaussSeidel, iterates), (Solver::Elimination, true)],
+        Task::Passage => &[(Solver::Elimination, true)],
+        Task::Gap => &[(Solver::Lanczos, iterates), (Solver::InverseLanczos, true)],
+        // Test functions from the inverse are the sharper, so it is used wherever it can be.
+        Task::LogSobolev if iterates && !may_eliminate(facts) => {
+            &[(Solver::Lanczos, true), (Solver::InverseLanczos, true)]
+        }
+        Task::LogSobolev => &[(Solver::InverseLanczos, true)],
+        Task::Evolution => &[(Solver::Evolution, true)],
+        Task::MatrixDistance => &[(Solver::Subtraction, true), (Solver::Identity, is_first)],
+        Task::StationaryDistance { by_formula } => {
+            let solves = !(by_formula || is_dense)
+                && facts.states > TINY
+                && !facts.continuous
+                && goal.precision == Precision::Double;
+            &[
+                (Solver::Subtraction, is_first),
+                (Solver::Perturbation, solves),
+                (Solver::Identity, is_first),
+                (Solver::Subtraction, !is_first),
+            ]
+        }
+    };
+    solvers.iter().filter(|(_, is_planned)| *is_planned).map(|(solver, _)| *solver).collect()
+}
+
+/// The work of the dense and the certified methods in arbitrary precision, for a time scale of about 2^60.
+pub fn dense_work(task: Task, facts: &Facts) -> f64 {
+    let products = match task {
+        Task::Evolution => 60.0,
+        Task::Gap | Task::LogSobolev | Task::MatrixDistance => 4.0,
+        _ => 1.0,
+    };
+    products * (facts.states as f64).powi(3) * Big::COST
+}
+
+/// How narrow a proved enclosure must be. On a small chain it keeps the `promise`, in more bits if need be.
+/// On a larger one that would take long, and the value, which is found apart, keeps the promise anyway.
+pub fn certified_promise(task: Task, facts: &Facts, promise: f64) -> f64 {
+    if dense_work(task, facts) <= 1e10 { promise } else { 1e-6 }
+}
+
+/// Whether iterations that stop at the rounding of doubles are tried on so many `states`.
+pub fn iterates(states: usize, precision: Precision) -> bool {
+    states > SMALL && precision == Precision::Double
+}
+
+/// Whether the factors of an elimination could fit. A game's fill in, while a matrix with as many moves may be a mesh.
+pub fn may_eliminate(facts: &Facts) -> bool {
+    facts.inner_states.unwrap_or(facts.states) <= limits::ELIMINATED_STATES
+        || facts.moves <= most_moves(facts) * facts.states
+}
+
+fn most_moves(facts: &Facts) -> usize {
+    limits::ELIMINATED_MOVES[usize::from(!facts.ergodic)]
+}
+
+/// Refuses at once a chain that is far too large to eliminate.
+pub fn require_eliminable(facts: &Facts) -> Result<()> {
+    if may_eliminate(facts) {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "the chain mixes too slowly to be iterated, and is too large to eliminate: it has {} states with {} moves each, \
+         and past {} states the limit is {} moves each",
+        facts.states,
+        facts.moves.div_ceil(facts.states),
+        limits::ELIMINATED_STATES,
+        most_moves(facts)
+    )))
+}
+
+/// The sweeps of Gauss–Seidel that cost less than eliminating `states`, whose moves take `stored` entries.
+pub fn most_sweeps(states: usize, stored: usize) -> f64 {
+    ((states as f64).powi(3) / (300.0 * stored as f64)).min(4000.0)
+}
+
+/// For how many steps a large chain is stepped in the hope that its law stops changing; 0 if its gap leaves none.
+pub fn patience(has_resolvents: bool, step_work: f64, gap_at_most: f64) -> usize {
+    let steps = if has_resolvents { 4096.0 } else { STEPPING_WORK / step_work };
+    if gap_at_most * steps > 50.0 { steps as usize } else { 0 }
+}
+
+/// Whether sparse steps, with this work and these units of `rounding`, are taken in place of squaring.
+pub fn prefers_steps(stepping: f64, rounding: f64, squaring: f64, precision: Precision) -> bool {
+    // The rounding of steps adds up, and that of squaring hardly does.
+    let is_too_rough = precision == Precision::Double && rounding > 3e4 && squaring <= STEPPING_WORK;
+    stepping < squaring && !is_too_rough
+}
+
+/// Whether (I − P²)⁻¹ is quicker as the mean of (I − P)⁻¹ and (I + P)⁻¹, because P² has far more entries than P.
+pub fn splits_square(facts: &Facts, precision: Precision) -> bool {
+    facts.positive_spectrum
+        && iterates(facts.states, precision)
+        && facts.inner_states.is_none()
+        && 30 * facts.moves < facts.states.pow(2)
+}
+
+/// The cost of arithmetic at `bits`, where that of the least arbitrary precision is 1.
+pub fn cost_of_bits(bits: usize) -> f64 {
+    (1.0 + bits as f64 / 128.0).powi(2) / 9.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn iterations_are_for_large_chains_in_doubles() {
+        let of =
+            |states, precision| plan(Task::Law, &Facts { states, ..Facts::default() }, &Goal::default(), precision);
+        assert_eq!(of(401, Precision::Double), [Solver::GaussSeidel, Solver::Elimination]);
+        assert_eq!(of(400, Precision::Double), [Solver::Elimination]);
+        assert_eq!(of(401, Precision::Digits(20)), [Solver::Elimination]);
+    }
+}
