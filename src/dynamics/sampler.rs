@@ -16,11 +16,11 @@ use crate::number::{Scalar, Wide, largest};
 
 /// Draws sample paths. Run k of a seed is the same with any number of threads.
 #[derive(Clone)]
-pub struct Sampler(Arc<Choices>);
+pub(crate) struct Sampler(Arc<Choices>);
 
 /// What independent runs did.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sample {
+pub(crate) struct Sample {
     times: usize,
     states: Vec<u32>,
     visits: Vec<u64>,

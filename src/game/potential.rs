@@ -2,8 +2,8 @@
 
 use dashu_base::Abs;
 
+use super::payoffs::{Payoffs, Table};
 use super::rounding::Rounding;
-use super::{Game, Table};
 use crate::error::{Error, Result};
 use crate::number::{Exact, exact_text};
 
@@ -57,9 +57,9 @@ impl Potential {
         Self { max: max.clone(), second: second.cloned(), min: min.clone(), values, defect }
     }
 
-    pub(super) fn recover(game: &Game) -> std::result::Result<Self, ImprovementCycle> {
+    pub(super) fn recover(game: &Payoffs) -> std::result::Result<Self, ImprovementCycle> {
         if game.has_common_utility() {
-            return Ok(Self::new(game.utilities(0).clone(), Exact::ZERO));
+            return Ok(Self::new(game.utilities[0].clone(), Exact::ZERO));
         }
         let values = summed_gains(game);
         let miss = worst_miss(game, &values);
@@ -70,14 +70,14 @@ impl Potential {
         Ok(Self::new(values.into_iter().map(|value| value - &least).collect(), miss.size))
     }
 
-    pub(super) fn verify(game: &Game, values: Table) -> Result<Self> {
+    pub(super) fn verify(game: &Payoffs, values: Table) -> Result<Self> {
         let miss = worst_miss(game, &values);
         let Miss { player, from, to, .. } = miss;
         let is_explained = || {
-            let numbers = [&values, game.utilities(player)].into_iter().flat_map(|table| [&table[from], &table[to]]);
+            let numbers = [&values, &game.utilities[player]].into_iter().flat_map(|table| [&table[from], &table[to]]);
             let (own, error) = (worst_miss(game, &summed_gains(game)).size, numbers.map(|x| Rounding::Double.of(x)));
             // Φ may have been summed from the payoffs along other paths, or rounded where they are exact.
-            (&miss.size - own * Exact::from(2 * game.shape().players())).to_f64().value() <= error.sum()
+            (&miss.size - own * Exact::from(2 * game.shape.players())).to_f64().value() <= error.sum()
         };
         if miss.size.is_zero() || (is_explained() && is_rounding(game, &miss.size, Rounding::Double)) {
             return Ok(Self::new(values, miss.size));
@@ -128,25 +128,25 @@ impl Potential {
     }
 }
 
-fn gain(game: &Game, player: usize, from: usize, to: usize) -> Exact {
-    &game.utilities(player)[to] - &game.utilities(player)[from]
+fn gain(game: &Payoffs, player: usize, from: usize, to: usize) -> Exact {
+    &game.utilities[player][to] - &game.utilities[player][from]
 }
 
-fn label(game: &Game, profile: usize) -> String {
+fn label(game: &Payoffs, profile: usize) -> String {
     format!("({})", game.profile_names(profile).join(","))
 }
 
 /// The last player who is off her first action in `profile`, and the profile with her back on it.
-fn last_move(game: &Game, profile: usize) -> (usize, usize) {
-    let shape = game.shape();
+fn last_move(game: &Payoffs, profile: usize) -> (usize, usize) {
+    let shape = &game.shape;
     let player = (0..shape.players()).rfind(|&player| shape.action(profile, player) > 0).unwrap_or(0);
     (player, shape.line(profile, player).profile(0))
 }
 
 /// Φ if there is one: the movers' gains along a path from the first profile.
-fn summed_gains(game: &Game) -> Vec<Exact> {
+fn summed_gains(game: &Payoffs) -> Vec<Exact> {
     let mut values = vec![Exact::ZERO];
-    for profile in 1..game.shape().profiles() {
+    for profile in 1..game.shape.profiles() {
         let (player, before) = last_move(game, profile);
         values.push(&values[before] + gain(game, player, before, profile));
     }
@@ -154,12 +154,12 @@ fn summed_gains(game: &Game) -> Vec<Exact> {
 }
 
 /// Utilities with an exact potential, and by how much those of `game` miss it, if single precision explains that.
-pub(super) fn mend_single_rounding(game: &Game) -> Option<(Vec<Table>, Exact)> {
-    let (shape, values) = (game.shape(), summed_gains(game));
+pub(super) fn mend_single_rounding(game: &Payoffs) -> Option<(Vec<Table>, Exact)> {
+    let (shape, values) = (&game.shape, summed_gains(game));
     let mended = |player: usize| {
         let utility = |profile: usize| {
             let first = shape.line(profile, player).profile(0);
-            &game.utilities(player)[first] + &values[profile] - &values[first]
+            &game.utilities[player][first] + &values[profile] - &values[first]
         };
         (0..shape.profiles()).map(utility).collect()
     };
@@ -167,14 +167,14 @@ pub(super) fn mend_single_rounding(game: &Game) -> Option<(Vec<Table>, Exact)> {
     is_rounding(game, &miss, Rounding::Single).then(|| ((0..shape.players()).map(mended).collect(), miss))
 }
 
-fn worst_miss(game: &Game, values: &[Exact]) -> Miss {
+fn worst_miss(game: &Payoffs, values: &[Exact]) -> Miss {
     let mut worst = Miss { size: Exact::ZERO, player: 0, from: 0, to: 0 };
-    for player in 0..game.shape().players() {
-        for line in game.shape().lines(player) {
+    for player in 0..game.shape.players() {
+        for line in game.shape.lines(player) {
             let from = line.profile(0);
-            let offset = &game.utilities(player)[from] - &values[from];
+            let offset = &game.utilities[player][from] - &values[from];
             for to in line.profiles().skip(1) {
-                let size = (&game.utilities(player)[to] - &values[to] - &offset).abs();
+                let size = (&game.utilities[player][to] - &values[to] - &offset).abs();
                 if size > worst.size {
                     worst = Miss { size, player, from, to };
                 }
@@ -184,19 +184,19 @@ fn worst_miss(game: &Game, values: &[Exact]) -> Miss {
     worst
 }
 
-fn is_rounding(game: &Game, miss: &Exact, rounding: Rounding) -> bool {
+fn is_rounding(game: &Payoffs, miss: &Exact, rounding: Rounding) -> bool {
     miss.is_zero() || (rounding.is_small(game, miss) && rounding.explains_each_cycle(game))
 }
 
 /// Φ was summed along paths that move the players in order, so a missed move and the paths to its
 /// two ends bound a ladder of squares, whose gains add up to the miss. This takes the worst square.
-fn find_cycle(game: &Game, miss: &Miss) -> ImprovementCycle {
+fn find_cycle(game: &Payoffs, miss: &Miss) -> ImprovementCycle {
     let (mut from, mut to) = (miss.from, miss.to);
     let (mut profiles, mut most) = ([0; 4], Exact::ZERO);
     while let (other, below) = last_move(game, to)
         && other > miss.player
     {
-        let beside = game.shape().line(from, other).profile(0);
+        let beside = game.shape.line(from, other).profile(0);
         let total = gain(game, miss.player, from, to)
             + gain(game, other, to, below)
             + gain(game, miss.player, below, beside)

@@ -5,7 +5,7 @@
 
 use dashu_base::Abs;
 
-use super::Game;
+use super::payoffs::Payoffs;
 use crate::number::Exact;
 
 /// The arithmetic in which a program computed the payoffs.
@@ -39,27 +39,27 @@ impl Rounding {
     }
 
     /// Whether `miss` is small beside the payoffs of `game`, and beside the differences that its chains depend on.
-    pub fn is_small(self, game: &Game, miss: &Exact) -> bool {
-        let gains = (0..game.shape().players()).flat_map(|player| {
-            game.shape().lines(player).map(move |line| {
-                let payoffs = || line.profiles().map(|profile| &game.utilities(player)[profile]);
+    pub fn is_small(self, game: &Payoffs, miss: &Exact) -> bool {
+        let gains = (0..game.shape.players()).flat_map(|player| {
+            game.shape.lines(player).map(move |line| {
+                let payoffs = || line.profiles().map(|profile| &game.utilities[player][profile]);
                 payoffs().max().zip(payoffs().min()).map(|(most, least)| most - least).unwrap_or_default()
             })
         });
-        let is_within_range = || miss * Exact::from(DOUBLE_ERROR.recip().round() as u64) <= game.payoff_range();
+        let is_within_range = || miss * Exact::from(DOUBLE_ERROR.recip().round() as u64) <= game.range();
         (matches!(self, Self::Single) || is_within_range()) && Some(miss * Exact::from(LARGEST_MISS)) <= gains.max()
     }
 
     /// Whether each move misses the gains summed from one profile by no more than the payoffs on the way may be off.
-    pub fn explains_each_cycle(self, game: &Game) -> bool {
-        let (shape, players) = (game.shape(), 0..game.shape().players());
-        let of_player = |player| game.utilities(player).iter().map(|payoff| self.of(payoff)).collect();
+    pub fn explains_each_cycle(self, game: &Payoffs) -> bool {
+        let (shape, players) = (&game.shape, 0..game.shape.players());
+        let of_player = |player: usize| game.utilities[player].iter().map(|payoff| self.of(payoff)).collect();
         let errors: Vec<Vec<f64>> = players.clone().map(of_player).collect();
         // The ways start where the payoffs are smallest, so that few of them pass a penalty.
-        let size = |&profile: &usize| players.clone().map(|player| game.utilities(player)[profile].clone().abs()).max();
+        let size = |&profile: &usize| players.clone().map(|player| game.utilities[player][profile].clone().abs()).max();
         let root = (0..shape.profiles()).min_by_key(size).unwrap_or(0);
         let step = |player: usize, from: usize, to: usize, (value, error): &(Exact, f64)| {
-            let gain = &game.utilities(player)[to] - &game.utilities(player)[from];
+            let gain = &game.utilities[player][to] - &game.utilities[player][from];
             (value + gain, error + errors[player][from] + errors[player][to])
         };
         let (mut sums, mut reached) = (vec![(Exact::ZERO, 0.0); shape.profiles()], vec![root]);

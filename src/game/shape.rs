@@ -12,7 +12,7 @@ pub struct Shape {
 
 /// The profiles that one player can reach while the others keep their actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Line {
+pub(crate) struct Line {
     first: usize,
     stride: usize,
     actions: usize,
@@ -91,7 +91,7 @@ impl Shape {
 
     /// The line of `player` through `profile`.
     #[inline]
-    pub fn line(&self, profile: usize, player: usize) -> Line {
+    pub(crate) fn line(&self, profile: usize, player: usize) -> Line {
         let stride = self.strides[player];
         Line { first: profile - self.action(profile, player) * stride, stride, actions: self.counts[player] }
     }
@@ -104,7 +104,7 @@ impl Shape {
     }
 
     /// All the lines of `player`, in the order of their first profiles.
-    pub fn lines(&self, player: usize) -> impl ExactSizeIterator<Item = Line> + use<> {
+    pub(crate) fn lines(&self, player: usize) -> impl ExactSizeIterator<Item = Line> + use<> {
         let (stride, actions) = (self.strides[player], self.counts[player]);
         (0..self.profiles() / actions).map(move |index| Line {
             first: index / stride * stride * actions + index % stride,

@@ -2,13 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::payoffs::{Payoffs, Table};
 use super::potential::mend_single_rounding;
 use super::{ImprovementCycle, Potential, Shape};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision};
-
-/// One exact number for each profile, in profile order.
-pub type Table = Arc<[Exact]>;
 
 /// Whether the payoffs were written as gains or as losses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,9 +20,7 @@ pub enum Sense {
 /// A finite game in strategic form, with exact payoffs. Clones share their tables.
 #[derive(Clone, Debug)]
 pub struct Game {
-    shape: Shape,
-    names: Option<Arc<[Vec<String>]>>,
-    utilities: Vec<Table>,
+    payoffs: Payoffs,
     sense: Sense,
     pub(super) notes: Vec<String>,
     potential: Arc<OnceLock<std::result::Result<Potential, ImprovementCycle>>>,
@@ -38,18 +34,15 @@ fn require_size(shape: &Shape, table: &[Exact], name: &str) -> Result<()> {
 }
 
 impl Game {
+    fn new(shape: Shape, utilities: Vec<Table>, sense: Sense) -> Self {
+        Self { payoffs: Payoffs { shape, names: None, utilities }, sense, notes: Vec::new(), potential: Arc::default() }
+    }
+
     /// The game in which every player's utility is `potential`.
     pub fn from_potential(shape: Shape, potential: Vec<Exact>) -> Result<Self> {
         require_size(&shape, &potential, "the potential")?;
         let utilities = vec![Table::from(potential); shape.players()];
-        Ok(Self {
-            shape,
-            names: None,
-            utilities,
-            sense: Sense::Utilities,
-            notes: Vec::new(),
-            potential: Arc::default(),
-        })
+        Ok(Self::new(shape, utilities, Sense::Utilities))
     }
 
     /// The game with one table of payoffs for each player.
@@ -70,25 +63,26 @@ impl Game {
             };
             utilities.push(utilities.first().filter(|first| **first == table).cloned().unwrap_or(table));
         }
-        Ok(Self { shape, names: None, utilities, sense, notes: Vec::new(), potential: Arc::default() })
+        Ok(Self::new(shape, utilities, sense))
     }
 
     /// The same game with `potential`, a potential of its utilities, in place of a recovered one.
     pub fn with_potential(mut self, potential: Vec<Exact>) -> Result<Self> {
-        require_size(&self.shape, &potential, "the potential")?;
-        let verified = Potential::verify(&self, potential.into())?;
+        require_size(&self.payoffs.shape, &potential, "the potential")?;
+        let verified = Potential::verify(&self.payoffs, potential.into())?;
         self.potential = Arc::new(OnceLock::from(Ok(verified)));
         Ok(self)
     }
 
     /// For payoffs that were held in single precision: the potential game that they were rounded from, if any.
     pub(crate) fn without_single_rounding(self) -> Self {
-        match self.potential().err().and_then(|_| mend_single_rounding(&self)) {
+        match self.potential().err().and_then(|_| mend_single_rounding(&self.payoffs)) {
             Some((utilities, miss)) => {
                 let miss = Precision::Double.real(&miss);
                 let note =
                     format!("the payoffs, in single precision, were moved by up to {miss:.2} onto a potential game");
-                Self { utilities, potential: Arc::default(), ..self }.with_notes(vec![note])
+                let payoffs = Payoffs { utilities, ..self.payoffs };
+                Self { payoffs, potential: Arc::default(), ..self }.with_notes(vec![note])
             }
             None => self,
         }
@@ -107,10 +101,10 @@ impl Game {
     /// The same game with a list of action names for each player.
     pub fn with_names(mut self, names: Vec<Vec<String>>) -> Result<Self> {
         let counts: Vec<usize> = names.iter().map(Vec::len).collect();
-        if counts != self.shape.counts() {
+        if counts != self.payoffs.shape.counts() {
             return Err(Error::Input(format!(
                 "the players have {counts:?} action names, but {:?} actions",
-                self.shape.counts()
+                self.payoffs.shape.counts()
             )));
         }
         for (player, names) in names.iter().enumerate() {
@@ -119,23 +113,23 @@ impl Game {
                 return Err(Error::Input(format!("player {} has two actions named `{name}`", player + 1)));
             }
         }
-        self.names = Some(names.into());
+        self.payoffs.names = Some(names.into());
         Ok(self)
     }
 
     /// The action counts and the numbering of profiles.
     pub fn shape(&self) -> &Shape {
-        &self.shape
+        &self.payoffs.shape
     }
 
     /// The utilities of `player`; costs are negated.
     pub fn utilities(&self, player: usize) -> &Table {
-        &self.utilities[player]
+        &self.payoffs.utilities[player]
     }
 
     /// Whether all players have one and the same utility.
     pub fn has_common_utility(&self) -> bool {
-        self.utilities.iter().all(|table| Arc::ptr_eq(table, &self.utilities[0]))
+        self.payoffs.has_common_utility()
     }
 
     /// How the payoffs were written.
@@ -150,27 +144,26 @@ impl Game {
         {
             return potential.max() - potential.min();
         }
-        let range = |table: &Table| Some(table.iter().max()? - table.iter().min()?);
-        self.utilities.iter().filter_map(range).max().unwrap_or_default()
+        self.payoffs.range()
     }
 
     /// The potential, or a cycle of four profiles that rules one out.
     pub fn potential(&self) -> std::result::Result<&Potential, &ImprovementCycle> {
-        self.potential.get_or_init(|| Potential::recover(self)).as_ref()
+        self.potential.get_or_init(|| Potential::recover(&self.payoffs)).as_ref()
     }
 
     /// Whether the actions have names of their own.
     pub(crate) fn has_names(&self) -> bool {
-        self.names.is_some()
+        self.payoffs.names.is_some()
     }
 
     /// The name of an action; unnamed actions count from 1.
     pub fn action_name(&self, player: usize, action: usize) -> String {
-        self.names.as_ref().map_or_else(|| (action + 1).to_string(), |names| names[player][action].clone())
+        self.payoffs.action_name(player, action)
     }
 
     /// The names of the actions in `profile`.
     pub fn profile_names(&self, profile: usize) -> Vec<String> {
-        (0..self.shape.players()).map(|player| self.action_name(player, self.shape.action(profile, player))).collect()
+        self.payoffs.profile_names(profile)
     }
 }

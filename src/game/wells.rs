@@ -15,7 +15,7 @@ use crate::number::Exact;
 
 /// A plateau of Φ, often a single profile, from which no unilateral move gains.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Well {
+pub(crate) struct Well {
     /// Its profiles, ascending.
     pub profiles: Vec<usize>,
     /// Φ on them.
@@ -28,7 +28,7 @@ pub struct Well {
 
 /// Two regions that join as the level of Φ falls. Each is named by its first well.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Merge {
+pub(crate) struct Merge {
     /// The well that stands for both regions from now on.
     pub kept: usize,
     /// The other well, which is no better.
@@ -39,7 +39,7 @@ pub struct Merge {
 
 /// The wells of a potential, best first, and the tree in which they merge.
 #[derive(Clone, Debug)]
-pub struct Wells {
+pub(crate) struct Wells {
     wells: Vec<Well>,
     merges: Vec<Merge>,
     routes: Routes,

@@ -8,7 +8,7 @@ use crate::number::{Exact, exact_text};
 
 /// c_e(x): what a resource costs each unit of weight on it, when their total is the load x.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Delay {
+pub(crate) enum Delay {
     /// c(1), c(2), …, for whole loads.
     Table(Vec<Exact>),
     /// a₀, a₁, … of c(x) = a₀ + a₁x + …, for any load.
@@ -33,7 +33,7 @@ impl Delay {
 
 /// Something that players share, such as an edge of a network.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Resource {
+pub(crate) struct Resource {
     /// Its name.
     pub name: String,
     /// Its cost at each load.
@@ -42,7 +42,7 @@ pub struct Resource {
 
 /// A player of a congestion game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct User {
+pub(crate) struct User {
     /// The load that she puts on each resource that she uses; 1 in an unweighted game.
     pub weight: Exact,
     /// Her actions: each is a set of resources, by their numbers from 0.
@@ -60,7 +60,7 @@ pub struct Congestion {
 
 impl Congestion {
     /// The game of these `users`. A table of costs must reach the heaviest load that they can make.
-    pub fn new(resources: Vec<Resource>, mut users: Vec<User>) -> Result<Self> {
+    pub(crate) fn new(resources: Vec<Resource>, mut users: Vec<User>) -> Result<Self> {
         if users.is_empty() {
             return Err(Error::Input("a game needs at least one player".into()));
         }
@@ -80,12 +80,12 @@ impl Congestion {
     }
 
     /// The resources.
-    pub fn resources(&self) -> &[Resource] {
+    pub(crate) fn resources(&self) -> &[Resource] {
         &self.resources
     }
 
     /// The players.
-    pub fn users(&self) -> &[User] {
+    pub(crate) fn users(&self) -> &[User] {
         &self.users
     }
 

@@ -7,7 +7,7 @@ use crate::number::Exact;
 
 /// An undirected edge.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edge {
+pub(crate) struct Edge {
     /// Its vertices, numbered from 0.
     pub ends: [usize; 2],
     /// Its weight, of either sign.
@@ -25,7 +25,7 @@ pub struct MaxCut {
 
 impl MaxCut {
     /// The game on this graph. Parallel edges add up, and a loop is never cut.
-    pub fn new(vertices: usize, edges: Vec<Edge>) -> Result<Self> {
+    pub(crate) fn new(vertices: usize, edges: Vec<Edge>) -> Result<Self> {
         if vertices == 0 {
             return Err(Error::Input("the graph has no vertex".into()));
         }
@@ -42,7 +42,7 @@ impl MaxCut {
     }
 
     /// The edges, as they were given.
-    pub fn edges(&self) -> &[Edge] {
+    pub(crate) fn edges(&self) -> &[Edge] {
         &self.edges
     }
 

@@ -6,8 +6,10 @@ pub(super) mod drawn;
 mod max_cut;
 mod playable;
 
-pub use congestion::{Congestion, Delay, Resource, User};
-pub use max_cut::{Edge, MaxCut};
+pub use congestion::Congestion;
+pub(crate) use congestion::{Delay, Resource, User};
+pub(crate) use max_cut::Edge;
+pub use max_cut::MaxCut;
 pub(crate) use playable::require_compact_players;
 use playable::tabulate;
 pub use playable::{Playable, Position};

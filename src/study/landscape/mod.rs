@@ -37,7 +37,7 @@ pub struct Landscape {
     pub wells: Option<Vec<NamedWell>>,
     /// The tree in which they merge.
     #[serde(skip)]
-    pub merges: Vec<Merge>,
+    pub(crate) merges: Vec<Merge>,
     /// ζ, the rate at which log(1/gap) grows with β.
     #[serde(serialize_with = "serialize_optional")]
     pub largest_barrier: Option<Exact>,
