@@ -1,5 +1,7 @@
 //! A user's rule in every study, and options that have no effect.
 
+use std::path::Path;
+
 use logitchain::claims::{Claim, Verdict};
 use logitchain::dynamics::{Anonymous, Beta, Guarantees, Protocol, RuleSpec, rules};
 use logitchain::game::{Shape, family};
@@ -237,4 +239,26 @@ fn the_search_for_the_fastest_beta_does_not_decide_ties() {
     let (code, log) = run(&format!("landscape {} --json -v", path.display()));
     assert!(code == 0 && log.contains("\"fastest_time\": 74,"), "{log}");
     assert!(!log.contains("arbitrary precision"), "{log}");
+}
+
+#[test]
+fn flags_are_named_only_by_the_command_line() {
+    let mut paths = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("src")];
+    let mut found = Vec::new();
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            let entries = path.read_dir().unwrap().map(|entry| entry.unwrap().path());
+            paths.extend(entries.filter(|path| !path.ends_with("cli")));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let is_flag = |(at, _): (usize, &str), line: &str| {
+                line[at + 2..].starts_with(|next: char| next.is_ascii_lowercase()) && !line[..at].ends_with(['-', '!'])
+            };
+            let names_flag = |line: &&str| line.match_indices("--").any(|dashes| is_flag(dashes, line));
+            let lines = code.lines().filter(|line| !line.trim_start().starts_with("//")).filter(names_flag);
+            found.extend(lines.map(|line| format!("{}: {}", path.display(), line.trim())));
+        }
+    }
+    assert!(found.is_empty(), "use logitchain::spelling in place of these flags:\n{}", found.join("\n"));
 }
