@@ -186,3 +186,14 @@ fn the_text_of_a_sweep_has_every_row_and_verdict() {
     assert_eq!(text.matches(" ok ").count(), 101, "{text}");
     assert!(text.contains("lemma_2_verdict") && text.contains("epsilon = 0.05"), "{text}");
 }
+
+#[test]
+fn players_with_one_regret_curve_share_its_label() {
+    let scratch = Scratch::new();
+    let path = scratch.path("regret.svg");
+    for (game, label) in [("chicken", "every player"), ("planted-4x4", "player 2")] {
+        let command = format!("learn fixtures/{game}.json --method mwu --rounds 30 --plot {}", path.display());
+        assert_eq!(run(&command).code, 0);
+        assert!(std::fs::read_to_string(&path).unwrap().contains(label), "{game}");
+    }
+}
