@@ -42,9 +42,10 @@ fn table(text: &str) -> Result<(Vec<Vec<f64>>, Vec<String>)> {
     let sheet = Sheet::new(text, false, usize::MAX)?;
     let mut grid = Grid::new(Layout::find(&sheet, Size::Any, &|name| CLOCKS.contains(&&*keyword(name)))?)?;
     let clock = grid.layout.find_column(&CLOCKS).and_then(|column| column.checked_sub(grid.columns.start));
-    if clock.is_none() {
+    match clock {
+        Some(clock) => grid.layout.pass_over(|column| column != grid.columns.start + clock),
         // Many a round costs 0 and 1.
-        grid.require_no_bare_labels(3)?;
+        None => grid.require_no_bare_labels(3)?,
     }
     let mut rows = Vec::new();
     grid.read(|round, column, cell| {

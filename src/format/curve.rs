@@ -149,6 +149,9 @@ impl Columns {
                 columns.swap(index, index + 1);
             }
             layout.pass_over(|column| column >= index);
+        } else {
+            let has_name: Vec<bool> = layout.heading.iter().map(|name| !name.is_empty()).collect();
+            layout.pass_over(|column| has_name[column]);
         }
         let cell = |row: &Row, index: usize| match row.cell(index) {
             text if text.is_empty() || matches!(columns[index], Column::Rule | Column::Other) => Ok(text.to_owned()),

@@ -214,7 +214,7 @@ impl Matrix {
     }
 
     fn continuous(&self) -> bool {
-        self.0.chain().facts().continuous
+        self.0.is_continuous()
     }
 
     fn notes(&self) -> Vec<String> {

@@ -94,8 +94,13 @@ impl Tool {
         };
         let corner = (frame.index.is_some() && self != Self::WriteTable).then(|| Cell::Text(frame.corner.into()));
         let comment = if self == Self::NumPy { "# " } else { "" };
-        let heading = frame.heading.iter().map(|names| format!("{comment}{}", line(corner.as_ref(), names)));
-        let rows = frame.rows.iter().enumerate().map(|(at, row)| line(frame.index.as_ref().map(|all| &all[at]), row));
+        // R's labels are text, even if they are numerals.
+        let edge = |cells: &Vec<Cell>| -> Vec<Cell> {
+            cells.iter().map(|cell| if self == Self::Pandas { cell.clone() } else { Cell::Text(name(cell)) }).collect()
+        };
+        let index = frame.index.as_ref().map(edge);
+        let heading = frame.heading.iter().map(|names| format!("{comment}{}", line(corner.as_ref(), &edge(names))));
+        let rows = frame.rows.iter().enumerate().map(|(at, row)| line(index.as_ref().map(|all| &all[at]), row));
         let mut lines: Vec<String> = heading.chain(rows).collect();
         if is_opened && rng.random_bool(0.3) {
             lines.push(separator.repeat(frame.rows[0].len()));
@@ -266,7 +271,8 @@ fn a_table_of_payoffs() {
         let (tool, counts) = (Tool::draw(rng), [(); 2].map(|()| rng.random_range(2..=5)));
         let table = payoffs(counts[0] * counts[1], rng);
         let [has_index, has_heading] = [(); 2].map(|()| tool != Tool::NumPy && rng.random_bool(0.7));
-        // Along one edge alone, nothing could tell the labels 10, 20 from payoffs.
+        // Along one edge alone, nothing could tell the labels 10, 20 from payoffs, nor R's 1, 2 without their quotes.
+        let has_heading = has_heading || (has_index && tool == Tool::WriteCsv && counts[0] == 2);
         let [index, heading] = [0, 1].map(|axis| match rng.random_range(0..3) {
             0 => tool.numbering(counts[axis], axis == 1),
             1 if has_index && has_heading && tool != Tool::WriteTable => numerals(counts[axis], rng),

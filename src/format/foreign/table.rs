@@ -23,9 +23,7 @@ pub(super) fn parse(layout: Layout, payoffs: Option<Payoffs>) -> Result<Game> {
         tables.iter_mut().zip(pair).try_for_each(|(table, payoff)| parse_exact(payoff).map(|value| table.push(value)))
     })?;
     let counts @ [height, width] = [grid.height, grid.columns.len()];
-    let is_set_off = |row: Result<_>| row.is_ok_and(|row| sheet.follows_gap(&row));
-    if width > 1 && height > 3 && height.is_multiple_of(2) && grid.layout.rows().nth(height / 2).is_some_and(is_set_off)
-    {
+    if width > 1 && height > 3 && height.is_multiple_of(2) && grid.gaps.contains(&(height / 2)) {
         let help = "write a pair such as (3, 5) in each cell; if it is one table, delete the line between them";
         return Err(Error::Input(format!("this looks like two tables, one above the other\nhelp: {help}")));
     }

@@ -102,9 +102,13 @@ impl Columns {
         let mut rest = (first..layout.width).filter(|&column| ![from, to, amount].contains(&Some(column)));
         let is_headed = from.is_some() && to.is_some() && from != to;
         // In a table of states called `start` and `end`, the rows are named as the columns are.
-        let is_row_name =
-            |column: Option<usize>| column.is_some_and(|c| layout.column(0).contains(&&*layout.heading[c]));
-        if (layout.width - first != 3 && !(is_headed && amount.is_some())) || is_row_name(from) && is_row_name(to) {
+        let starts = layout.column(0);
+        let is_row_name = |column: Option<usize>| column.is_some_and(|c| starts.contains(&&*layout.heading[c]));
+        let are_row_names = layout.heading.len() > 2 && (1..layout.width).all(|column| is_row_name(Some(column)));
+        if are_row_names || is_row_name(from) && is_row_name(to) {
+            return Ok(None);
+        }
+        if layout.width - first != 3 && !(is_headed && amount.is_some()) {
             return match is_headed
                 && layout.width > 3
                 && layout.is_names(from.unwrap_or(0))

@@ -92,7 +92,7 @@ fn parse(bytes: &[u8], extension: &str, options: MatrixOptions) -> Result<Matrix
         mtx::parse(&text, options)
     } else if extension == "tra" || (!matches!(extension, "csv" | "tsv") && tra::recognises(&text)) {
         tra::parse(&text, options)
-    } else if is_json(&text) {
+    } else if is_json(&text) && !text.trim_start().starts_with("[,1]") {
         json::parse(&text, options)
     } else {
         parse_sheet(&Sheet::new(&text, false, usize::MAX)?, options)
@@ -119,11 +119,15 @@ fn rows_of_printout(text: &str) -> Result<Option<String>> {
 
 /// A few rows of three columns may be a list of moves or a table. They are read both ways.
 fn parse_sheet(sheet: &Sheet, options: MatrixOptions) -> Result<Matrix> {
-    let as_table = || table::parse(Layout::find(sheet, Size::Square, &list::is_heading)?, options);
+    let read_table = |options| table::parse(Layout::find(sheet, Size::Square, &list::is_heading)?, options);
     let layout = Layout::find(sheet, Size::Any, &list::is_heading)?;
-    let Some(columns) = list::Columns::find(&layout, options)? else { return as_table() };
+    let Some(columns) = list::Columns::find(&layout, options)? else { return read_table(options) };
     if columns.is_certain {
-        return columns.parse(layout, options);
+        // States may be called `start`, `end` and `rate`, but no list is a square whose rows sum to 1.
+        let is_stochastic = |matrix: Matrix| matrix.notes().is_empty() && !matrix.is_continuous();
+        let is_table = layout.sample.len() == layout.width
+            && read_table(MatrixOptions { rates: false, normalize: false, ..options }).is_ok_and(is_stochastic);
+        return if is_table { read_table(options) } else { columns.parse(layout, options) };
     }
     let is_positive =
         |cell: &&str| sheet.number(cell).and_then(|text| parse_exact(&text)).is_ok_and(|x| x > Exact::ZERO);
@@ -131,7 +135,7 @@ fn parse_sheet(sheet: &Sheet, options: MatrixOptions) -> Result<Matrix> {
     // Nobody lists a move that cannot happen, and a table of rates has no positive diagonal.
     let may_be_list = values.iter().all(is_positive) && (options.rates || to.iter().all(|state| from.contains(state)));
     let (rows, may_be_table) = (values.len(), !options.rates || !values.last().is_some_and(is_positive));
-    match (as_table(), columns.parse(layout.clone(), options)) {
+    match (read_table(options), columns.parse(layout.clone(), options)) {
         (Ok(_), Ok(list)) if may_be_list && !may_be_table && rows != 3 => Ok(list),
         (Ok(_), Ok(_)) if may_be_list => {
             let (rows, value) =

@@ -40,7 +40,8 @@ pub(super) fn recognises(text: &str) -> bool {
     let is_move =
         |words: &[&str]| is_whole(words[0]) && (words.len() > 2 || words.iter().any(|word| word.contains(':')));
     stated_type(text).is_some()
-        || matches!(&lines[..], [sizes, first] if sizes.len() == 2 && sizes.iter().all(|size| is_whole(size)) && is_move(first))
+        || !text.starts_with('\t')
+            && matches!(&lines[..], [sizes, first] if sizes.len() == 2 && sizes.iter().all(|size| is_whole(size)) && is_move(first))
 }
 
 pub(super) fn parse(text: &str, options: MatrixOptions) -> Result<Matrix> {
@@ -69,7 +70,7 @@ pub(super) fn parse(text: &str, options: MatrixOptions) -> Result<Matrix> {
     }
     let mut matrix = reader.finish(MatrixOptions { rates, ..options })?;
     // A CTMC whose rates sum to 1 in each state would pass for these probabilities.
-    if stated.is_none() && !matrix.chain().facts().continuous {
+    if stated.is_none() && !matrix.is_continuous() {
         matrix.notes.push("the file states no type, so its values were read as probabilities, not rates".into());
     }
     Ok(matrix)

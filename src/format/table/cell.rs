@@ -24,6 +24,12 @@ pub(super) fn is_damaged_number(cell: &str) -> bool {
         || is_number(&cell.replace(|c: char| !c.is_alphanumeric() && !"+-./_:".contains(c), ""))
 }
 
+/// Whether a cell that is no number may stand for one, as `$1` or `5 kg` may.
+pub(super) fn may_be_data(cell: &str) -> bool {
+    cell.split(' ').take(2).any(|word| word.contains(char::is_numeric) && is_damaged_number(word))
+        || cell.starts_with(char::is_numeric)
+}
+
 /// A heading without its letter case, spaces and punctuation.
 pub(crate) fn keyword(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
@@ -59,6 +65,11 @@ pub(crate) fn label(cell: &str) -> Result<Cow<'_, str>> {
 /// Whether `cell` is a whole number as labels are written: `2`, or NumPy's `2.000e+00`, but not a typed `2.0`.
 pub(super) fn is_numeral(cell: &str) -> bool {
     cell.parse::<i64>().is_ok() || (cell.contains("e+") && label(cell).is_ok_and(|name| name.parse::<i64>().is_ok()))
+}
+
+/// Whether `cell` is a whole number in any spelling, `2.0` too.
+pub(super) fn is_whole_label(cell: &str) -> bool {
+    label(cell).is_ok_and(|name| is_numeral(&name))
 }
 
 /// Whether `cells` are the numerals `first`, `first + 1` and so on.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cell::{are_distinct, count_from, count_up, is_damaged_number, is_numeral, keyword, label};
-use super::layout::{Layout, Size, is_corner};
+use super::cell::{are_distinct, count_from, count_up, is_numeral, keyword, label, may_be_data};
+use super::layout::{Layout, Size};
 use crate::error::{Error, Result};
 use crate::format::text::quoted;
 
@@ -15,16 +15,19 @@ pub(crate) struct Grid<'s> {
     labels: Option<usize>,
     /// One for each of [`Self::columns`].
     pub column_names: Option<Vec<String>>,
-    /// These two are known once the grid has been [read](Self::read).
+    /// These three are known once the grid has been [read](Self::read).
     pub row_names: Option<Vec<String>>,
     pub height: usize,
+    /// The rows that follow an empty line or a comment.
+    pub gaps: Vec<usize>,
 }
 
 impl<'s> Grid<'s> {
     /// Names stand to the left of the numbers, and remarks to their right.
     pub fn new(mut layout: Layout<'s>) -> Result<Self> {
         let is_named = |column: usize| layout.heading.get(column).is_some_and(|name| !name.is_empty());
-        let names_follow = layout.width > 2 && (layout.is_words(1) || is_named(1) && is_corner(&layout.heading[1]));
+        let names_follow =
+            layout.width > 2 && (layout.is_words(1) || is_named(1) && layout.is_corner(&layout.heading[1]));
         let first = usize::from(names_follow && layout.has_index());
         let mut labels = (first == 1 || has_row_names(&layout)).then_some(first);
         let start = labels.map_or(0, |column| column + 1);
@@ -48,7 +51,7 @@ impl<'s> Grid<'s> {
         layout.pass_over(|column| (start..end).contains(&column) || labels == Some(column));
         let name = |name: &String| label(name).unwrap_or_default().into_owned();
         let column_names = layout.heading.get(start..end).map(|names| names.iter().map(name).collect());
-        Ok(Self { layout, columns: start..end, labels, column_names, row_names: None, height: 0 })
+        Ok(Self { layout, columns: start..end, labels, column_names, row_names: None, height: 0, gaps: Vec::new() })
     }
 
     /// Calls `read(row, column, cell)` on each cell of numbers, row after row.
@@ -68,6 +71,7 @@ impl<'s> Grid<'s> {
                 sheet.read(&row, column, |cell| if sheet.is_value(cell) { Err(is_lost(cell)) } else { Ok(()) })?;
             }
             names.extend(self.labels.map(|column| sheet.read(&row, column, label).map(String::from)).transpose()?);
+            self.gaps.extend(sheet.follows_gap(&row).then_some(self.height));
             self.height += 1;
         }
         self.row_names = self.labels.map(|_| names);
@@ -88,7 +92,7 @@ impl<'s> Grid<'s> {
 
     /// For a table of any size, whose first row or column may be labels although nothing marks them.
     ///
-    /// It is refused if they count from 0 past `least` of them, as a data frame's do, or are the only whole numbers.
+    /// It is refused if they count up as a data frame's do, from 0 past `least` of them, or are the only whole numbers.
     pub fn require_no_bare_labels(&mut self, least: usize) -> Result<()> {
         let rows: Vec<Vec<&str>> = self
             .layout
@@ -100,9 +104,10 @@ impl<'s> Grid<'s> {
         let has_points = |cells: &[&str]| cells.iter().all(|cell| cell.contains(['.', ',']) && !is_numeral(cell));
         // Both edges of a table of distances count up. A data frame would leave the corner empty.
         let both_count = self.labels.is_none() && self.column_names.is_none() && count_up(top) && count_up(left);
-        let may_be_labels = |edge: &[&str], across: usize, others_have_points: bool| {
+        let may_be_labels = |edge: &[&str], across: usize, others_have_points: bool, least_from_one: usize| {
             let stands_out = others_have_points && edge.iter().all(|cell| is_numeral(cell)) && are_distinct(edge);
-            let counts = (count_from(0, edge) && edge.len() >= least) || (count_from(1, edge) && edge.len() > 4);
+            let counts =
+                (count_from(0, edge) && edge.len() >= least) || (count_from(1, edge) && edge.len() >= least_from_one);
             let is_square_without = count_up(edge) && across == edge.len() + 1 && edge.len() >= least;
             let has_other_edge = self.labels.is_some() || self.column_names.is_some();
             edge.len() > 1
@@ -116,26 +121,25 @@ impl<'s> Grid<'s> {
         ];
         let mut note = None;
         for (line, edge, across, others_have_points, _) in edges.into_iter().filter(|edge| edge.4) {
-            if may_be_labels(edge, across, others_have_points) {
+            // R numbers its rows from 1, but calls its columns V1, V2, ….
+            let is_column = line == "column";
+            if may_be_labels(edge, across, others_have_points, if is_column { 3 } else { 5 }) {
                 return Err(Error::Input(format!(
                     "the first {line} may hold names or numbers\n\
                      help: for names, delete it, or name both edges and leave the corner cell empty; \
                      for numbers, write one of them with a point, as in 1.0"
                 )));
             }
-            if edge.len() > 2 && across > 1 && count_up(edge) && !both_count {
+            if (edge.len() > 2 && across > 1 || is_column && edge.len() == 2 && across > 2)
+                && count_up(edge)
+                && !both_count
+            {
                 note = Some(format!("the first {line} counts up as labels do, but was read as numbers"));
             }
         }
         note.into_iter().for_each(|note| self.layout.note(note));
         Ok(())
     }
-}
-
-/// Whether a cell to the right of the numbers may be one of them, as `NA`, `$1` or `5 kg` may.
-fn may_be_data(cell: &str) -> bool {
-    cell.split(' ').take(2).any(|word| word.contains(char::is_numeric) && is_damaged_number(word))
-        || cell.starts_with(char::is_numeric)
 }
 
 fn has_row_names(layout: &Layout) -> bool {

@@ -1,6 +1,6 @@
 //! Which rows of a sheet are titles, which is the heading, and which are data.
 
-use super::cell::{are_distinct, count_up, is_damaged_number, is_numeral, keyword, label};
+use super::cell::{are_distinct, count_up, is_damaged_number, is_numeral, is_whole_label, keyword, label, may_be_data};
 use super::sheet::{Row, Sheet};
 use crate::error::{Error, Result};
 use crate::format::text::{quoted, some_of};
@@ -8,8 +8,9 @@ use crate::format::text::{quoted, some_of};
 /// How many rows show what each column holds.
 const SAMPLE_ROWS: usize = 64;
 /// The headings of a column that names the rows.
-const CORNERS: [&str; 11] =
-    ["", "unnamed0", "index", "row", "from", "source", "state", "action", "strategy", "player1", "rowname"];
+const CORNERS: [&str; 9] = ["", "unnamed0", "index", "row", "state", "action", "strategy", "player1", "rowname"];
+/// These are such headings in a matrix only.
+const SQUARE_CORNERS: [&str; 2] = ["from", "source"];
 
 /// What a reader knows of the number of values. It tells numerals that are names from numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,13 +51,13 @@ impl<'s> Layout<'s> {
         let mut layout = Self { sheet, heading, sample, width, titles, size, skipped: 0, asides: Vec::new(), notes };
         let mut comments: Vec<&str> = asides.iter().filter(|aside| aside.1).map(|aside| aside.0).collect();
 
-        let fitting = (0..head.len()).filter(|&at| layout.fits(&head[at]));
+        let fitting = (0..head.len()).filter(|&at| layout.fits(&head[at], is_known));
         let is_sure = |&at: &usize| head[at].cell(0).is_empty() || head[at].cells().any(is_known);
         let named = fitting.clone().max_by_key(|at| (head[*at].len() >= width, is_sure(at), *at));
         // Below the heading, only a row of units is no data.
         let is_data = |row: &Row| match named {
             Some(_) => !row.cell(0).is_empty(),
-            None => layout.is_damaged_data(row),
+            None => layout.is_damaged_data(row, is_known),
         };
         let below = named.map_or(0, |at| at + 1);
         let start = (below..head.len()).find(|&at| is_data(&head[at])).unwrap_or(head.len());
@@ -71,7 +72,7 @@ impl<'s> Layout<'s> {
             layout.skipped += 1;
             layout.width = layout.sample.iter().map(Row::len).max().unwrap_or(0);
             layout.head_with(&row);
-            if !layout.has_corner() && !row.cells().any(is_known) {
+            if !(layout.has_corner() && row.cells().skip(1).all(is_whole_label) || row.cells().any(is_known)) {
                 layout.note(format!("{} was read as the names of the columns", sheet.line(&row)));
             }
         } else if let Some(names) = comments.last().and_then(|comment| layout.comment_heading(comment, is_known)) {
@@ -86,21 +87,22 @@ impl<'s> Layout<'s> {
     }
 
     /// Whether a `row` without numbers can name the columns.
-    fn fits(&self, row: &Row) -> bool {
+    fn fits(&self, row: &Row, is_known: &dyn Fn(&str) -> bool) -> bool {
         let names: Vec<&str> = row.cells().filter(|name| !name.is_empty()).collect();
         let is_wide = (self.width..=self.sample[0].fields().max(self.width)).contains(&row.len());
         let is_short = row.len() + 1 == self.width && row.len() > 1 && names.len() + 1 >= row.len();
         let lacks_one = || self.is_words(self.width - 1) || (names.len() == row.len() && self.has_names_beside(row));
-        are_distinct(&names) && (is_wide && !self.is_damaged_data(row) || is_short && lacks_one())
+        are_distinct(&names) && (is_wide && !self.is_damaged_data(row, is_known) || is_short && lacks_one())
     }
 
     /// Whether a `row` without numbers is data all the same: it has `NA` or `$1` for them, or a name of later rows.
-    fn is_damaged_data(&self, row: &Row) -> bool {
-        let mut numbers = (0..self.width).filter(|&column| self.sheet.is_value(self.sample[0].cell(column)));
+    fn is_damaged_data(&self, row: &Row, is_known: &dyn Fn(&str) -> bool) -> bool {
+        let numbers = (0..self.width).filter(|&column| self.sheet.is_value(self.sample[0].cell(column)));
+        let mut values = numbers.map(|column| row.cell(column));
         let recurs = |column: usize| self.is_words(column) && self.column(column).contains(&row.cell(0));
         row.len() == self.width
             && !row.cell(0).is_empty()
-            && (numbers.all(|column| is_damaged_number(row.cell(column))) || recurs(0) || recurs(1))
+            && (values.clone().all(is_damaged_number) || (recurs(0) || recurs(1)) && !values.all(is_known))
     }
 
     /// Whether the first column holds names, given a `heading` that lacks the corner.
@@ -141,11 +143,11 @@ impl<'s> Layout<'s> {
             let are_names = self.size != Size::Square || has_words_below || names.iter().all(|name| is_numeral(name));
             return !starts.contains(&"") && (are_names || names.iter().any(is_shared));
         }
-        if !is_value(corner) && !is_damaged_number(corner) {
+        if !is_value(corner) && !is_damaged_number(corner) && (self.is_corner(corner) || !may_be_data(corner)) {
             let is_pivot = match self.size {
-                // An action or a state may be called `source`.
+                // An action or a state may be called `row`.
                 _ if has_words_below => {
-                    is_corner(corner)
+                    self.is_corner(corner)
                         && names.iter().all(|name| is_numeral(name))
                         && (names.len() > 1 || names == ["0"])
                 }
@@ -201,9 +203,13 @@ impl<'s> Layout<'s> {
         })
     }
 
-    /// A heading that is one cell short lacks the corner, unless the last column holds words.
+    /// A heading that is one cell short lacks the corner, unless that cell is the name of the last column.
     fn head_with(&mut self, row: &Row) {
-        let lacks_corner = row.len() < self.width && !self.is_words(self.width - 1) && !row.cell(0).is_empty();
+        let is_last_unnamed = || match self.is_words(self.width - 1) {
+            true => !(count_up(&self.column(0)) && self.sheet.opens_quote(&self.sample[0])),
+            false => row.fields() >= self.width && !self.is_names(0),
+        };
+        let lacks_corner = row.len() < self.width && !row.cell(0).is_empty() && !is_last_unnamed();
         self.width = self.width.max(row.len());
         self.heading = lacks_corner.then_some("").into_iter().chain(row.cells()).map(String::from).collect();
         self.heading.resize(self.width, String::new());
@@ -229,14 +235,21 @@ impl<'s> Layout<'s> {
 
     /// Whether the heading marks the first column as the names of the rows.
     pub fn has_corner(&self) -> bool {
-        self.heading.first().is_some_and(|corner| is_corner(corner))
+        self.heading.first().is_some_and(|corner| self.is_corner(corner))
+    }
+
+    pub(super) fn is_corner(&self, name: &str) -> bool {
+        let word = keyword(name);
+        CORNERS.contains(&&*word)
+            || name.contains('\\')
+            || self.size == Size::Square && SQUARE_CORNERS.contains(&&*word)
     }
 
     /// Whether the first column is a data frame's numbers for its rows.
     pub fn has_index(&self) -> bool {
         let numerals = self.column(0);
         match self.heading.first() {
-            Some(corner) => CORNERS[..3].contains(&&*keyword(corner)) && numerals.iter().all(|cell| is_numeral(cell)),
+            Some(corner) => CORNERS[..3].contains(&&*keyword(corner)) && numerals.into_iter().all(is_whole_label),
             None => count_up(&numerals) && numerals.len() > 1,
         }
     }
@@ -283,8 +296,4 @@ impl<'s> Layout<'s> {
         }
         Ok(self.notes)
     }
-}
-
-pub(super) fn is_corner(name: &str) -> bool {
-    CORNERS.contains(&&*keyword(name)) || name.contains('\\')
 }

@@ -159,12 +159,15 @@ impl<'a> Sheet<'a> {
         start
     }
 
-    /// A code fence counts as a comment. A row of numbers after a name such as `#1` does not.
+    /// A code fence counts as a comment. A row that starts with a name such as `#1` does not.
     fn is_comment(&self, rest: &str) -> bool {
         let Some(after) = rest.strip_prefix('#') else { return rest.starts_with("```") };
         let mut cells = after.lines().next().unwrap_or("").split(char::from(self.separator));
-        let is_name = cells.next().is_some_and(|name| name.starts_with(char::is_alphanumeric) && !name.contains(' '));
-        !(is_spreadsheet_error(rest) || is_name && cells.any(|cell| self.is_value(cell.trim_matches([' ', '"', '(']))))
+        let name = cells.next().unwrap_or("");
+        let (is_name, is_rank) = (name.starts_with(char::is_alphanumeric) && !name.contains(' '), is_whole(name));
+        let is_cell =
+            |cell: &str| is_rank && self.separator != b' ' || self.is_value(cell.trim_matches([' ', '"', '(']));
+        !(is_spreadsheet_error(rest) || is_name && cells.any(is_cell))
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {
@@ -215,10 +218,14 @@ impl<'a> Sheet<'a> {
         above.is_some_and(|line| line.is_empty() || self.is_comment(line))
     }
 
+    pub(super) fn opens_quote(&self, row: &Row) -> bool {
+        self.text[row.offset..].starts_with('"')
+    }
+
     /// Whether the first cell of `row` is in quotes and the last is not, which is how R tells names from numbers.
     pub(super) fn starts_quoted(&self, row: &Row) -> bool {
         let line = self.text[row.offset..].lines().next().unwrap_or("");
-        !row.cell(0).contains([',', ' ']) && line.starts_with('"') && line.matches('"').count() == 2 && row.len() > 1
+        !row.cell(0).contains([',', ' ']) && self.opens_quote(row) && line.matches('"').count() == 2 && row.len() > 1
     }
 
     /// Whether `cell` is meant as a number or a pair of them, even one that is not finite.

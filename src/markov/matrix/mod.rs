@@ -185,6 +185,10 @@ impl Matrix {
         self.entries.facts.states
     }
 
+    pub(crate) fn is_continuous(&self) -> bool {
+        self.entries.facts.continuous
+    }
+
     /// The name of a state. Unnamed states have the numbers that their format gives them, or else count from 1.
     pub fn state_name(&self, state: usize) -> String {
         self.names.of(state)

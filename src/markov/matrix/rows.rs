@@ -55,7 +55,10 @@ struct RowCheck<'a> {
 impl<'a> RowCheck<'a> {
     fn new(entries: &'a Entries, names: &'a StateNames, options: MatrixOptions) -> Self {
         let is_generator = (0..entries.facts.states).any(|state| entries.negative_diagonal(state).is_some());
-        let target = if is_generator { 0.0 } else { usual_sum(&entries.sums).unwrap_or(1.0) };
+        // Among rows in percent, one that is off is at fault, and no sign of counts.
+        let in_percent = entries.sums.iter().filter(|&&sum| (sum / 100.0 - 1.0).abs() <= SMALL_MISS).count();
+        let likely = if 2 * in_percent > entries.sums.len() { 100.0 } else { 1.0 };
+        let target = if is_generator { 0.0 } else { usual_sum(&entries.sums).unwrap_or(likely) };
         Self { entries, names, options, target }
     }
 
