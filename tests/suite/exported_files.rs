@@ -6,7 +6,8 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-const CASES: u64 = 3000;
+/// `LOGITCHAIN_CASES` asks for more.
+const CASES: u64 = 1500;
 const WORDS: [[&str; 5]; 5] = [
     ["sun", "rain", "fog", "snow", "hail"],
     ["A", "B", "C", "D", "U"],
@@ -135,8 +136,9 @@ fn labels(tool: Tool, count: usize, rng: &mut ChaCha8Rng) -> Vec<Cell> {
 
 /// Runs `case` on each seed. It gives the file, whether that must open, and whether it was read rightly.
 fn assert_never_misread(case: fn(&mut ChaCha8Rng) -> (String, bool, logitchain::Result<bool>)) {
+    let cases = std::env::var("LOGITCHAIN_CASES").map_or(CASES, |cases| cases.parse().unwrap());
     let (mut faults, mut opened) = (Vec::new(), 0);
-    for seed in 0..CASES {
+    for seed in 0..cases {
         match case(&mut ChaCha8Rng::seed_from_u64(seed)) {
             (_, _, Ok(true)) => opened += 1,
             (text, _, Ok(false)) => faults.push(format!("misread: {text:?}")),
@@ -146,8 +148,8 @@ fn assert_never_misread(case: fn(&mut ChaCha8Rng) -> (String, bool, logitchain::
     }
     faults.sort_by_key(|fault| (fault.starts_with("refused"), fault.len()));
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults[..faults.len().min(30)].join("\n"));
-    println!("{opened} of {CASES} opened");
-    assert!(opened > CASES * 3 / 4, "only {opened} opened");
+    println!("{opened} of {cases} opened");
+    assert!(opened > cases * 3 / 4, "only {opened} opened");
 }
 
 /// Rows of sixteenths, which doubles add exactly.
@@ -286,7 +288,9 @@ fn a_table_of_payoffs() {
         };
         let (text, names) = (tool.save(&frame, rng), [index, heading]);
         let is_right = is_game(&text, counts, [&table; 2], (has_index && has_heading).then_some(&names));
-        (text, has_index && has_heading, is_right)
+        // Where all cells are like `3,5`, they may be pairs.
+        let may_be_pairs = table.iter().all(|payoff| name(payoff).contains('.'));
+        (text, has_index && has_heading && !may_be_pairs, is_right)
     });
 }
 

@@ -150,6 +150,7 @@ impl<'s> Layout<'s> {
                     self.is_corner(corner)
                         && names.iter().all(|name| is_numeral(name))
                         && (names.len() > 1 || names == ["0"])
+                        && (self.size != Size::Square || self.sample.len() != names.len())
                 }
                 _ if starts.iter().all(|start| is_value(start)) => names.iter().all(|name| is_value(name)),
                 size => size == Size::Square && starts.iter().all(|start| names.contains(start)),

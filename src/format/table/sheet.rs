@@ -265,7 +265,7 @@ impl<'a> Sheet<'a> {
             return Ok(format!("{number}{}", if number.contains(['e', 'E']) { "/100" } else { "e-2" }).into());
         }
         let mark = if self.has_decimal_comma(cell) { Some(',') } else { cell.contains('.').then_some('.') };
-        mark.map_or(Ok(()), |mark| self.record_mark(mark, cell))?;
+        mark.filter(|_| cell.ends_with(char::is_numeric)).map_or(Ok(()), |mark| self.record_mark(mark, cell))?;
         if let Some(size) = cell.strip_prefix('−') {
             return Ok(format!("-{}", size.replace(',', ".")).into());
         }
