@@ -1,9 +1,8 @@
 //! The formats of games, and the one way in and out through them.
 
-use std::io::Write;
 use std::path::Path;
 
-use super::{GameOptions, extension, foreign, json, read_with, write_file};
+use super::{GameFormat, GameOptions, extension, foreign, json, read_with, write_file};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game};
 use crate::spelling::option;
@@ -18,18 +17,6 @@ const FORMATS: &[GameFormat] = &[
     foreign::GAM,
     foreign::CSV, // Keep it last.
 ];
-
-type Writer = fn(&AnyGame, &mut dyn Write) -> Result<()>;
-
-/// One way to hold a game in a file.
-#[derive(Clone, Copy, Debug)]
-pub struct GameFormat {
-    /// In lower case; the first is the format's name.
-    pub(super) extensions: &'static [&'static str],
-    pub(super) recognises: fn(&[u8]) -> bool,
-    pub(super) read: fn(&[u8], GameOptions) -> Result<AnyGame>,
-    pub(super) write: Option<Writer>,
-}
 
 impl GameFormat {
     /// The format with this `extension`, such as `json`, if there is one.

@@ -4,6 +4,9 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::error::{Error, Result};
+use crate::game::Game;
+
 /// Distinct names, each with its number.
 #[derive(Default)]
 pub(super) struct Names(HashMap<String, usize>);
@@ -34,7 +37,7 @@ impl Names {
 }
 
 /// Whether `names` are `first`, `first + 1` and so on.
-pub(super) fn count_up_from(first: usize, names: &[impl AsRef<str>]) -> bool {
+fn count_up_from(first: usize, names: &[impl AsRef<str>]) -> bool {
     names.iter().zip(first..).all(|(name, number)| name.as_ref() == number.to_string())
 }
 
@@ -42,4 +45,12 @@ pub(super) fn count_up_from(first: usize, names: &[impl AsRef<str>]) -> bool {
 pub(super) fn is_numbering(names: &[String]) -> bool {
     let numerals: Vec<&str> = names.iter().map(|name| name.trim_start_matches(['V', 'X'])).collect();
     count_up_from(0, names) || count_up_from(1, &numerals)
+}
+
+/// Names that only count from 1 are no names.
+pub(super) fn named(game: Game, names: Vec<Vec<String>>) -> Result<Game> {
+    if let Some(player) = names.iter().position(|names| names.iter().any(String::is_empty)) {
+        return Err(Error::Input(format!("an action of player {} has an empty name", player + 1)));
+    }
+    if names.iter().all(|names| count_up_from(1, names)) { Ok(game) } else { game.with_names(names) }
 }

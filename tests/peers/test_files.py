@@ -107,7 +107,8 @@ def test_a_frame_with_any_of_its_labels_is_read_exactly_or_refused(tmp_path, see
         style = [{}, {"sep": ";", "decimal": ",", "encoding": "utf-8-sig", "lineterminator": "\r\n"}][rng.integers(2)]
         pd.DataFrame(table, *names).to_csv(path, index=index, header=header, **style)
         done = subprocess.run([os.environ["LOGITCHAIN"], *command, path], capture_output=True, check=False)
-        if done.returncode != 2 or (index and header):
+        # Payoffs such as `3,5` may be pairs.
+        if done.returncode != 2 or (index and header and not (style and key == "potential")):
             assert json.loads(done.stdout)[key] == table.tolist(), path.read_text()
 
 
@@ -121,7 +122,7 @@ def test_storm_loads_our_transitions(tmp_path, kind, matrix):
     rates = ["--rates"] * (kind == "CTMC")
     run("matrix", "--matrix", tmp_path / "P.npy", *rates, "--layout", "storm", "-o", tmp_path / "P.tra")
     (tmp_path / "P.lab").write_text("#DECLARATION\ninit\n#END\n0 init\n")
-    model = stormpy.build_sparse_model_from_explicit(str(tmp_path / "P.tra"), str(tmp_path / "P.lab"))
+    model = stormpy.build_model_from_explicit(str(tmp_path / "P.tra"), str(tmp_path / "P.lab"))
     loaded = np.zeros((model.nr_states,) * 2)
     for state in range(model.nr_states):
         for entry in model.transition_matrix.get_row(state):

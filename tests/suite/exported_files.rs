@@ -250,7 +250,12 @@ fn payoffs(count: usize, rng: &mut ChaCha8Rng) -> Vec<Cell> {
 }
 
 /// Whether `text` is read as the game of two players with these `tables`: by the actions' names where it has them.
-fn is_game(text: &str, counts: [usize; 2], tables: [&[Cell]; 2], names: Option<&[Vec<Cell>; 2]>) -> logitchain::Result<bool> {
+fn is_game(
+    text: &str,
+    counts: [usize; 2],
+    tables: [&[Cell]; 2],
+    names: Option<&[Vec<Cell>; 2]>,
+) -> logitchain::Result<bool> {
     let game = AnyGame::from_bytes(text.as_bytes(), logitchain::format::GameFormat::named("csv"))?.tabulate()?;
     let profiles = 0..counts[0] * counts[1];
     let is_right = |at: usize| {

@@ -155,7 +155,8 @@ fn an_unknown_key_is_refused_or_named() {
 
 #[test]
 fn percent_and_missing_absorbing_rows_open() {
-    for (name, note) in [("percent.csv", Some("percent")), ("percent-signs.csv", None), ("no-default-row.csv", Some("D"))]
+    for (name, note) in
+        [("percent.csv", Some("percent")), ("percent-signs.csv", None), ("no-default-row.csv", Some("D"))]
     {
         let result = on_file(name).json();
         assert_list(&result["absorption_time"], "32390/979 22490/979 10925/979");

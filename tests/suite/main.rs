@@ -2,9 +2,11 @@
 
 mod claims;
 mod command_line;
+mod exported_files;
 mod fuzz;
 mod game_files;
 mod gibbs;
+mod hard_files;
 mod json_games;
 mod known_chains;
 mod landscape;

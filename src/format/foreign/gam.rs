@@ -1,6 +1,6 @@
 //! GameTracer's `.gam`: N, the action counts, then each player's table with the first player varying fastest.
 
-use super::first_player_fastest;
+use super::order::first_player_fastest;
 use crate::error::{Error, Result};
 use crate::format::text::{line_of, parse_count};
 use crate::game::{Game, Sense, Shape};

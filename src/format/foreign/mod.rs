@@ -5,17 +5,17 @@ mod edge_list;
 mod gam;
 mod nfg;
 mod options;
+mod order;
 mod profiles;
 mod table;
 
 pub use options::{GameOptions, Payoffs, PlayersAxis};
 
-use super::names::count_up_from;
 use super::table::{Layout, Sheet, Size};
 use super::text::{decode_exact, decode_lines};
 use super::{GameFormat, npy};
-use crate::error::{Error, Result};
-use crate::game::{AnyGame, Game, Shape};
+use crate::error::Result;
+use crate::game::{AnyGame, Game};
 use crate::limits;
 
 pub(super) const NFG: GameFormat = GameFormat {
@@ -65,27 +65,4 @@ fn parse_sheet(text: &str, payoffs: Option<Payoffs>) -> Result<Game> {
         Some(columns) => columns.parse(layout, payoffs),
         None => table::parse(layout, payoffs),
     }
-}
-
-/// Our numbers of the profiles, in the order of Gambit and GameTracer.
-fn first_player_fastest(shape: &Shape) -> impl Iterator<Item = usize> {
-    let mut actions = vec![0; shape.players()];
-    (0..shape.profiles()).map(move |_| {
-        let profile = shape.profile(&actions);
-        for (action, &count) in actions.iter_mut().zip(shape.counts()) {
-            *action = (*action + 1) % count;
-            if *action > 0 {
-                break;
-            }
-        }
-        profile
-    })
-}
-
-/// Names that only count from 1 are no names.
-fn named(game: Game, names: Vec<Vec<String>>) -> Result<Game> {
-    if let Some(player) = names.iter().position(|names| names.iter().any(String::is_empty)) {
-        return Err(Error::Input(format!("an action of player {} has an empty name", player + 1)));
-    }
-    if names.iter().all(|names| count_up_from(1, names)) { Ok(game) } else { game.with_names(names) }
 }

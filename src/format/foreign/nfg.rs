@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use dashu_base::BitTest;
 
-use super::first_player_fastest;
+use super::order::first_player_fastest;
 use crate::error::{Error, Result};
 use crate::format::text::{line_of, parse_count, quoted};
 use crate::game::{Game, Sense, Shape};

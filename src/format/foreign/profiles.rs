@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::options::{Payoffs, from_tables, require_no_other_sense};
 use crate::error::{Error, Result};
-use crate::format::names::Names;
+use crate::format::names::{Names, named};
 use crate::format::table::{Layout, keyword, label};
 use crate::format::text::{is_whole, quoted};
 use crate::game::{Game, Sense, Shape};
@@ -182,7 +182,7 @@ impl Columns {
             .into_iter()
             .try_fold(game, |game, phi| game.with_potential(phi.iter().map(|x| x * &sign).collect()))?;
         layout.pass_over(|column| self.actions.contains(&column) || columns.contains(&column));
-        super::named(game.with_notes(layout.finish()?), names)
+        named(game.with_notes(layout.finish()?), names)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::options::{Payoffs, from_tables};
 use crate::error::{Error, Result};
+use crate::format::names::named;
 use crate::format::table::{Grid, Layout, split_pair};
 use crate::format::text::{is_whole, quoted};
 use crate::game::{Game, Shape};
@@ -30,7 +31,7 @@ pub(super) fn parse(layout: Layout, payoffs: Option<Payoffs>) -> Result<Game> {
     let game = from_tables(Shape::new(counts.into())?, tables, payoffs)?.with_notes(grid.layout.finish()?);
     let names = [grid.row_names, grid.column_names].into_iter().zip(counts);
     let numbered = |count: usize| (1..=count).map(|action| action.to_string()).collect();
-    super::named(game, names.map(|(names, count)| names.unwrap_or_else(|| numbered(count))).collect())
+    named(game, names.map(|(names, count)| names.unwrap_or_else(|| numbered(count))).collect())
 }
 
 /// Whether the cells are pairs. In `3,5` the comma may instead be a decimal mark, and in `1,250` mark thousands.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 use super::document::Part;
-use super::write::{nested, number};
+use super::numbers::{nested, number};
 use crate::error::Result;
 use crate::game::{AnyGame, Congestion, Delay, Resource, User};
 use crate::number::Exact;

@@ -1,35 +1,22 @@
 //! Reading a game whose payoffs are JSON tables.
 
-use super::COMPACT_FORMS;
+use super::actions::Actions;
 use super::document::{Object, Part};
 use super::tensor::Tensor;
+use super::{congestion, max_cut, symmetric};
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::text::decode_exact;
 use crate::game::{AnyGame, Game, Sense, Shape, Table};
 use crate::number::Exact;
 
+type CompactReader = fn(Part<'_>) -> Result<AnyGame>;
+
+/// The compact forms: the key that holds each, and the reader of what stands under that key.
+const COMPACT_FORMS: &[(&str, CompactReader)] =
+    &[("symmetric", symmetric::read), ("congestion", congestion::read), ("max_cut", max_cut::read)];
+
 const EXAMPLE: &str = r#"help: a game looks like {"potential": [[4, 0], [-6, 2]]}"#;
-
-/// One player's actions: how many, or their names.
-pub(super) struct Actions {
-    pub count: usize,
-    pub names: Option<Vec<String>>,
-}
-
-impl Actions {
-    pub fn read(part: Part<'_>) -> Result<Self> {
-        if !part.is_list() {
-            return Ok(Self { count: part.count()?, names: None });
-        }
-        let names: Vec<String> = part.list()?.into_iter().map(Part::name).collect::<Result<_>>()?;
-        Ok(Self { count: names.len(), names: Some(names) })
-    }
-
-    fn into_names(self) -> Vec<String> {
-        self.names.unwrap_or_else(|| (1..=self.count).map(|action| action.to_string()).collect())
-    }
-}
 
 pub(super) fn read(document: Part<'_>) -> Result<AnyGame> {
     if document.is_list() {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::document::Part;
-use super::write::number;
+use super::numbers::number;
 use crate::error::Result;
 use crate::game::{AnyGame, Edge, MaxCut};
 use crate::number::Exact;

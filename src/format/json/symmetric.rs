@@ -1,7 +1,7 @@
 //! Reading the compact form of a symmetric game.
 
+use super::actions::Actions;
 use super::document::Part;
-use super::game::Actions;
 use crate::error::Result;
 use crate::game::{AnyGame, Counts, SymmetricGame};
 

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::numbers::{nested, number};
 use crate::error::Result;
 use crate::game::{AnyGame, Game, Sense, SymmetricGame};
 use crate::limits;
-use crate::number::{Exact, exact_text};
+use crate::number::Exact;
 
 pub(crate) fn game(game: &AnyGame, out: &mut dyn Write) -> Result<()> {
     match game {
@@ -50,20 +51,6 @@ fn payoffs(game: &Game, out: &mut dyn Write) -> io::Result<()> {
 fn table(game: &Game, values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
     let flat = [values.len()];
     nested(if game.shape().players() > limits::NESTING { &flat } else { game.shape().counts() }, values, out)
-}
-
-pub(crate) fn nested(sizes: &[usize], values: &[Exact], out: &mut dyn Write) -> io::Result<()> {
-    let Some((size, inner)) = sizes.split_first() else { return number(&values[0], out) };
-    for (index, block) in values.chunks(values.len() / size).enumerate() {
-        out.write_all(if index == 0 { b"[" } else { b", " })?;
-        nested(inner, block, out)?;
-    }
-    out.write_all(b"]")
-}
-
-pub(crate) fn number(value: &Exact, out: &mut dyn Write) -> io::Result<()> {
-    let text = exact_text(value);
-    if text.contains('/') { write!(out, "\"{text}\"") } else { out.write_all(text.as_bytes()) }
 }
 
 fn symmetric(game: &SymmetricGame, out: &mut dyn Write) -> io::Result<()> {

@@ -7,9 +7,12 @@ mod written;
 
 use std::sync::Arc;
 
-use super::text::{quoted, require_modest_exponents};
-use super::{Input, Noted};
+use super::json::Part;
+use super::table::Sheet;
+use super::text::{decode_lines, is_json, quoted, require_modest_exponents};
+use super::{Input, Noted, npy};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar};
 use crate::study::{ExpectedLaw, StartAt, States};
 use written::Written;
@@ -37,8 +40,19 @@ pub fn read_start(input: &(impl Input + ?Sized), states: &States) -> Result<Note
     })
 }
 
+fn parse(bytes: &[u8], states: &States) -> Result<Written> {
+    if npy::recognises(bytes) {
+        return Written::from_array(bytes, states);
+    }
+    let text = decode_lines(bytes)?;
+    if is_json(&text) {
+        return Written::from_json(Part::whole(&text));
+    }
+    sheet::parse(&Sheet::new(&text, false, limits::PROFILES)?, states)
+}
+
 fn written_weights(bytes: &[u8], states: &States) -> Result<Written> {
-    let written = Written::parse(bytes, states)?;
+    let written = parse(bytes, states)?;
     require_modest_exponents(&written.texts.join(" "))?;
     Ok(written)
 }
@@ -60,7 +74,7 @@ pub fn read_expected_law(
 }
 
 pub(super) fn expected_law(bytes: &[u8], states: &States, precision: Precision) -> Result<(ExpectedLaw, Vec<String>)> {
-    let mut written = Written::parse(bytes, states)?;
+    let mut written = parse(bytes, states)?;
     if !written.are_masses && written.count_vectors(states)?.is_some() {
         let help = "list profiles; or, if these are masses, head them `probability`";
         return Err(Error::Input(format!("visits to count vectors cannot be split among profiles\nhelp: {help}")));

@@ -2,9 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::json::Part;
-use crate::format::table::Sheet;
-use crate::format::{npy, text};
-use crate::limits;
+use crate::format::npy;
 use crate::study::States;
 
 /// The names of a column of probabilities, which is never taken for counts.
@@ -29,18 +27,7 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub fn parse(bytes: &[u8], states: &States) -> Result<Self> {
-        if npy::recognises(bytes) {
-            return Self::from_array(bytes, states);
-        }
-        let text = text::decode_lines(bytes)?;
-        if text::is_json(&text) {
-            return Self::from_json(Part::whole(&text));
-        }
-        super::sheet::parse(&Sheet::new(&text, false, limits::PROFILES)?, states)
-    }
-
-    fn from_array(bytes: &[u8], states: &States) -> Result<Self> {
+    pub fn from_array(bytes: &[u8], states: &States) -> Result<Self> {
         let array = npy::parse(bytes)?;
         // With several closed classes, `stationary` writes a row for each, and no two share a state.
         let classes = match *array.shape() {
@@ -68,7 +55,7 @@ impl Written {
         })
     }
 
-    fn from_json(json: Part) -> Result<Self> {
+    pub fn from_json(json: Part) -> Result<Self> {
         if json.is_list() {
             let texts = json.list()?.into_iter().map(Part::leaves).collect::<Result<Vec<_>>>()?;
             return Ok(Self { texts: texts.concat(), ..Self::default() });

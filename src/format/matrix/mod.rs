@@ -5,6 +5,7 @@ mod labels;
 mod list;
 mod mtx;
 mod npz;
+mod size;
 mod table;
 mod tra;
 mod write;
@@ -14,8 +15,6 @@ pub use write::MatrixFormat;
 use std::fs::File;
 use std::path::Path;
 
-use ndarray::ArrayD;
-
 use super::table::{Layout, Sheet, Size};
 use super::text::{decode_lines, is_json};
 use super::{extension, npy, read_with};
@@ -23,9 +22,7 @@ use crate::chain::{Matrix, MatrixOptions};
 use crate::error::{Error, Result};
 use crate::number::{Exact, parse_exact};
 use crate::spelling::option;
-
-/// How many more states a file may claim than its entries could mention.
-const SPARE_STATES: usize = 1 << 16;
+use size::with_two_axes;
 
 impl Matrix {
     /// Reads CSV, Matrix Market, `.npy`, SciPy's `.npz`, JSON, or a PRISM or Storm `.tra` file; `-` is standard input.
@@ -41,7 +38,9 @@ impl Matrix {
         let (path, extension) = (path.as_ref(), extension(path.as_ref()));
         if extension == "npy" && path.is_file() {
             // Straight into the array, which for a large matrix saves a copy.
-            let read = || from_array(npy::read(&mut File::open(path)?, path.metadata()?.len())?, options);
+            let read = || {
+                Self::from_array(with_two_axes(npy::read(&mut File::open(path)?, path.metadata()?.len())?)?, options)
+            };
             return read().map_err(|error| error.at(path.display()));
         }
         read_with(path, |bytes| parse(bytes, &extension, options))
@@ -59,23 +58,9 @@ impl Matrix {
     }
 }
 
-/// Refuses a size that is far beyond what a file lists. Each state would cost memory, as a class of its own.
-fn require_mentioned(states: usize, entries: usize) -> Result<()> {
-    if states <= 2 * entries + SPARE_STATES {
-        return Ok(());
-    }
-    let help = "check the size and the states' numbers; list a state that stands alone as a move to itself";
-    Err(Error::Input(format!("it has {states} states, but its entries mention at most {}\nhelp: {help}", 2 * entries)))
-}
-
-fn from_array(array: ArrayD<f64>, options: MatrixOptions) -> Result<Matrix> {
-    let not_flat = Error::Input(format!("a matrix has two axes, but this array has shape {:?}", array.shape()));
-    Matrix::from_array(array.into_dimensionality().map_err(|_| not_flat)?, options)
-}
-
 fn parse(bytes: &[u8], extension: &str, options: MatrixOptions) -> Result<Matrix> {
     if npy::recognises(bytes) {
-        return from_array(npy::parse(bytes)?, options);
+        return Matrix::from_array(with_two_axes(npy::parse(bytes)?)?, options);
     }
     if npz::recognises(bytes) {
         return npz::parse(bytes, options);

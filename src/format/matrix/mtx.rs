@@ -1,5 +1,6 @@
 //! Matrix Market: entries by their coordinates, which count from 1, or all of them column by column.
 
+use super::size::require_mentioned;
 use crate::chain::{Listing, Matrix, MatrixOptions, StateNames, require_square};
 use crate::error::{Error, Result};
 use crate::format::text::{line_of, parse_count, quoted};
@@ -25,7 +26,7 @@ pub(super) fn parse(text: &str, options: MatrixOptions) -> Result<Matrix> {
     if found != expected {
         return Err(Error::Input(format!("{expected} entries expected, {found} found"))).map_err(at(size));
     }
-    super::require_mentioned(states, found).map_err(at(size))?;
+    require_mentioned(states, found).map_err(at(size))?;
     let mut listing = Listing::new(options.transpose);
     let first_row = |column: usize| if banner.symmetric { column } else { 0 };
     let mut by_columns = (0..states).flat_map(|column| (first_row(column)..states).map(move |row| (row, column)));

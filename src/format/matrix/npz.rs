@@ -6,6 +6,7 @@ use std::io::Read;
 use ndarray::ArrayD;
 use rawzip::{CompressionMethod, ZipArchive};
 
+use super::size::{require_mentioned, with_two_axes};
 use crate::chain::{Listing, Matrix, MatrixOptions, StateNames, require_square};
 use crate::error::{Error, Result};
 use crate::format::npy;
@@ -58,7 +59,7 @@ pub(super) fn parse(bytes: &[u8], options: MatrixOptions) -> Result<Matrix> {
         let names: Vec<&str> = members.keys().map(String::as_str).collect();
         let help = "save the matrix alone, with numpy.save or scipy.sparse.save_npz";
         return match names[..] {
-            [name] => super::from_array(array(name)?, options),
+            [name] => Matrix::from_array(with_two_axes(array(name)?)?, options),
             _ => Err(Error::Input(format!("it holds the arrays {}\nhelp: {help}", names.join(", ")))),
         };
     };
@@ -68,7 +69,7 @@ pub(super) fn parse(bytes: &[u8], options: MatrixOptions) -> Result<Matrix> {
         return Err(Error::Input("a matrix has two axes".into()));
     };
     require_square(states as usize, columns as usize)?;
-    super::require_mentioned(states as usize, data.len())?;
+    require_mentioned(states as usize, data.len())?;
 
     // The name of the layout ends the file, in one byte or four to a letter.
     let letters: Vec<u8> = layout.iter().rev().copied().filter(|&byte| byte != 0).take(3).collect();

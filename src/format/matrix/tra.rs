@@ -1,5 +1,6 @@
 //! The `.tra` files of PRISM (a line of sizes) and Storm (a line with the type), whose states count from 0.
 
+use super::size::require_mentioned;
 use crate::chain::{Listing, Matrix, MatrixOptions, StateNames, require_states};
 use crate::error::{Error, Result};
 use crate::format::text::{is_whole, line_of, parse_count, quoted};
@@ -147,7 +148,7 @@ impl Reader {
         if let Some((_, expected)) = self.sizes.filter(|&(_, expected)| expected != self.count) {
             return Err(Error::Input(format!("{expected} transitions expected, {} found", self.count)));
         }
-        super::require_mentioned(self.states, self.count)?;
+        require_mentioned(self.states, self.count)?;
         Matrix::from_listing(self.states, self.listing, StateNames::From(0), options)
     }
 }

@@ -2,7 +2,9 @@
 
 mod entries;
 mod listing;
+mod options;
 mod rows;
+mod size;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -12,37 +14,11 @@ use ndarray::Array2;
 
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::limits;
 use entries::Entries;
 pub(crate) use listing::Listing;
-
-/// What a matrix does not say about itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct MatrixOptions {
-    /// Each column, not each row, holds a state's moves.
-    pub transpose: bool,
-    /// The entries are rates in continuous time. A generator is recognised without this.
-    pub rates: bool,
-    /// The entries are counts or weights, so each row is divided by its sum.
-    pub normalize: bool,
-}
-
-/// What the states are called.
-#[derive(Clone, Debug)]
-pub(crate) enum StateNames {
-    /// By their numbers, from this one on.
-    From(usize),
-    Given(Arc<[String]>),
-}
-
-impl StateNames {
-    fn of(&self, state: usize) -> String {
-        match self {
-            Self::From(first) => (first + state).to_string(),
-            Self::Given(names) => names[state].clone(),
-        }
-    }
-}
+pub use options::MatrixOptions;
+pub(crate) use options::StateNames;
+pub(crate) use size::{require_square, require_states};
 
 /// A transition matrix or a generator whose rows have been checked. Clones share their entries.
 ///
@@ -65,22 +41,6 @@ pub struct Matrix {
     pub(crate) names: StateNames,
     pub(crate) labels: BTreeMap<String, Vec<usize>>,
     pub(crate) notes: Vec<String>,
-}
-
-/// Refuses a chain with no state or too many.
-pub(crate) fn require_states(states: usize) -> Result<()> {
-    match states {
-        0 => Err(Error::Input("the matrix has no state".into())),
-        1..=limits::PROFILES => Ok(()),
-        _ => Err(Error::Limit(format!("the chain has {states} states; the limit is {}", limits::PROFILES))),
-    }
-}
-
-pub(crate) fn require_square(rows: usize, columns: usize) -> Result<()> {
-    if rows != columns {
-        return Err(Error::Input(format!("the matrix has {rows} rows and {columns} columns, so it is not square")));
-    }
-    require_states(rows)
 }
 
 impl Matrix {
