@@ -126,8 +126,8 @@ def test_storm_loads_our_transitions(tmp_path, kind, matrix):
     loaded = np.zeros((model.nr_states,) * 2)
     for state in range(model.nr_states):
         for entry in model.transition_matrix.get_row(state):
-            # Storm gives an absorbing state a rate to itself, which changes nothing.
-            loaded[state, entry.column] = 0 if rates and entry.column == state else entry.value()
+            # An absorbing state has a rate to itself, which changes nothing.
+            loaded[state, entry.column] = 0 if rates and entry.column == state else entry.value
     assert model.model_type.name == kind
     assert_allclose(loaded, matrix, rtol=1e-15)
 

@@ -267,4 +267,5 @@ fn transitions_are_written_as_prism_and_storm_import_them() {
     assert_eq!(write("prism", rates), "# Transitions (CTMC)\n2 2\n0 1 3\n1 0 4\n");
     assert_eq!(write("storm", steps), "dtmc\n0 0 0.25\n0 1 0.75\n1 0 1\n");
     assert_eq!(write("storm", rates), "ctmc\n0 1 3\n1 0 4\n");
+    assert_eq!(write("storm", "0,0,0 / 3,-5,2 / 0,0,0"), "ctmc\n0 0 1\n1 0 3\n1 2 2\n2 2 1\n");
 }

@@ -104,14 +104,15 @@ fn transitions(result: &Transitions, for_storm: bool, out: &mut dyn Write) -> Re
         let mark = if result.continuous { "# Transitions (CTMC)\n" } else { "" };
         writeln!(out, "{mark}{states} {}", entries(result, false).count())?;
     }
-    let mut last = None;
-    for (from, to, value) in entries(result, false) {
-        writeln!(out, "{from} {to} {value}")?;
-        last = last.max(Some(from.max(to)));
-    }
-    // Storm takes the number of states from the lines, and a rate from a state to itself changes nothing.
-    if for_storm && last != Some(states - 1) {
-        writeln!(out, "{0} {0} 1", states - 1)?;
+    let mut moves = entries(result, false).peekable();
+    for state in 0..states {
+        // Storm needs a line for each state, and a rate from a state to itself changes nothing.
+        if for_storm && moves.peek().is_none_or(|&(from, ..)| from > state) {
+            writeln!(out, "{state} {state} 1")?;
+        }
+        while let Some((_, to, value)) = moves.next_if(|&(from, ..)| from == state) {
+            writeln!(out, "{state} {to} {value}")?;
+        }
     }
     Ok(())
 }
