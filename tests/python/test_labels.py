@@ -110,7 +110,8 @@ def test_noise_costs_and_curves_may_be_frames():
     laws = [lc.stationary(game, rule="noisy", beta=1, noise=n) for n in (np.array(noise), map(backwards, noise))]
     assert laws[0] == laws[1]
     costs = pd.DataFrame({"round": [1, 2, 3], "bus": [0.5, 0.25, 1], "car": [0, 0.75, 0.5]})
-    assert lc.learn(method="mwu", costs=costs).players == lc.learn(method="mwu", costs=costs.to_numpy()[:, 1:]).players
+    regrets = [lc.learn(method="mwu", costs=given).to_csv() for given in (costs, costs.to_numpy()[:, 1:])]
+    assert regrets[0] == regrets[1]
     curve = pd.DataFrame(lc.curve(game, beta=1, times=[0, 3]).table())
     for beta in (1, 2):
         for expect in curve[["tv", "t"]], curve.set_index("t").expected_potential:
