@@ -27,6 +27,8 @@ pub mod number;
 
 pub mod param;
 
+pub mod formula;
+
 mod linalg;
 
 mod markov;

@@ -32,6 +32,14 @@ pub const OUTCOME_BYTES: u64 = 1 << 30;
 pub const RATE: f64 = 1e300;
 /// The longest text of one number, in characters.
 pub const NUMBER_LENGTH: usize = 20_000;
+/// The longest formula, in characters.
+pub const FORMULA_LENGTH: usize = 2_000;
+/// The deepest nesting of brackets, signs and powers in a formula.
+pub const FORMULA_NESTING: usize = 32;
+/// The most numbers, names and operators in a formula, with its definitions written out.
+pub const FORMULA_SIZE: usize = 10_000;
+/// The largest decimal exponent of a number that is written in a formula.
+pub const FORMULA_EXPONENT: usize = 10_000;
 /// The most digits that can be asked for.
 pub const DIGITS: usize = 1_000;
 /// The most decimal places of β, ε, ξ or α, or digits in their denominators. Telling two chains apart takes as many.
