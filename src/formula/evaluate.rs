@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::functions::Domain;
-use super::syntax::{Expr, Node, Operator, Relation};
+use super::syntax::{Expr, Formula, Node, Operator, Relation};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Interval};
 
@@ -11,6 +11,11 @@ use crate::number::{Exact, Interval};
 pub trait Values {
     /// An interval that holds the value of `name` for these arguments. A condition is 1 or 0.
     fn value(&self, name: &str, arguments: &[Interval]) -> Result<Interval>;
+
+    /// Whether two sides whose intervals overlap can be shown to be equal.
+    fn are_equal(&self, _left: &Formula, _right: &Formula) -> Result<bool> {
+        Ok(false)
+    }
 }
 
 impl<F: Fn(&str, &[Interval]) -> Result<Interval>> Values for F {
@@ -62,15 +67,23 @@ impl Evaluator<'_> {
             Node::All(parts) => first_that_is(false, parts.iter().map(|part| self.truth(part))),
             Node::Any(parts) => first_that_is(true, parts.iter().map(|part| self.truth(part))),
             Node::Comparison(first, rest) => {
-                let mut left = self.enclose(first)?;
-                let link = |(relation, side): &(Relation, Expr)| {
-                    let previous = std::mem::replace(&mut left, self.enclose(side)?);
-                    Ok(relation.holds(&previous, &left))
-                };
-                first_that_is(false, rest.iter().map(link))
+                let mut last = (first, self.enclose(first)?);
+                let links = rest.iter().map(|(relation, right)| {
+                    let (left, value) = std::mem::replace(&mut last, (right, self.enclose(right)?));
+                    Ok(match relation.holds(&value, &last.1) {
+                        None if self.are_equal(left, right)? => Some(relation.allows_equality()),
+                        truth => truth,
+                    })
+                });
+                first_that_is(false, links)
             }
             _ => Ok(Relation::Unequal.holds(&self.enclose(part)?, &0.into())),
         }
+    }
+
+    /// The parameters of a definition have no meaning outside it.
+    fn are_equal(self, left: &Expr, right: &Expr) -> Result<bool> {
+        Ok(self.arguments.is_empty() && self.values.are_equal(&Formula(left.clone()), &Formula(right.clone()))?)
     }
 
     fn arithmetic(self, first: Interval, rest: &[(Operator, Expr)]) -> Result<Interval> {

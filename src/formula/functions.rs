@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::limits;
 use crate::number::{Exact, Interval};
 
 /// The arguments for which a function has a value.
@@ -44,6 +45,16 @@ pub(super) static FUNCTIONS: &[Function] = &[
     unary("floor", Domain::Any, |x, _| x[0].floor()),
     unary("ceil", Domain::Any, |x, _| x[0].ceil()),
     unary("normal_cdf", Domain::Any, |x, _| x[0].normal_cdf()),
+    unary("factorial", Domain::NotNegative, |x, bits| factorial(&x[0], bits)),
     taking("min", 2..=usize::MAX, |x, _| x[1..].iter().fold(x[0].clone(), |least, next| least.min(next))),
     taking("max", 2..=usize::MAX, |x, _| x[1..].iter().fold(x[0].clone(), |most, next| most.max(next))),
 ];
+
+/// x! for a whole x up to the most players. Of any other x it is known only to be positive.
+fn factorial(x: &Interval, bits: usize) -> Interval {
+    let whole = x.to_exact().filter(Exact::is_int).and_then(|x| usize::try_from(x.trunc()).ok());
+    match whole.filter(|&count| count <= limits::SYMMETRIC_PLAYERS) {
+        Some(count) => (1..=count).map(Interval::from).fold(Interval::exact(&Exact::ONE, bits), |all, next| all * next),
+        None => Interval::whole().abs(),
+    }
+}

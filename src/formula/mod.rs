@@ -9,6 +9,7 @@ mod evaluate;
 mod functions;
 mod names;
 mod parse;
+mod reduce;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -18,12 +19,14 @@ use std::fmt;
 pub use definitions::Definitions;
 pub use evaluate::Values;
 pub use names::{Meaning, Names};
+pub(crate) use reduce::{Residues, no_identity};
 pub use syntax::{Formula, Relation};
 
 use self::evaluate::Evaluator;
+use self::reduce::Reducer;
 use self::syntax::{Expr, Node};
 use crate::error::Result;
-use crate::number::Interval;
+use crate::number::{Interval, Residue};
 
 /// One comparison of a formula: `a <= b <= c` has two.
 #[derive(Clone, Debug)]
@@ -63,6 +66,11 @@ impl Formula {
     /// Whether a condition is true; `None` if the intervals leave that open.
     pub fn truth(&self, values: &dyn Values, bits: usize) -> Result<Option<bool>> {
         Evaluator { values, bits, arguments: &[] }.truth(&self.0)
+    }
+
+    /// The value modulo the prime of `residues`. Intervals in `bits` choose the branches of `min`, `max` and `abs`.
+    pub(crate) fn residue(&self, values: &dyn Values, residues: &dyn Residues, bits: usize) -> Result<Residue> {
+        Reducer { evaluator: Evaluator { values, bits, arguments: &[] }, residues, arguments: &[] }.reduce(&self.0)
     }
 
     /// The comparisons that must all hold, if this is a chain of them, or several joined by `and`.

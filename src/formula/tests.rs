@@ -51,6 +51,7 @@ fn operators_bind_as_on_paper() {
         "(1 < 2) + (3 < 2) == 1",
         "min(3, 1, 2) + max(1, 5) + abs(-1) == 7",
         "ceil(log(10)) + floor(pi) + log2(8) + sqrt(1/4) == 9.5",
+        "factorial(0) + factorial(5) == 121",
         "2.718281828 < e < 2.718281829",
         "mean(double(2), mean(0, 4)) == 3",
         "(-8)^3 == -512",

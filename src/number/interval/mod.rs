@@ -199,6 +199,11 @@ impl Interval {
         self.max(&self.negated()).max(&Self::point(Real::zero()))
     }
 
+    /// The two ends, moved outward so far that they are still bounds when they are printed in full.
+    pub fn printed_ends(&self) -> [Real; 2] {
+        [false, true].map(|upper| self.printable(upper, None))
+    }
+
     fn of_fraction(value: Exact, bits: usize) -> Self {
         let ends = Self::rounded(&value, bits);
         Self { exact: Some(Arc::new(value)), ..ends }
