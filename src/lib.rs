@@ -42,6 +42,8 @@ pub mod equilibrium;
 
 pub mod dynamics;
 
+pub mod quantity;
+
 pub mod claims;
 
 pub mod study;

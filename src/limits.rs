@@ -69,8 +69,10 @@ pub const SHARD_ROWS: usize = 1_000_000;
 pub const CLAIM_MOVES: usize = 1 << 23;
 /// The same when a tie is computed again in arbitrary precision.
 pub const TIE_MOVES: usize = 1 << 19;
-/// The most multiply-adds in arbitrary precision that are spent on a tie unasked: a second or two.
+/// The most multiply-adds in 60 digits that are spent on a tie unasked: a second or two.
 pub const TIE_WORK: f64 = 5e6;
+/// The most states of a chain on which a violated claim is certified unasked.
+pub const CERTIFIED_STATES: usize = 128;
 /// The most work, counted like [`WORK`], of one step in digits that were not asked for, as for a curve that
 /// lingers within rounding of its threshold: about half a minute.
 pub const UNASKED_WORK: f64 = 4e12;

@@ -43,15 +43,18 @@ class Settings(TypedDict, total=False):
     threads: int | None
 
 
-def prepare(subject: Subject, settings: Settings) -> tuple[_core.Game | _core.Matrix, _core.Settings]:
+def prepare(
+    subject: Subject, settings: Settings, certify: bool = False
+) -> tuple[_core.Game | _core.Matrix, _core.Settings]:
     given = as_subject(subject)
-    return given._native, native_settings(given, settings)
+    return given._native, native_settings(given, settings, certify)
 
 
-def native_settings(subject: Game | Matrix, settings: Settings) -> _core.Settings:
+def native_settings(subject: Game | Matrix, settings: Settings, certify: bool = False) -> _core.Settings:
     plain: dict[str, Any] = dict(settings)
-    if "law" in plain:
-        raise TypeError("unexpected keyword argument 'law'")
+    for key in ("law", "certify"):
+        if key in plain:
+            raise TypeError(f"unexpected keyword argument '{key}'")
     if (start := plain.pop("start", None)) is not None:
         if isinstance(start, os.PathLike | list) or not isinstance(start, str | tuple) and np.ndim(start):
             plain["law"] = file_or_numbers(start)
@@ -62,11 +65,13 @@ def native_settings(subject: Game | Matrix, settings: Settings) -> _core.Setting
     for key in TABLES:
         if (tables := plain.get(key)) is not None:
             plain[key] = existing(tables) if is_file(tables) else [flat(subject._in_order(t)) for t in tables]
-    return _core.Settings(**plain)
+    return _core.Settings(**plain, certify=certify)
 
 
 @documented("chain")
-def analyze(game: Subject, *, rule: Names = (), only: Names = (), **settings: Unpack[Settings]) -> Result:
+def analyze(
+    game: Subject, *, rule: Names = (), only: Names = (), certify: bool = False, **settings: Unpack[Settings]
+) -> Result:
     """The rules side by side: stationary summary, gaps, times, distance from log-linear, and the theorems.
 
     `rule` is any of {rules}; by default the first four.
@@ -75,8 +80,10 @@ def analyze(game: Subject, *, rule: Names = (), only: Names = (), **settings: Un
     `rules` has a record for each rule: `rule`, `beta`, `expected_potential`, `mu_min`, `gap`, `gap_pp_star`,
     `log_sobolev`, `mixing_time`, `hitting_time`, `convergence_time`, `worst_convergence_time`,
     `stationary_distance_l2`, `matrix_distance_l2` and `claims`.
+
+    `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
-    return Result(_core.analyze(*prepare(game, settings), listed(rule), listed(only)))
+    return Result(_core.analyze(*prepare(game, settings, certify), listed(rule), listed(only)))
 
 
 def stationary(
@@ -87,6 +94,7 @@ def stationary(
     rtol: Number | None = None,
     atol: Number | None = None,
     significance: float | None = None,
+    certify: bool = False,
     **settings: Unpack[Settings],
 ) -> Result:
     """The stationary law of `rule` (log-linear by default), as `stationary`, flat and in the order of `states`.
@@ -95,11 +103,13 @@ def stationary(
 
     `expect` is a law or visit counts, as an array or a file. The field `expect` then says whether it `matches`:
     within `rtol` (1e-9) and `atol` (0), or for counts by a test at this `significance` (0.001).
+
+    `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
     if expect is None:
         warn_idle("nothing is given to expect", rtol=rtol, atol=atol, significance=significance)
     tolerances = (rtol, atol, significance)
-    return Result(_core.stationary(*prepare(game, settings), rule, file_or_numbers(expect), tolerances))
+    return Result(_core.stationary(*prepare(game, settings, certify), rule, file_or_numbers(expect), tolerances))
 
 
 def curve(
@@ -115,6 +125,7 @@ def curve(
     rtol: Number | None = None,
     atol: Number | None = None,
     significance: float | None = None,
+    certify: bool = False,
     **settings: Unpack[Settings],
 ) -> Result:
     """The way to the stationary law: `curve.t`, `.expected_potential`, `.tv`, `.relative_entropy`, `.optimal_mass`.
@@ -123,6 +134,8 @@ def curve(
     has mixed. Several rules follow each other. `laws` adds `curve.law`. `simulate` adds the mean of that many
     seeded runs, up to `simulate_until`. `expect` is a curve, as a file, a data frame or an array of values or
     of rows (t, value); it is compared as in `stationary`. See `Settings` for the rest.
+
+    `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
     if expect is None:
         warn_idle("nothing is given to expect", rtol=rtol, atol=atol, significance=significance)
@@ -139,7 +152,7 @@ def curve(
         "simulate_until": simulate_until,
     }
     saved = file_or_rows(expect)
-    return Result(_core.curve(*prepare(game, settings), keywords, saved, (rtol, atol, significance)))
+    return Result(_core.curve(*prepare(game, settings, certify), keywords, saved, (rtol, atol, significance)))
 
 
 def matrix(
@@ -166,21 +179,29 @@ def matrix(
     return dense
 
 
-def check(game: Subject, *, claim: Names = (), rule: Names = (), **settings: Unpack[Settings]) -> Result:
+def check(
+    game: Subject, *, claim: Names = (), rule: Names = (), certify: bool = False, **settings: Unpack[Settings]
+) -> Result:
     """The paper's claims: each of `claims` has an `id`, `rule`, `verdict`, `measured`, `bound`, `slack` and `reason`.
 
     `claim` picks by the ids that `claims()` lists. Without `beta`, a claim with a threshold on β is checked at
     that threshold. See `Settings` for the other keywords.
+
+    With `certify`, each verdict is `certified`, or else undecided.
     """
-    return Result(_core.check(*prepare(game, settings), listed(claim), listed(rule)))
+    return Result(_core.check(*prepare(game, settings, certify), listed(claim), listed(rule)))
 
 
-def compare(first: Subject, second: Subject, *, rule: str | None = None, **settings: Unpack[Settings]) -> Result:
+def compare(
+    first: Subject, second: Subject, *, rule: str | None = None, certify: bool = False, **settings: Unpack[Settings]
+) -> Result:
     """Two games under one rule, or two matrices: `stationary_distance_l2`, `matrix_distance_l2`, and Lemma 8.
 
     Both games are played at one β; by default it is Eq 6 for the first. See `Settings` for the other keywords.
+
+    `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
-    subject, native = prepare(first, settings)
+    subject, native = prepare(first, settings, certify)
     return Result(_core.compare(subject, as_subject(second)._native, native, rule))
 
 

@@ -100,6 +100,7 @@ class Settings:
         target: list[str] | None = None,
         digits: int | None = None,
         method: str | None = None,
+        certify: bool = False,
         threads: int | None = None,
         **params: object,
     ) -> Self: ...

@@ -169,15 +169,16 @@ def hunt(
     actions: int | None = None,
     budget: Number | None = None,
     seed: int = 0,
+    certify: bool = False,
     threads: int | None = None,
 ) -> Result:
     """Searches `budget` (10,000) small games for the one that strains `claim` most, and shrinks it.
 
     The result has that `game`, as a `Game`, and the `verdict`, `measured`, `bound` and `slack` on it.
+    With `certify` that verdict is proved, or else undecided.
     """
-    record, game = _core.hunt(
-        claim, {"rule": rule, "players": players, "actions": actions, "budget": budget, "seed": seed}, threads
-    )
+    keywords = {"rule": rule, "players": players, "actions": actions, "budget": budget, "seed": seed}
+    record, game = _core.hunt(claim, keywords | {"certify": certify}, threads)
     return Result(record, game=Game._of(game))
 
 

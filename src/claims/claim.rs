@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
+use super::hypothesis::Hypothesis;
 use super::inequality::Inequality;
-use super::{Case, Hypothesis, Threshold};
+use super::symbols::{formula, value};
 use crate::dynamics::{RuleSpec, rules};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::formula::Formula;
+use crate::quantity::{Meter, Threshold};
 
 /// Whose a claim is, and what is known of it. `docs/claims.md` has the proofs and counterexamples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -19,49 +22,101 @@ pub enum Status {
     Misprint,
     /// Not the paper's: our repaired or sharper form, or a lower bound that we add. It is proved.
     Ours,
+    /// A user's, of which nothing is known.
+    Conjecture,
 }
 
 /// The chains that a claim concerns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Scope {
+    /// All of them.
+    All,
     /// Every chain in discrete time, a bare matrix included.
     AnyChain,
     /// Those of every rule that plays a game in steps.
     AnyRule,
     /// Those of these rules.
-    Rules(&'static [&'static RuleSpec]),
-}
-
-impl Scope {
-    pub const LOG_LINEAR: Self = Scope::Rules(&[rules::LOG_LINEAR]);
-    pub const BINARY: Self = Scope::Rules(&[rules::BINARY]);
-    pub const GIBBS: Self = Scope::Rules(&[rules::LOG_LINEAR, rules::BINARY]);
-    pub const FIXED_SHARE: Self = Scope::Rules(&[rules::FIXED_SHARE]);
-    pub const NOISY: Self = Scope::Rules(&[rules::NOISY]);
-    pub const MODIFIED: Self = Scope::Rules(&[rules::MODIFIED]);
+    Rules(Vec<&'static RuleSpec>),
 }
 
 /// A statement that can be checked on one chain.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Claim {
     /// Its name on the command line, such as `lemma-4`.
-    pub id: &'static str,
+    pub id: String,
     /// Whose it is, and whether it is true.
     pub status: Status,
-    /// The statement as it is checked, in the symbols of `docs/claims.md`.
-    pub statement: &'static str,
+    /// The statement as it is checked: a user's formula, or a line in the symbols of `docs/claims.md`.
+    pub statement: String,
     #[serde(skip)]
-    pub(super) scope: Scope,
+    scope: Scope,
     #[serde(skip)]
-    pub(super) hypotheses: &'static [Hypothesis],
+    hypotheses: Vec<Hypothesis>,
     #[serde(skip)]
-    pub(super) test: fn(&Case) -> Result<Inequality>,
+    test: Test,
+    /// A cheaper test that implies the claim where it holds.
+    #[serde(skip)]
+    pub(super) sufficient: Option<Native>,
+}
+
+type Native = fn(&Meter<'_>) -> Result<Inequality>;
+
+#[derive(Clone, Debug)]
+enum Test {
+    /// A user's condition.
+    Condition(Formula),
+    /// What is measured, a comparison in the paper's [symbols](super::symbols), and a bound that every game meets.
+    Bound(&'static str, &'static str, Option<&'static str>),
+    Native(Native),
 }
 
 impl Claim {
+    /// The claim that `condition` is true, for any rule. Its names are [`Quantities`](crate::quantity::Quantities).
+    ///
+    /// ```
+    /// use logitchain::claims::{Claim, Verdict};
+    /// use logitchain::dynamics::rules;
+    /// use logitchain::formula::Formula;
+    /// use logitchain::param::BETA;
+    /// use logitchain::quantity::Quantities;
+    /// use logitchain::study::{Settings, Study, check};
+    ///
+    /// let game = logitchain::Game::read("fixtures/planted-4x4.json")?;
+    /// let study = Study::new(game, Settings::default().with(&BETA, 0))?;
+    /// let claim = Claim::new("uniform", Formula::parse_condition("mu_min <= 1/states", &Quantities)?);
+    /// assert_eq!(check(&study, &[&claim], &[rules::LOG_LINEAR])?.claims[0].verdict, Verdict::Holds);
+    /// # Ok::<(), logitchain::Error>(())
+    /// ```
+    pub fn new(id: impl Into<String>, condition: Formula) -> Self {
+        let (id, statement, test) = (id.into(), condition.to_string(), Test::Condition(condition));
+        Self {
+            id,
+            status: Status::Conjecture,
+            statement,
+            scope: Scope::All,
+            hypotheses: Vec::new(),
+            test,
+            sufficient: None,
+        }
+    }
+
+    /// The same claim under further `hypotheses`.
+    #[must_use]
+    pub fn given(mut self, hypotheses: impl IntoIterator<Item = Hypothesis>) -> Self {
+        self.hypotheses.extend(hypotheses);
+        self
+    }
+
+    /// The same claim, about these `rules` alone.
+    #[must_use]
+    pub fn about(self, rules: &[&'static RuleSpec]) -> Self {
+        Self { scope: Scope::Rules(rules.to_vec()), ..self }
+    }
+
     /// Whether it speaks of `rule`.
     pub fn concerns(&self, rule: &'static RuleSpec) -> bool {
-        match self.scope {
+        match &self.scope {
+            Scope::All => true,
             Scope::AnyChain => !rule.is_continuous(),
             Scope::AnyRule => !rule.is_continuous() && !rule.is_matrix(),
             Scope::Rules(rules) => rules.contains(&rule),
@@ -69,8 +124,8 @@ impl Claim {
     }
 
     /// What it assumes.
-    pub fn hypotheses(&self) -> &'static [Hypothesis] {
-        self.hypotheses
+    pub fn hypotheses(&self) -> &[Hypothesis] {
+        &self.hypotheses
     }
 
     /// The least β that it assumes, if it has one.
@@ -81,10 +136,81 @@ impl Claim {
         })
     }
 
+    /// Whether `modified` is the only rule that it speaks of.
+    pub(crate) fn is_about_modified(&self) -> bool {
+        matches!(&self.scope, Scope::Rules(only) if only[..] == [rules::MODIFIED])
+    }
+
+    /// A built-in claim about any chain in steps, which the `comparison` of a `quantity` with its bound states.
+    pub(super) fn bound(
+        id: &str,
+        status: Status,
+        statement: &str,
+        quantity: &'static str,
+        comparison: &'static str,
+    ) -> Self {
+        Self::built_in(id, status, statement, Test::Bound(quantity, comparison, None))
+    }
+
+    /// The same for one that no one formula states.
+    pub(super) fn native(id: &str, status: Status, statement: &str, test: Native) -> Self {
+        Self::built_in(id, status, statement, Test::Native(test))
+    }
+
+    fn built_in(id: &str, status: Status, statement: &str, test: Test) -> Self {
+        let (id, statement) = (id.into(), statement.into());
+        Self { id, status, statement, scope: Scope::AnyChain, hypotheses: Vec::new(), test, sufficient: None }
+    }
+
+    /// The same claim, about every rule that plays a game in steps.
+    pub(super) fn about_any_rule(self) -> Self {
+        Self { scope: Scope::AnyRule, ..self }
+    }
+
+    /// The same [bound](Self::bound), which is vacuous unless it is stronger than `trivial`.
+    pub(super) fn trivially(mut self, trivial: &'static str) -> Self {
+        if let Test::Bound(_, _, own) = &mut self.test {
+            *own = Some(trivial);
+        }
+        self
+    }
+
+    pub(super) fn or_implied_by(self, sufficient: Native) -> Self {
+        Self { sufficient: Some(sufficient), ..self }
+    }
+
+    /// The same claim under another `id`.
+    pub(super) fn alias(&self, id: &str) -> Self {
+        Self { id: id.into(), ..self.clone() }
+    }
+
+    /// [`Error::Undefined`] unless the hypotheses are met.
+    pub(super) fn require_hypotheses(&self, meter: &Meter<'_>) -> Result<()> {
+        // A user's claim computes only what it names.
+        let space = if matches!(self.scope, Scope::All) { None } else { Some(meter.largest()?) };
+        self.hypotheses.iter().try_for_each(|hypothesis| hypothesis.require(meter))?;
+        if matches!(self.scope, Scope::AnyRule) && space.is_some_and(|space| !space.chain.facts().ergodic) {
+            return Err(Error::Undefined("needs a rule that guarantees every action a positive chance".into()));
+        }
+        Ok(())
+    }
+
+    /// Its conclusion.
+    pub(super) fn evaluate(&self, meter: &Meter<'_>) -> Result<Inequality> {
+        match self.test {
+            Test::Condition(ref condition) => Inequality::of(meter, condition),
+            Test::Bound(quantity, comparison, trivial) => {
+                let claim = Inequality::of(meter, &formula(comparison))?.named(quantity);
+                trivial.iter().try_fold(claim, |claim, trivial| Ok(claim.trivially(&value(meter, trivial)?)))
+            }
+            Test::Native(test) => test(meter),
+        }
+    }
+
     /// The rules that it speaks of, in words.
     pub(super) fn rules_in_words(&self) -> String {
-        match self.scope {
-            Scope::AnyChain => "chains in discrete time".into(),
+        match &self.scope {
+            Scope::All | Scope::AnyChain => "chains in discrete time".into(),
             Scope::AnyRule => "rules that play a game in steps".into(),
             Scope::Rules(rules) => rules.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "),
         }

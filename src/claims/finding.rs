@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::claim::Scope;
-use super::formula::quotient;
-use super::inequality::{Inequality, Outcome, Relation, TIE_PRECISION};
-use super::{Case, Claim, Status};
-use crate::chain::Bracket;
+use super::claim::{Claim, Status};
+use super::inequality::{Inequality, Side};
+use crate::chain::Basis;
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
-use crate::number::{Exact, Precision, Real, serialize_optional};
+use crate::formula::Relation;
+use crate::number::{Exact, Precision, Real, Scalar, serialize_optional};
+use crate::quantity::{Decision, printing, rounded_up};
 
 /// What the reason of a vacuous finding says.
 pub(crate) const VACUOUS: &str = "vacuous: no game could break this bound";
@@ -27,7 +26,7 @@ pub enum Verdict {
     Violated,
     /// A hypothesis is unmet.
     NotApplicable,
-    /// A bracket is too wide to tell, or a quantity is past a limit.
+    /// A bracket is too wide to tell, nothing decides a tie, or a quantity is past a limit.
     Undecided,
 }
 
@@ -52,18 +51,24 @@ impl Serialize for Verdict {
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     /// The claim's id.
-    pub id: &'static str,
+    pub id: String,
     /// The rule.
     pub rule: &'static RuleSpec,
     /// The verdict.
     pub verdict: Verdict,
-    /// The measured value. Of a bracket, it is the end that is safe for the verdict.
+    /// Whether the verdict is proved, in exact or outward-rounded arithmetic.
+    pub certified: bool,
+    /// The measured value. Of a bracket, or below its error, it is the end that is safe for the verdict.
     pub measured: Option<Real>,
     /// The claimed bound, likewise. `None` beside a measured value means an infinite bound.
     pub bound: Option<Real>,
     /// The side that is claimed to be larger over the other: at least 1 where the claim holds.
     /// `None` beside a measured value means that it is infinite.
     pub slack: Option<Real>,
+    /// How far `measured` may be from the truth. The end of a bracket has no error.
+    pub measured_error: Option<Real>,
+    /// The same for `bound`.
+    pub bound_error: Option<Real>,
     /// Why the claim is not applicable or undecided, or what qualifies the verdict.
     pub reason: Option<String>,
     /// Whether the bound is so weak that no game could break it.
@@ -72,13 +77,13 @@ pub struct Finding {
     #[serde(serialize_with = "serialize_optional")]
     pub beta: Option<Exact>,
     /// What was measured.
-    pub quantity: Option<&'static str>,
+    pub quantity: Option<String>,
     /// On which side of the bound it is claimed to lie.
     pub relation: Option<Relation>,
     /// Whose the claim is, and whether it is true in general.
     pub status: Status,
     /// The claim as it is checked.
-    pub statement: &'static str,
+    pub statement: String,
     /// What it assumes.
     pub hypotheses: Vec<String>,
     /// Other numbers that went into the verdict, such as a theorem's `time`.
@@ -88,141 +93,135 @@ pub struct Finding {
     pub concerns_rule: bool,
 }
 
-impl Claim {
-    /// The verdict for `case`. If rounding could decide it, `sharpen` is asked for the same
-    /// case at a higher precision, and that decides.
-    pub(crate) fn check(&self, case: &Case, sharpen: impl FnOnce(Precision) -> Result<Arc<Case>>) -> Result<Finding> {
-        let precision = case.precision();
-        let first = self.evaluate(case);
-        let Some(tied) = first.as_ref().ok().filter(|inequality| inequality.outcome(precision) == Outcome::Tie) else {
-            return self.finding(case, first, precision);
-        };
-        match sharpen(TIE_PRECISION)
-            .inspect(|sharper| sharper.adopt_witness(case))
-            .and_then(|sharper| self.evaluate(&sharper))
-        {
-            Err(Error::Limit(cause) | Error::Accuracy(cause)) => {
-                let reason = format!("the two sides are within rounding of each other, and {cause}");
-                self.finding(case, Ok(tied.clone().remarking(reason)), precision)
-            }
-            second => self.finding(case, second, TIE_PRECISION),
-        }
-    }
-
-    /// The finding for a chain that could not be made, or that the claim does not speak of.
-    pub(crate) fn unchecked(&self, rule: &'static RuleSpec, why: Error) -> Result<Finding> {
+impl Finding {
+    /// The finding for a chain that could not be made or measured, or that fails a hypothesis.
+    pub(crate) fn unchecked(claim: &Claim, rule: &'static RuleSpec, why: Error) -> Result<Self> {
         let (verdict, reason) = match why {
             Error::Undefined(reason) => (Verdict::NotApplicable, reason),
             Error::Limit(reason) | Error::Accuracy(reason) => (Verdict::Undecided, reason),
             Error::Input(_) | Error::Interrupted => return Err(why),
         };
-        Ok(Finding { reason: Some(reason), ..self.blank(rule, verdict) })
+        Ok(Self { reason: Some(reason), ..Self::blank(claim, rule, verdict) })
     }
 
     /// The finding for a rule that the claim does not speak of.
-    pub(crate) fn beside_the_point(&self, rule: &'static RuleSpec) -> Finding {
-        let reason = Some(format!("the claim is about {}", self.rules_in_words()));
-        Finding { reason, concerns_rule: false, ..self.blank(rule, Verdict::NotApplicable) }
+    pub(crate) fn beside_the_point(claim: &Claim, rule: &'static RuleSpec) -> Self {
+        let reason = Some(format!("the claim is about {}", claim.rules_in_words()));
+        Self { reason, concerns_rule: false, ..Self::blank(claim, rule, Verdict::NotApplicable) }
     }
 
-    fn evaluate(&self, case: &Case) -> Result<Inequality> {
-        self.hypotheses.iter().try_for_each(|hypothesis| hypothesis.require(case))?;
-        if matches!(self.scope, Scope::AnyRule) && !case.chain().facts().ergodic {
-            return Err(Error::Undefined("needs a rule that guarantees every action a positive chance".into()));
-        }
-        (self.test)(case)
-    }
+    /// The finding that a `decision` gives, with its numbers at `precision`. Infinite ones are left out.
+    pub(super) fn new(
+        claim: &Claim,
+        rule: &'static RuleSpec,
+        decision: &Decision<Inequality>,
+        precision: Precision,
+    ) -> Self {
+        let inequality = &decision.value;
+        let verdict = inequality
+            .truth()
+            .map_or(Verdict::Undecided, |holds| if holds { Verdict::Holds } else { Verdict::Violated });
+        let certified = verdict != Verdict::Undecided && decision.basis == Basis::Proved;
+        let finding = Self { certified, reason: reason(decision, precision), ..Self::blank(claim, rule, verdict) };
+        let Some(quantity) = &inequality.quantity else { return finding };
 
-    fn finding(&self, case: &Case, result: Result<Inequality>, computed_at: Precision) -> Result<Finding> {
-        let finding = match result {
-            _ if !self.concerns(case.rule()) => self.beside_the_point(case.rule()),
-            Ok(inequality) => self.decided(case.rule(), inequality, computed_at),
-            Err(error) => self.unchecked(case.rule(), error)?,
+        let round = |value: Real| value.is_finite().then(|| precision.round(value));
+        let with_error = |(value, error): (Real, Real)| {
+            let shown = round(value.clone());
+            let is_exact = error.is_zero()
+                && value.to_f64().fract() == 0.0
+                && value.to_f64().abs() < 1e15
+                && shown == Some(value.to_f64().into());
+            let printed = |shown: &Real| {
+                if is_exact { Real::zero() } else { printing(shown).times_power_of_two(1) * shown.abs() }
+            };
+            let error = shown.as_ref().map(|shown| rounded_up(&(error + printed(shown))));
+            (shown, error)
         };
-        let beta = case.play().ok().map(|play| play.beta.clone());
-        Ok(Finding { beta, ..finding }.rounded(case.precision()))
-    }
-
-    fn decided(&self, rule: &'static RuleSpec, mut inequality: Inequality, precision: Precision) -> Finding {
-        let outcome = inequality.outcome(precision);
-        let verdict = match outcome {
-            Outcome::Holds => Verdict::Holds,
-            Outcome::Violated => Verdict::Violated,
-            Outcome::Overlaps | Outcome::Tie => Verdict::Undecided,
-        };
-        let mut details = std::mem::take(&mut inequality.details);
-        let mut keep_ends = |Bracket { lower, upper }: &Bracket, names: [&'static str; 2]| {
-            if lower != upper {
-                details.extend(names.into_iter().zip([lower.clone(), upper.clone()]));
+        let [measured, bound] = inequality.reported();
+        let (measured, measured_error) = with_error(measured);
+        let (bound, bound_error) = with_error(inequality.printed.clone().unwrap_or(bound));
+        let mut details = inequality.details.clone();
+        for (side, names) in [(&inequality.measured, MEASURED_ENDS), (&inequality.bound, BOUND_ENDS)] {
+            if side.is_bracket && !side.interval.is_point() {
+                details.extend(names.into_iter().zip([side.interval.lower().clone(), side.interval.upper().clone()]));
             }
-        };
-        keep_ends(&inequality.measured, ["measured_lower", "measured_upper"]);
-        keep_ends(&inequality.bound, ["bound_lower", "bound_upper"]);
-        let (measured, bound) = inequality.safe_ends(outcome);
-        Finding {
-            measured: Some(measured.clone()),
-            bound: Some(inequality.printed.as_ref().unwrap_or(bound).clone()),
-            slack: Some(inequality.slack(outcome)),
-            reason: reason(&inequality, outcome),
+        }
+        Self {
+            measured,
+            bound,
+            slack: inequality.slack().and_then(round),
+            measured_error,
+            bound_error,
             vacuous: inequality.vacuous,
-            quantity: Some(inequality.quantity),
+            quantity: Some(quantity.to_string()),
             relation: Some(inequality.relation),
-            details,
-            ..self.blank(rule, verdict)
+            details: details.into_iter().filter_map(|(name, value)| Some((name, round(value)?))).collect(),
+            ..finding
         }
     }
 
-    fn blank(&self, rule: &'static RuleSpec, verdict: Verdict) -> Finding {
-        Finding {
-            id: self.id,
+    /// The slack at the other ends of the brackets, where they favour the claim most.
+    pub(crate) fn greatest_slack(&self) -> Option<Real> {
+        let width = |[lower, upper]: [&str; 2]| {
+            let (lower, upper) = (self.details.get(lower)?, self.details.get(upper)?);
+            Some(if lower.is_zero() { f64::INFINITY.into() } else { upper / lower })
+        };
+        Some(
+            [MEASURED_ENDS, BOUND_ENDS]
+                .into_iter()
+                .filter_map(width)
+                .fold(self.slack.clone()?, |slack, width| slack * width),
+        )
+    }
+
+    fn blank(claim: &Claim, rule: &'static RuleSpec, verdict: Verdict) -> Self {
+        Self {
+            id: claim.id.clone(),
             rule,
             verdict,
+            certified: false,
             measured: None,
             bound: None,
             slack: None,
+            measured_error: None,
+            bound_error: None,
             reason: None,
             vacuous: false,
             beta: None,
             quantity: None,
             relation: None,
-            status: self.status,
-            statement: self.statement,
-            hypotheses: self.hypotheses.iter().map(ToString::to_string).collect(),
+            status: claim.status,
+            statement: claim.statement.clone(),
+            hypotheses: claim.hypotheses().iter().map(ToString::to_string).collect(),
             details: BTreeMap::new(),
             concerns_rule: true,
         }
     }
 }
 
-fn reason(inequality: &Inequality, outcome: Outcome) -> Option<String> {
-    let span = |Bracket { lower, upper }: &Bracket| {
-        if lower == upper { format!("{lower:.6}") } else { format!("between {lower:.6} and {upper:.6}") }
+const MEASURED_ENDS: [&str; 2] = ["measured_lower", "measured_upper"];
+const BOUND_ENDS: [&str; 2] = ["bound_lower", "bound_upper"];
+
+fn reason(decision: &Decision<Inequality>, asked: Precision) -> Option<String> {
+    let inequality @ Inequality { quantity, measured, bound, .. } = &decision.value;
+    let span = |Side { interval, is_bracket }: &Side| match *is_bracket && !interval.is_point() {
+        true => format!("between {:.6} and {:.6}", interval.lower(), interval.upper()),
+        false => format!("{:.6}", interval.midpoint()),
     };
-    let Inequality { quantity, measured, bound, .. } = inequality;
-    let parts = [
-        (outcome == Outcome::Overlaps)
-            .then(|| format!("{quantity} is {}, and the bound {}", span(measured), span(bound))),
-        inequality.vacuous.then(|| VACUOUS.into()),
-        inequality.remark.clone(),
-    ];
-    Some(parts.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|reason| !reason.is_empty())
-}
-
-impl Finding {
-    /// The slack at the other ends of the brackets, where they favour the claim most.
-    pub(crate) fn greatest_slack(&self) -> Option<Real> {
-        let width = |lower, upper| Some(quotient(self.details.get(upper)?, self.details.get(lower)?));
-        let widths = [width("measured_lower", "measured_upper"), width("bound_lower", "bound_upper")];
-        Some(widths.into_iter().flatten().fold(self.slack.clone()?, |slack, width| slack * width))
-    }
-
-    /// The same with its numbers at `precision`, and without those that are infinite.
-    pub(crate) fn rounded(mut self, precision: Precision) -> Self {
-        let round = |value: Real| value.is_finite().then(|| precision.round(value));
-        for number in [&mut self.measured, &mut self.bound, &mut self.slack] {
-            *number = number.take().and_then(round);
+    let verdict = match (inequality.truth(), quantity) {
+        (None, _) if decision.tie.is_some() => decision.tie.clone(),
+        (None, Some(quantity)) => Some(format!("{quantity} is {}, and the bound {}", span(measured), span(bound))),
+        (None, None) => Some("the intervals are too wide to tell".into()),
+        (Some(false), Some(_)) if inequality.meets_bound => Some("the two sides are equal".into()),
+        // The printed digits do not show such a violation.
+        (Some(false), Some(_)) if decision.precision > asked => {
+            let margin = (&measured.interval - &bound.interval).abs();
+            let is_known = format!("{:.2}", margin.lower()) == format!("{:.2}", margin.upper());
+            Some(if is_known { format!("by {:.2}", margin.lower()) } else { format!("by an amount in {margin:.2}") })
         }
-        self.details = self.details.into_iter().filter_map(|(name, value)| Some((name, round(value)?))).collect();
-        self
-    }
+        _ => None,
+    };
+    let parts = [verdict, inequality.vacuous.then(|| VACUOUS.into()), inequality.remark.clone()];
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join("; ")).filter(|reason| !reason.is_empty())
 }

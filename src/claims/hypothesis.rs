@@ -1,17 +1,15 @@
 //! What claims assume of a game and its chain.
 
-use std::cmp::Ordering;
 use std::fmt;
 
-use super::inequality::order;
-use super::moves::worst_imbalance;
-use super::{Case, Threshold};
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
-use crate::number::{Exact, Precision, Real, Scalar, exact_text};
+use crate::formula::Formula;
+use crate::number::{Exact, Precision, Scalar, exact_text};
+use crate::quantity::{Meter, REVERSIBLE, Threshold, decide};
 
 /// An assumption of a claim. Where one is unmet, the claim is not applicable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Hypothesis {
     /// The game has a potential.
     Potential,
@@ -19,12 +17,14 @@ pub enum Hypothesis {
     Actions(usize),
     /// The chain has two states or more, and is irreducible and aperiodic, in discrete time.
     Ergodic,
-    /// The rule is known to be reversible, or the flows of a matrix balance to within rounding.
+    /// The rule is known to be reversible, or the flows of a matrix balance.
     Reversible,
     /// 2βξ ≤ 1.
     SmallNoise,
     /// β is at least this threshold.
     Beta(Threshold),
+    /// This condition is true.
+    Given(Formula),
 }
 
 impl fmt::Display for Hypothesis {
@@ -36,38 +36,49 @@ impl fmt::Display for Hypothesis {
             Self::Reversible => write!(f, "a reversible chain"),
             Self::SmallNoise => write!(f, "2βξ ≤ 1"),
             Self::Beta(threshold) => write!(f, "β ≥ {}", threshold.symbol()),
+            Self::Given(condition) => write!(f, "{condition}"),
         }
     }
 }
 
 impl Hypothesis {
     /// [`Error::Undefined`], with this hypothesis and what is the case instead, if it is unmet.
-    pub(super) fn require(self, case: &Case) -> Result<()> {
-        let instead = match self.failure(case) {
+    pub(super) fn require(&self, meter: &Meter<'_>) -> Result<()> {
+        let instead = match self.failure(meter) {
             Err(Error::Undefined(reason)) => Some(reason),
             other => other?,
         };
         instead.map_or(Ok(()), |instead| Err(Error::Undefined(format!("needs {self}, but {instead}"))))
     }
 
-    fn failure(self, case: &Case) -> Result<Option<String>> {
+    fn failure(&self, meter: &Meter<'_>) -> Result<Option<String>> {
         Ok(match self {
-            Self::Potential => case.levels().map(|_| None)?,
-            Self::Actions(least) => Some(case.actions()?).filter(|&a| a < least).map(|a| format!("A = {a}")),
-            Self::Ergodic => not_ergodic(case)?,
-            Self::Reversible => not_reversible(case)?,
+            Self::Potential => meter.levels().map(|_| None)?,
+            Self::Actions(least) => match &meter.action_counts()?[..] {
+                all @ [first, ..] if all.iter().all(|count| count == first) => {
+                    (first < least).then(|| format!("A = {first}"))
+                }
+                counts => Some(format!("the players have {counts:?} actions")),
+            },
+            Self::Ergodic => not_ergodic(meter)?,
+            Self::Reversible if meter.parameters().rule.is_matrix() => {
+                meter.answer(&REVERSIBLE, &[])?.value.is_zero().then(|| "its flows μ_a P_ab and μ_b P_ba differ".into())
+            }
+            Self::Reversible => {
+                (!meter.largest()?.chain.facts().reversible).then(|| "this one is not known to be".into())
+            }
             Self::SmallNoise => {
-                let play = case.play()?;
-                let product = &play.beta * play.values.number(&rules::NOISE_BOUND)? * Exact::from(2);
+                let product = meter.beta()? * meter.parameters().values.number(&rules::NOISE_BOUND)? * Exact::from(2);
                 (product > Exact::ONE).then(|| format!("2βξ = {:.6}", Precision::Double.real(&product)))
             }
-            Self::Beta(threshold) => below(threshold, case)?,
+            Self::Beta(threshold) => below(*threshold, meter)?,
+            Self::Given(condition) => (!is_true(condition, meter)?).then(|| "that is false here".into()),
         })
     }
 }
 
-fn not_ergodic(case: &Case) -> Result<Option<String>> {
-    let chain = case.chain();
+fn not_ergodic(meter: &Meter<'_>) -> Result<Option<String>> {
+    let chain = &meter.largest()?.chain;
     if chain.states() == 1 {
         return Ok(Some("there is one state".into()));
     }
@@ -84,20 +95,19 @@ fn not_ergodic(case: &Case) -> Result<Option<String>> {
     })
 }
 
-fn not_reversible(case: &Case) -> Result<Option<String>> {
-    if !case.rule().is_matrix() {
-        return Ok((!case.chain().facts().reversible).then(|| "this one is not known to be".into()));
-    }
-    let worst = worst_imbalance(&case.moves()?, &case.profile_masses()?);
-    let is_unbalanced = |ratio: &Real| order(ratio, &Real::one(), 0.0, case.precision()) == Some(Ordering::Greater);
-    Ok(worst.filter(|(ratio, _)| is_unbalanced(ratio)).map(|_| "its flows μ_a P_ab and μ_b P_ba differ".into()))
-}
-
-fn below(threshold: Threshold, case: &Case) -> Result<Option<String>> {
-    let (beta, levels) = (&case.play()?.beta, case.levels()?);
+fn below(threshold: Threshold, meter: &Meter<'_>) -> Result<Option<String>> {
+    let (beta, levels) = (meter.beta()?, meter.levels()?);
     if levels.is_met(threshold, beta)? {
         return Ok(None);
     }
     let least = levels.least_beta(threshold, Precision::Double)?;
     Ok(Some(format!("β = {} is below {}", exact_text(beta), exact_text(&least))))
+}
+
+fn is_true(condition: &Formula, meter: &Meter<'_>) -> Result<bool> {
+    let truth = |meter: &Meter<'_>| meter.watching_brackets(|| condition.truth(meter, meter.bits()));
+    let decision = decide(meter, meter.known(), truth, |&(truth, is_bracket)| truth.is_none() && !is_bracket)?;
+    meter.rest_on_basis(decision.basis);
+    let why = decision.tie.unwrap_or_else(|| "a bracket is too wide to tell".into());
+    decision.value.0.ok_or_else(|| Error::Limit(format!("whether {condition} is not known, as {why}")))
 }

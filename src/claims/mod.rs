@@ -1,30 +1,24 @@
-//! The claims of the paper: formulas and verdicts, and no solver.
+//! Claims about a chain, and their verdicts.
 //!
-//! A [`Claim`] is checked on a [`Case`] and gives a [`Finding`]. [`study::check`](crate::study::check)
-//! makes the cases of a game; `docs/claims.md` has each statement, with its proof or counterexample.
+//! A [`Claim`] is one of the paper's, or a formula of a user's. [`study::check`](crate::study::check) makes a
+//! [`Finding`] of it for each rule; `docs/claims.md` has each statement, with its proof or counterexample.
 
 mod bottleneck;
-mod case;
+mod check;
 mod claim;
 mod decay;
 mod finding;
-mod formula;
 mod hypothesis;
 mod inequality;
-mod log_sobolev;
-mod moves;
-mod play;
 mod regret;
 mod statements;
-mod threshold;
+mod symbols;
 
-pub use case::Case;
-pub(crate) use case::{Effort, Slot};
 pub use claim::{Claim, Status};
 pub(crate) use finding::VACUOUS;
 pub use finding::{Finding, Verdict};
 pub use hypothesis::Hypothesis;
-pub use inequality::Relation;
-pub(crate) use play::{Layout, Play};
-pub use threshold::Threshold;
-pub(crate) use threshold::{Levels, eq_6};
+pub(crate) use statements::theorem_time;
+
+pub use crate::formula::Relation;
+pub use crate::quantity::Threshold;

@@ -2,89 +2,97 @@
 //!
 //! The largest regret over starts never rises with t, so one time decides them all.
 
-use super::Case;
-use super::formula::{first_step, larger, ln_inverse, power, quotient};
-use super::inequality::{Inequality, Outcome};
-use crate::chain::{Bracket, Reversal};
+use super::inequality::{Inequality, Side};
+use super::symbols::{RHO, formula, value};
+use crate::chain::{Reversal, question};
 use crate::error::{Error, Result};
-use crate::number::{Real, Scalar};
-
-/// TV(μ^t, μ)² ≤ ½ e^{−ρt} log(1/μ_min), from any start.
-pub(super) fn squared_tv_bound(mu_min: &Real, rho: &Real, t: &Real) -> Real {
-    (-(rho * t)).exp() * ln_inverse(mu_min).times_power_of_two(-1)
-}
+use crate::number::{Interval, Real, Scalar};
+use crate::quantity::{Meter, WORST_CONVERGENCE_TIME, closed_form_rho};
 
 /// The claim that the regret is at most ε from `time` on, as the time that this takes against `time`.
-pub(super) fn converges_by(case: &Case, time: Real) -> Result<Inequality> {
-    let (stationary, continuous) = (case.stationary_regret()?, case.chain().facts().continuous);
-    let from = if continuous { larger(time.clone(), Real::zero()) } else { first_step(&time) };
-    let claim = |needed: Bracket| Inequality::at_most("time to regret ε", needed, from.clone());
-    let mut claim = match case.worst_convergence_time() {
+pub(super) fn converges_by(meter: &Meter<'_>, time: &'static str) -> Result<Inequality> {
+    let (stationary, time) = (value(meter, "reg")?, value(meter, time)?);
+    let from = first_time(meter, &time)?;
+    let claim = |needed: Side| Inequality::at_most("time to regret ε", needed, from.clone());
+    let mut claim = match meter.get(&WORST_CONVERGENCE_TIME) {
         Ok(needed) => claim(needed.into()),
-        Err(Error::Undefined(_)) => return regret_from(case, time, case.epsilon().into()),
-        Err(refusal @ (Error::Limit(_) | Error::Accuracy(_))) => {
-            let upper = time_from_rho(case, &stationary).map_err(|_| refusal.clone())?;
-            claim(Bracket { lower: Real::zero(), upper }).remarking(format!("the time is bounded from ρ, as {refusal}"))
+        Err(Error::Undefined(_)) => return regret_from(meter, &time, value(meter, "epsilon")?.into()),
+        Err(refusal @ (Error::Limit(_) | Error::Accuracy(_))) if !meter.is_refined() => {
+            let enough = value(meter, TIME_FROM_RHO).map_err(|_| refusal.clone())?;
+            claim(Side::bracket(enough.hull(&0.into()))).remarking(format!("the time is bounded from ρ, as {refusal}"))
         }
         Err(other) => return Err(other),
     };
-    if time <= Real::zero() {
+    if *time.upper() <= Real::zero() {
         claim = claim.remarking("the time bound is not positive, so the claim covers t = 0");
     }
-    if claim.outcome(case.precision()) == Outcome::Violated {
-        claim = claim.with("regret_at_time", worst_regret(case, &from)?);
+    if claim.truth() == Some(false) {
+        claim = claim.with("regret_at_time", &worst_regret(meter, from.lower())?);
     }
-    claim.printed = Some(time.clone());
-    claim.vacuous = case.epsilon() >= case.range()?;
-    Ok(claim.with("time", time).with("stationary_regret", stationary))
+    claim.printed = Some((time.midpoint(), time.radius()));
+    claim.vacuous = formula("epsilon >= R").truth(meter, meter.bits())? == Some(true);
+    Ok(claim.with("time", &time).with("stationary_regret", &stationary))
 }
 
-/// The time by which reg(μ) + R·TV ≤ ε, by [`squared_tv_bound`].
-fn time_from_rho(case: &Case, stationary: &Real) -> Result<Real> {
-    let room = larger(case.epsilon() - stationary, Real::zero());
-    let squared_tv = squared_tv_bound(&case.mu_min()?, &Real::zero(), &Real::zero());
-    let excess = larger(quotient(&(squared_tv * power(&case.range()?, 2)), &power(&room, 2)), Real::one());
-    Ok(quotient(&excess.ln(), &case.rho(Reversal::Multiplicative)?.lower) + Real::one())
-}
+/// The time by which reg(μ) + R·TV ≤ ε, as TV(μ^t, μ)² ≤ ½ e^{−ρt} log(1/μ_min) from any start.
+const TIME_FROM_RHO: &str = "inverse_rho*log(max(1, log(1/mu_min)/2*(R/max(0, epsilon - reg))^2)) + 1";
 
 /// The claim that the regret is at most `allowed` from `time` on, as the largest such regret against `allowed`.
-pub(super) fn regret_from(case: &Case, time: Real, allowed: Bracket) -> Result<Inequality> {
-    let (quantity, range) = ("reg(μ^t)", case.range()?);
-    let claim = |regret: Bracket| Inequality::at_most(quantity, regret, allowed.clone()).trivially(&range);
-    let from = first_step(&time);
-    let claim = if is_settled(case, &from)? {
-        claim(case.stationary_regret()?.into())
-    } else {
-        match worst_regret(case, &from) {
-            Err(refusal @ (Error::Limit(_) | Error::Accuracy(_))) => {
-                let any = Bracket { lower: case.stationary_regret()?, upper: range.clone() };
-                claim(any).remarking(format!("the regret at that time is unknown, as {refusal}"))
-            }
-            regret => claim(regret?.into()).with_floor(1.0),
-        }
+pub(super) fn regret_from(meter: &Meter<'_>, time: &Interval, allowed: Side) -> Result<Inequality> {
+    let (range, from) = (value(meter, "R")?, first_time(meter, time)?);
+    let claim =
+        |regret: Side| Inequality::at_most("reg(μ^t)", regret, allowed.clone()).trivially(&range).with("time", time);
+    if let Some(regret) = settled_regret(meter, &from)? {
+        return Ok(claim(regret.into()));
+    }
+    let measure = || match worst_regret(meter, from.lower())? {
+        first if from.is_point() => Ok(first),
+        first => Ok(first.hull(&worst_regret(meter, from.upper())?)),
     };
-    Ok(claim.with("time", time))
+    match measure() {
+        Err(refusal @ (Error::Limit(_) | Error::Accuracy(_))) if !meter.is_refined() => {
+            let any = Side::bracket(value(meter, "reg")?.hull(&range));
+            Ok(claim(any).remarking(format!("the regret at that time is unknown, as {refusal}")))
+        }
+        regret => Ok(claim(regret?.into())),
+    }
 }
 
-/// Whether by `t` every start has the stationary regret, to all its digits. The paper's times are so
+/// The first time from `time` on that the chain has.
+fn first_time(meter: &Meter<'_>, time: &Interval) -> Result<Interval> {
+    let time = time.max(&0.into());
+    Ok(if meter.smallest()?.chain.facts().continuous { time } else { time.ceil() })
+}
+
+/// The regret at `t`, if by then every start has the stationary one, to all its digits. The paper's times are so
 /// long that this is the rule, and then no power of P is needed.
-fn is_settled(case: &Case, t: &Real) -> Result<bool> {
-    if case.range()?.is_zero() || case.chain().facts().continuous {
-        return Ok(case.range()?.is_zero());
+fn settled_regret(meter: &Meter<'_>, t: &Interval) -> Result<Option<Interval>> {
+    let (stationary, range) = (value(meter, "reg")?, value(meter, "R")?);
+    if range.upper().is_zero() || meter.smallest()?.chain.facts().continuous {
+        return Ok(range.upper().is_zero().then_some(range));
     }
-    let last_place = case.stationary_regret()?.times_power_of_two(-(case.precision().bits() as i64));
     // In doubles whatever the precision, since the exponent may have thousands of digits.
-    let rough = |value: &Real| Real::from(value.to_wide());
-    let (mu_min, t, negligible) = (rough(&case.mu_min()?), rough(t), rough(&power(&last_place, 2)));
-    let is_enough = |rho: &Real| squared_tv_bound(&mu_min, &rough(rho), &t) < negligible;
-    Ok(is_enough(&case.closed_form_rho(Reversal::Multiplicative)?)
-        || is_enough(&case.rho(Reversal::Multiplicative)?.lower))
+    let (entropy, t) = (value(meter, "log(1/mu_min)/2")?.with_bits(0), t.with_bits(0));
+    let settled = |rho: Interval| {
+        let excess = ((-(rho.with_bits(0) * &t)).exp() * &entropy).sqrt() * range.with_bits(0);
+        let is_negligible = *excess.upper() < stationary.lower().times_power_of_two(-(meter.bits() as i64));
+        is_negligible.then(|| &stationary + excess.hull(&0.into()))
+    };
+    match settled(closed_form_rho(meter, Reversal::Multiplicative)?) {
+        None => Ok(settled(meter.get(&RHO)?)),
+        regret => Ok(regret),
+    }
 }
 
-fn worst_regret(case: &Case, t: &Real) -> Result<Real> {
+fn worst_regret(meter: &Meter<'_>, t: &Real) -> Result<Interval> {
     if t.is_zero() {
-        return case.range();
+        return value(meter, "R");
+    } else if !t.is_finite() {
+        return value(meter, "reg");
     }
-    let (_, regret) = case.powers()?.worst_regret(case.objective()?, &t.to_exact())?;
-    Ok(regret / case.scale()?)
+    let space = meter.smallest()?;
+    let answer =
+        meter.powers(space)?.solve(question::WorstRegret { objective: space.objective()?, t: &t.to_exact() })?;
+    meter.rest_on(&answer);
+    Ok(answer.map(|(_, regret)| regret).interval().max(&0.into()) / value(meter, "scale")?)
 }

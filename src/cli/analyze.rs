@@ -5,7 +5,7 @@ use logitchain::dynamics::RuleSpec;
 use logitchain::study::{self, Field};
 
 use super::Exit;
-use super::options::StudyArgs;
+use super::options::{CertifyArgs, StudyArgs};
 use super::output::OutputArgs;
 use super::params::rule_help;
 
@@ -23,17 +23,19 @@ pub struct Args {
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
+    proof: CertifyArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
 fn only_help() -> String {
-    let names: Vec<&str> = Field::ALL.iter().map(|field| field.name()).collect();
-    format!("Compute just these fields: {}", names.join(", "))
+    let names: Vec<&str> = Field::all().into_iter().map(Field::name).collect();
+    format!("Compute just these fields, by default those up to the distances, and claims: {}", names.join(", "))
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        self.output.emit(&study::analyze(&self.study.read()?, &self.rule, &self.only)?)
+        self.output.emit(&study::analyze(&self.study.read()?.with_certify(self.proof.certify), &self.rule, &self.only)?)
     }
 }

@@ -7,7 +7,7 @@ use logitchain::plot::figures;
 use logitchain::study::{self};
 
 use super::Exit;
-use super::options::StudyArgs;
+use super::options::{CertifyArgs, StudyArgs};
 use super::output::OutputArgs;
 use super::params::rule_help;
 use super::plot::PlotArgs;
@@ -29,6 +29,8 @@ pub struct Args {
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
+    proof: CertifyArgs,
+    #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
     plot: PlotArgs,
@@ -37,7 +39,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let result = study::check(&self.study.read()?, &self.claim, &self.rule)?;
+        let result = study::check(&self.study.read()?.with_certify(self.proof.certify), &self.claim, &self.rule)?;
         let exit = self.output.emit(&result)?;
         self.plot.draw(|| figures::slack(&result))?;
         Ok(exit.or_finding(result.count(Verdict::Violated) > 0))

@@ -8,7 +8,7 @@ use logitchain::{Error, Result};
 
 use super::Exit;
 use super::files::{MatrixArgs, PayoffsArgs};
-use super::options::SettingsArgs;
+use super::options::{CertifyArgs, SettingsArgs};
 use super::output::OutputArgs;
 use super::params::rule_help;
 
@@ -36,6 +36,8 @@ pub struct Args {
     #[command(flatten)]
     settings: SettingsArgs,
     #[command(flatten)]
+    proof: CertifyArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -48,7 +50,7 @@ impl Args {
             return Err(Error::Input(format!("compare takes two files, not {}\nhelp: {help}", files.len())));
         };
         let (first, second) = (self.settings.study(self.read(first)?)?, self.read(second)?);
-        self.output.emit(&study::compare(&first, second, self.rule)?)
+        self.output.emit(&study::compare(&first.with_certify(self.proof.certify), second, self.rule)?)
     }
 
     fn read(&self, path: &Path) -> Result<Subject> {

@@ -8,7 +8,7 @@ use logitchain::{Exact, Result};
 
 use super::Exit;
 use super::expect::CheckedOutputArgs;
-use super::options::{StudyArgs, whole};
+use super::options::{CertifyArgs, StudyArgs, whole};
 use super::params::rule_help;
 use super::plot::PlotArgs;
 
@@ -41,6 +41,8 @@ pub struct Args {
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
+    proof: CertifyArgs,
+    #[command(flatten)]
     output: CheckedOutputArgs,
     #[command(flatten)]
     plot: PlotArgs,
@@ -51,14 +53,14 @@ impl Args {
         self.output.check()?;
         let Self { rule: rules, times, points, laws, simulate, simulate_until, .. } = self;
         let mut options = CurveOptions { rules, times: times.concat(), points, laws, simulate, simulate_until };
-        let study = self.study.read()?;
+        let study = self.study.read()?.with_certify(self.proof.certify);
         let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &study)).transpose()?;
         let mut result = study::curve(&study, &options)?;
         let expected = expected.map(|expected| expected.tell(&mut result.notes));
         let comparison = expected.map(|expected| result.compare(&expected, &self.output.tolerance())).transpose()?;
         let exit = self.output.emit(&result, comparison)?;
-        let sketches = || study::sketches(&study, &result, options.times.is_empty());
-        self.plot.draw(|| figures::curve(&result.context, &sketches()?))?;
+        let landmarks = || study::landmarks(&study, &result, options.times.is_empty());
+        self.plot.draw(|| figures::curve(&result.context, &landmarks()?))?;
         Ok(exit)
     }
 }

@@ -9,7 +9,7 @@ use logitchain::report::HuntReport;
 use logitchain::study::{self, HuntOptions};
 
 use super::Exit;
-use super::options::whole;
+use super::options::{CertifyArgs, whole};
 use super::output::OutputArgs;
 
 /// Searches small games for the one that strains a claim most, and shrinks it
@@ -34,6 +34,8 @@ pub struct Args {
     /// Seed of the search
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    proof: CertifyArgs,
     /// Write the game to a file, whose extension picks the format
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -44,8 +46,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let Self { claim, rule, players, actions, budget, seed, output, json } = self;
-        let found = study::hunt(claim, &HuntOptions { rule, players, actions, budget, seed })?;
+        let Self { claim, rule, players, actions, budget, seed, proof: CertifyArgs { certify }, output, json } = self;
+        let found = study::hunt(claim, &HuntOptions { rule, players, actions, budget, seed, certify })?;
         // A search is not lost with its file: the report then carries the game in its command.
         let written = output.as_deref().map(|path| found.game.write(path).map(|()| path)).transpose();
         let report = HuntReport::new(&found, written.clone().ok().flatten())?;

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use logitchain::chain::Goal;
 use logitchain::format::{extension, read_noise, read_start};
 use logitchain::number::parse_exact;
 use logitchain::param::Value;
 use logitchain::study::{Notes, Settings, StartAt, Study, Subject};
-use logitchain::{Error, Method, Options, Precision, Result};
+use logitchain::{Error, Method, Precision, Result};
 
 use super::files::{MatrixArgs, PayoffsArgs};
 use super::params::{OfChain, ParamArgs};
@@ -82,7 +83,7 @@ impl SettingsArgs {
             start: self.start(subject, &mut notes)?,
             notes,
             targets: self.target.clone(),
-            options: self.computation.options()?,
+            goal: self.computation.goal()?,
         })
     }
 
@@ -117,11 +118,18 @@ pub struct ComputationArgs {
 }
 
 impl ComputationArgs {
-    pub fn options(&self) -> Result<Options> {
+    pub fn goal(&self) -> Result<Goal> {
         let precision = self.digits.map_or(Ok(Precision::Double), Precision::digits);
         let method = if self.method == "dense" { Method::Dense } else { Method::Auto };
-        Ok(Options { precision: precision.map_err(|error| error.at("--digits"))?, method })
+        Ok(Goal { precision: precision.map_err(|error| error.at("--digits"))?, method, certify: false })
     }
+}
+
+#[derive(clap::Args)]
+pub struct CertifyArgs {
+    /// Prove each error and verdict, in interval arithmetic from the exact input
+    #[arg(long, help_heading = "Computation")]
+    pub certify: bool,
 }
 
 /// A count, which may be written as `1e6`.

@@ -8,7 +8,7 @@ use logitchain::study::{self};
 
 use super::Exit;
 use super::expect::CheckedOutputArgs;
-use super::options::StudyArgs;
+use super::options::{CertifyArgs, StudyArgs};
 use super::params::rule_help;
 use super::plot::PlotArgs;
 
@@ -21,6 +21,8 @@ pub struct Args {
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
+    proof: CertifyArgs,
+    #[command(flatten)]
     output: CheckedOutputArgs,
     #[command(flatten)]
     plot: PlotArgs,
@@ -29,10 +31,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let study = self.study.read()?;
+        let study = self.study.read()?.with_certify(self.proof.certify);
         let mut result = study::stationary(&study, self.rule)?;
         let compare = |path| {
-            let expected = read_expected_law(path, &result.states, study.settings().options.precision)?;
+            let expected = read_expected_law(path, &result.states, study.settings().goal.precision)?;
             let expected = expected.tell(&mut result.notes);
             result.compare(&expected, &self.output.tolerance())
         };

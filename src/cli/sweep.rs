@@ -91,7 +91,7 @@ impl Args {
             claims: self.claim.clone(),
             start: self.start.clone(),
             targets: self.target.clone(),
-            options: self.computation.options()?,
+            goal: self.computation.goal()?,
             shard: self.shard.unwrap_or_default(),
         })?;
         let plot = self.plot.plot.as_ref().map(|_| SweepPlot::new(&sweep, self.x.as_deref(), &self.y)).transpose()?;

@@ -11,13 +11,13 @@ use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Precision, parse_exact, parse_scalar};
-use crate::study::{CurveOptions, CurvePoint, ExpectedCurve, ExpectedPoint, Quantity, States, Study};
+use crate::study::{CurveColumn, CurveOptions, CurvePoint, ExpectedCurve, ExpectedPoint, States, Study};
 
 impl CurveOptions {
     /// Reads what the curve of `study` is compared with, and adds to these options what that comparison needs.
     pub fn read_expected(&mut self, input: &(impl Input + ?Sized), study: &Study) -> Result<Noted<ExpectedCurve>> {
         let states = study.model_or_usual(self.rules.first().copied())?.states();
-        let expected = read_expected_curve(input, &states, study.settings().options.precision, self.times.len() == 1)?;
+        let expected = read_expected_curve(input, &states, study.settings().goal.precision, self.times.len() == 1)?;
         expected.value.complete(self);
         Ok(expected)
     }
@@ -51,7 +51,7 @@ pub fn read_expected_curve(
 enum Column {
     Rule,
     Time,
-    Values(Quantity),
+    Values(CurveColumn),
     Other,
 }
 
@@ -65,7 +65,7 @@ struct Columns {
 }
 
 fn fields_then_masses() -> impl Iterator<Item = Column> {
-    (0..CurvePoint::FIELDS.len()).map(Quantity::Field).chain((0..).map(Quantity::Mass)).map(Column::Values)
+    (0..CurvePoint::FIELDS.len()).map(CurveColumn::Field).chain((0..).map(CurveColumn::Mass)).map(Column::Values)
 }
 
 impl Columns {
@@ -94,8 +94,8 @@ impl Columns {
     fn bare_columns(width: usize, states: &States) -> Result<Vec<Column>> {
         let saved = 1 + CurvePoint::FIELDS.len();
         Ok(match width {
-            1 => vec![Column::Values(Quantity::Unnamed)],
-            2 => vec![Column::Time, Column::Values(Quantity::Unnamed)],
+            1 => vec![Column::Values(CurveColumn::Unnamed)],
+            2 => vec![Column::Time, Column::Values(CurveColumn::Unnamed)],
             _ if width == saved || width == saved + states.count() => {
                 std::iter::once(Column::Time).chain(fields_then_masses()).take(width).collect()
             }
@@ -134,7 +134,7 @@ impl Columns {
         let laws: HashMap<String, usize> =
             (0..states.count()).map(|state| (format!("law_{}", states.parts(state).join("_")), state)).collect();
         let column =
-            |name: &str| laws.get(name).map_or_else(|| named(name), |&state| Column::Values(Quantity::Mass(state)));
+            |name: &str| laws.get(name).map_or_else(|| named(name), |&state| Column::Values(CurveColumn::Mass(state)));
         let mut layout = Layout::find(sheet, Size::Any, &|name| column(name) != Column::Other)?;
         let mut columns: Vec<Column> = layout.heading.iter().map(|name| column(name)).collect();
         let is_named = columns.iter().any(|column| matches!(column, Column::Values(_)));
@@ -199,7 +199,7 @@ fn skipped<'a>(unread: impl Iterator<Item = &'a str>) -> Vec<String> {
 fn named(name: &str) -> Column {
     let name = keyword(name);
     match (name.as_str(), CurvePoint::FIELDS.iter().position(|field| keyword(field) == name)) {
-        (_, Some(index)) => Column::Values(Quantity::Field(index)),
+        (_, Some(index)) => Column::Values(CurveColumn::Field(index)),
         ("t" | "time" | "step" | "steps", _) => Column::Time,
         ("rule", _) => Column::Rule,
         _ => Column::Other,

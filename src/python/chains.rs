@@ -76,7 +76,7 @@ pub(super) fn stationary(
     tolerances: Tolerances,
 ) -> PyResult<Record> {
     settings.run(py, subject, |study| {
-        let (mut result, precision) = (study::stationary(&study, rule.plain())?, study.settings().options.precision);
+        let (mut result, precision) = (study::stationary(&study, rule.plain())?, study.settings().goal.precision);
         let expected = expect.map(|expect| match expect {
             FileOr::File(path) => {
                 read_expected_law(&path, &result.states, precision).map(|law| law.tell(&mut result.notes))
@@ -114,7 +114,7 @@ pub(super) fn curve(
         let expected = expected.map(|expected| expected.tell(&mut result.notes));
         let comparison = expected.map(|expected| result.compare(&expected, &tolerance(tolerances))).transpose()?;
         Ok(checked(result, comparison, move |result| {
-            figures::curve(&result.context, &study::sketches(&study, result, options.times.is_empty())?)
+            figures::curve(&result.context, &study::landmarks(&study, result, options.times.is_empty())?)
         }))
     })
 }

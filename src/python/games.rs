@@ -54,7 +54,7 @@ pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) ->
         claims: named_claims(&keywords.get::<Vec<String>>("claim")?)?,
         start: keywords.get("start")?,
         targets: keywords.get("target")?,
-        options: settings::options(keywords.get("digits")?, Some(&keywords.get::<String>("method")?))?,
+        goal: settings::goal(keywords.get("digits")?, Some(&keywords.get::<String>("method")?))?,
         shard: keywords.plain::<Named<Shard>>("shard")?,
     };
     job::run(py, threads, move || {
@@ -155,6 +155,7 @@ pub(super) fn hunt(py: Python<'_>, claim: &str, keywords: Keywords<'_>, threads:
         actions: keywords.count("actions")?,
         budget: keywords.count("budget")?.unwrap_or(HuntOptions::default().budget),
         seed: keywords.plain::<Count<u64>>("seed")?,
+        certify: keywords.get("certify")?,
     };
     let claim = Claim::named(claim)?;
     let found = job::run(py, threads, move || study::hunt(claim, &options))?;

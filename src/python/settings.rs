@@ -7,7 +7,7 @@ use super::arguments::{Count, FileOr, Number, Plain, one_each};
 use super::job::{self, Threads};
 use super::params::Params;
 use super::subjects::Given;
-use crate::chain::{Method, Options};
+use crate::chain::{Goal, Method};
 use crate::error::{Error, Result};
 use crate::format::{read_noise, read_start};
 use crate::game::Table;
@@ -28,13 +28,15 @@ pub(super) struct Settings {
 #[pymethods]
 impl Settings {
     #[new]
-    #[pyo3(signature = (*, start=None, law=None, target=None, digits=None, method=None, threads=None, **params))]
+    #[pyo3(signature = (*, start=None, law=None, target=None, digits=None, method=None, certify=false, threads=None, **params))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         start: Option<String>,
         law: Option<FileOr<Vec<Number>>>,
         target: Option<Vec<String>>,
         digits: Option<Count>,
         method: Option<&str>,
+        certify: bool,
         threads: Threads,
         params: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
@@ -44,7 +46,7 @@ impl Settings {
             values: params.values,
             start: start.map_or(StartAt::Uniform, StartAt::State),
             targets: target.unwrap_or_default(),
-            options: options(digits, method)?,
+            goal: Goal { certify, ..goal(digits, method)? },
             notes: Notes::default(),
         };
         Ok(Self { plain, law, tables: params.tables, threads })
@@ -100,10 +102,11 @@ fn noise_tables(noise: FileOr<Vec<Vec<Number>>>, subject: &Subject) -> Result<Ve
     }
 }
 
-pub(super) fn options(digits: Option<Count>, method: Option<&str>) -> Result<Options> {
+pub(super) fn goal(digits: Option<Count>, method: Option<&str>) -> Result<Goal> {
     let precision =
         digits.plain().map_or(Ok(Precision::Double), Precision::digits).map_err(|e| e.at_option("digits"))?;
-    Ok(Options {
+    Ok(Goal {
+        certify: false,
         precision,
         method: by_name("method", &[Method::Auto, Method::Dense], Method::name, method.unwrap_or("auto"))?,
     })

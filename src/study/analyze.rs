@@ -5,11 +5,17 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Bench, Context, Field, Notes, Parameters, Study, Value};
-use crate::claims::Finding;
+use super::field::{Field, Value};
+use super::notes::Notes;
+use super::setup::{Context, Study};
+use super::verdicts::finding;
+use crate::chain::Answer;
+use crate::claims::{Claim, Finding};
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
-use crate::number::Real;
+use crate::number::{Interval, Real, Scalar};
+use crate::quantity::{self, Accuracy, Kind, Lumping, Model, Parameters, Quantity};
+use crate::solve::goal::LOOSE_PROMISE;
 
 /// Up to this many states the rules run side by side. A larger chain fills the cores by itself,
 /// and one at a time takes less memory.
@@ -36,49 +42,76 @@ pub struct RuleAnalysis {
     /// The fields that were asked for; `None` where one is undefined or was refused.
     #[serde(flatten)]
     pub values: BTreeMap<Field, Option<Value>>,
+    /// Under a name such as `mixing_time_bounds`, each time that is known only within two bounds.
+    #[serde(flatten)]
+    pub bounds: BTreeMap<String, Interval>,
     /// Where the full chain of a symmetric game is too large: the gaps of the lumped chain, which are
     /// upper bounds on its gaps, and the lumped mixing time, which is a lower bound.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub lumped: BTreeMap<Field, Real>,
+    /// The error and the method of each number above. A lumped one is under a name such as `lumped_gap`.
+    pub accuracy: BTreeMap<String, Accuracy>,
     /// The verdicts of the theorems and lemmas that speak of the rule, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claims: Option<Vec<Finding>>,
 }
 
 impl RuleAnalysis {
-    /// The value of `field`, if it is one number and was computed.
-    pub fn number(&self, field: Field) -> Option<&Real> {
-        match self.values.get(&field)? {
+    /// The value of `quantity`, if it is one number and was computed.
+    pub fn number(&self, quantity: &'static Quantity) -> Option<&Real> {
+        match self.values.get(&quantity.into())? {
             Some(Value::Number(number)) => Some(number),
             _ => None,
         }
     }
+
+    fn add(&mut self, quantity: &'static Quantity, answer: Answer<Real>) {
+        let (interval, mut accuracy) = (answer.interval(), Accuracy::of(&answer));
+        let value = match quantity.kind {
+            Kind::Time if !interval.is_finite() || interval.radius() > &answer.value * Real::from(LOOSE_PROMISE) => {
+                self.accuracy.insert(format!("{quantity}_bounds"), Accuracy::of_bracket(&answer));
+                self.bounds.insert(format!("{quantity}_bounds"), interval);
+                self.values.insert(quantity.into(), None);
+                return;
+            }
+            Kind::Number | Kind::Time => Value::Number(answer.value),
+            Kind::Truth => Value::Truth(!answer.value.is_zero()),
+            Kind::Bracket => {
+                accuracy = Accuracy::of_bracket(&answer);
+                Value::Bracket(interval)
+            }
+        };
+        self.values.insert(quantity.into(), Some(value));
+        self.accuracy.insert(quantity.name.into(), accuracy);
+    }
 }
 
-/// The fields in `only` (all, if it is empty) for each of `rules` (the paper's four, if it is empty).
+/// The fields in `only` (the usual ones, if it is empty) for each of `rules` (the paper's four, if it is empty).
 ///
 /// ```
 /// use logitchain::dynamics::rules;
 /// use logitchain::param::BETA;
+/// use logitchain::quantity::GAP;
 /// use logitchain::study::{Field, Settings, Study, analyze};
 ///
 /// let game = logitchain::Game::read("fixtures/planted-4x4.json")?;
 /// let study = Study::new(game, Settings::default().with(&BETA, 0))?;
-/// let analysis = analyze(&study, &[rules::LOG_LINEAR], &[Field::Gap])?;
-/// assert_eq!(format!("{:.6}", analysis.rules[0].number(Field::Gap).unwrap()), "0.5");
+/// let analysis = analyze(&study, &[rules::LOG_LINEAR], &[Field::Quantity(&GAP)])?;
+/// assert_eq!(format!("{:.6}", analysis.rules[0].number(&GAP).unwrap()), "0.5");
 /// # Ok::<(), logitchain::Error>(())
 /// ```
 pub fn analyze(study: &Study, rules: &[&'static RuleSpec], only: &[Field]) -> Result<Analysis> {
-    let study = &if rules.is_empty() { study.unasked() } else { study.clone() };
-    let (rules, bench) = (study.rules(rules, &rules::MAIN), Bench::new(study)?);
-    rules.iter().try_for_each(|&rule| bench.model(rule).map(drop))?;
+    let study = &if rules.is_empty() { study.unasked() } else { study.clone() }.apart();
+    let rules = study.rules(rules, &rules::MAIN);
+    // What log-linear learning keeps as the others' reference is small, and what it keeps for its own times is not.
+    let is_small = study.subject().states().count() <= PARALLEL_STATES;
+    let model =
+        |&rule: &_| if is_small || rule != rules::LOG_LINEAR { study.model(rule) } else { study.apart().model(rule) };
+    let models: Vec<Model> = rules.iter().map(model).collect::<Result<_>>()?;
     let mut notes = study.notes_on(&rules, Field::uses(only));
-    let results: Result<Vec<_>> = if study.subject().states().count() <= PARALLEL_STATES {
-        rules.into_par_iter().map(|rule| analyze_rule(&bench, rule, only)).collect()
-    } else {
-        // What log-linear learning keeps as the others' reference is small, and what it keeps for its own times is not.
-        let bench_for = |rule| if rule == rules::LOG_LINEAR { Bench::new(study) } else { Ok(bench.branch()) };
-        rules.into_iter().map(|rule| analyze_rule(&bench_for(rule)?, rule, only)).collect()
+    let results: Result<Vec<_>> = match is_small {
+        true => models.into_par_iter().map(|model| analyze_rule(&model, only)).collect(),
+        false => models.into_iter().map(|model| analyze_rule(&model, only)).collect(),
     };
     let (rules, omissions): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
     explain(&omissions.concat(), !only.is_empty(), &mut notes)?;
@@ -93,9 +126,9 @@ struct Omission {
     reason: Error,
 }
 
-fn analyze_rule(bench: &Bench, rule: &'static RuleSpec, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omission>)> {
-    let model = &bench.model(rule)?;
+fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omission>)> {
     let (parameters, mut omissions) = (model.parameters().clone(), Vec::new());
+    let rule = parameters.rule;
     let mut omit = |field: String, reason: Error| match reason {
         Error::Input(_) | Error::Interrupted => Err(reason),
         _ => {
@@ -103,26 +136,36 @@ fn analyze_rule(bench: &Bench, rule: &'static RuleSpec, only: &[Field]) -> Resul
             Ok(())
         }
     };
-    let mut result = RuleAnalysis { parameters, values: BTreeMap::new(), lumped: BTreeMap::new(), claims: None };
-    for field in Field::in_working_order(only) {
-        log::info!("{rule}: {field}");
-        let Some(value) = field.measure(model, bench) else { continue };
-        result.values.insert(field, value.clone().ok());
-        let Err(reason) = value else { continue };
-        let lumped = model.lumped().filter(|_| matches!(reason, Error::Limit(_)));
-        omit(field.to_string(), reason)?;
-        match lumped.and_then(|lumped| field.bound(&lumped.chain)) {
-            Some(Ok(bound)) => drop(result.lumped.insert(field, bound)),
-            Some(Err(reason)) => omit(format!("lumped {field}"), reason)?,
+    let (values, bounds, lumped, accuracy) = Default::default();
+    let mut result = RuleAnalysis { parameters, values, bounds, lumped, accuracy, claims: None };
+    // Matrices are subtracted before the chain keeps anything. The log-Sobolev constant finds the gap of PP* on its way.
+    let mut quantities: Vec<_> = Field::quantities(only).collect();
+    quantities.sort_by_key(|&one| (*one != quantity::MATRIX_DISTANCE, *one == quantity::GAP_PP_STAR));
+    for quantity in quantities {
+        log::info!("{rule}: {quantity}");
+        let reason = match model.measure(quantity, &[]) {
+            Ok(answer) => {
+                result.add(quantity, answer);
+                continue;
+            }
+            Err(reason) => reason,
+        };
+        let is_bounded = matches!(quantity.lumping, Lumping::BoundsAbove | Lumping::BoundsBelow);
+        let lumped = model.as_lumped().filter(|_| is_bounded && matches!(reason, Error::Limit(_)));
+        result.values.insert(quantity.into(), None);
+        omit(quantity.to_string(), reason)?;
+        match lumped.map(|lumped| lumped.measure(quantity, &[])) {
+            Some(Ok(bound)) => {
+                result.accuracy.insert(format!("lumped_{quantity}"), Accuracy::of(&bound));
+                result.lumped.insert(quantity.into(), bound.value);
+            }
+            Some(Err(reason)) => omit(format!("lumped {quantity}"), reason)?,
             None => {}
         }
     }
     if only.is_empty() || only.contains(&Field::Claims) {
-        if let Ok(case) = bench.case(rule) {
-            let shared = [Field::WorstConvergenceTime, Field::StationaryDistance, Field::MatrixDistance];
-            case.adopt(shared.map(|field| result.number(field).cloned()));
-        }
-        result.claims = Some(bench.theorems(rule)?);
+        let theorems = Claim::all().filter(|claim| claim.is_theorem_of(rule));
+        result.claims = Some(theorems.map(|claim| finding(claim, model, Claim::check_quickly)).collect::<Result<_>>()?);
     }
     Ok((result, omissions))
 }

@@ -6,12 +6,15 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::analyze::PARALLEL_STATES;
-use super::{Bench, Context, Notes, Study, Uses};
-use crate::claims::{Claim, Effort, Finding, Status, Threshold, Verdict};
+use super::idle::Uses;
+use super::notes::Notes;
+use super::setup::{Context, Study};
+use crate::claims::{Claim, Finding, Status, Threshold, Verdict};
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::Result;
 use crate::number::{Exact, serialize_optional};
 use crate::param::Value;
+use crate::quantity::Subject;
 
 /// The result of [`check`].
 #[derive(Clone, Debug, Serialize)]
@@ -57,15 +60,20 @@ impl Check {
 /// assert_eq!(result.claims[0].verdict, Verdict::Violated);
 /// # Ok::<(), logitchain::Error>(())
 /// ```
-pub fn check(study: &Study, claims: &[&'static Claim], rules: &[&'static RuleSpec]) -> Result<Check> {
-    let (bench, settings) = (Bench::with_effort(study, Effort::Full)?, study.settings());
+pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> Result<Check> {
+    let settings = study.settings();
+    if !matches!(study.subject(), Subject::Matrix(_)) {
+        study.beta()?;
+    }
     let jobs = jobs(study, claims, rules);
     let mut findings = vec![None; jobs.len()];
     // One β at a time, so that only its chains are held.
     for (station, places) in grouped(0..jobs.len(), |place| station(study, jobs[place])) {
-        let moved = station.and_then(|(rule, threshold)| bench.at_threshold(rule, threshold).ok());
-        let (bench, by_rule) = (moved.as_ref().unwrap_or(&bench), grouped(places, |place| jobs[place].1));
-        let of_rule = |(_, places): &(_, Vec<usize>)| bench.branch().findings(places.iter().map(|&place| jobs[place]));
+        let moved = station.and_then(|(rule, threshold)| study.at_threshold(rule, threshold).ok());
+        let (moved, by_rule) = (moved.unwrap_or_else(|| study.apart()), grouped(places, |place| jobs[place].1));
+        let of_rule = |(rule, places): &(&'static RuleSpec, Vec<usize>)| {
+            moved.findings(rule, &places.iter().map(|&place| jobs[place].0).collect::<Vec<_>>(), Claim::check)
+        };
         let found: Result<Vec<_>> = if is_small(study) {
             by_rule.par_iter().map(of_rule).collect()
         } else {
@@ -88,15 +96,17 @@ pub fn check(study: &Study, claims: &[&'static Claim], rules: &[&'static RuleSpe
     })
 }
 
-type Job = (&'static Claim, &'static RuleSpec);
+type Job<'a> = (&'a Claim, &'static RuleSpec);
 
-fn jobs(study: &Study, claims: &[&'static Claim], asked: &[&'static RuleSpec]) -> Vec<Job> {
+/// The built-in claims come first, in their own order.
+fn jobs<'a>(study: &Study, claims: &[&'a Claim], asked: &[&'static RuleSpec]) -> Vec<Job<'a>> {
     let rules = study.rules(asked, &rules::MAIN);
-    let is_named = |claim: &Claim| claims.iter().any(|named| named.id == claim.id);
+    let is_named = |claim: &Claim| claims.iter().any(|named| std::ptr::eq(*named, claim));
     let wanted = |claim: &&Claim| if claims.is_empty() { claim.status != Status::Misprint } else { is_named(claim) };
+    let own = claims.iter().copied().filter(|claim| !Claim::all().any(|built_in| std::ptr::eq(built_in, *claim)));
     let mut jobs = Vec::new();
-    for claim in Claim::all().filter(wanted) {
-        let adds_modified = claim.concerns(rules::MODIFIED) && asked.is_empty() && rules != [rules::MATRIX];
+    for claim in Claim::all().filter(wanted).map(|claim| -> &'a Claim { claim }).chain(own) {
+        let adds_modified = claim.is_about_modified() && asked.is_empty() && rules != [rules::MATRIX];
         let mut rules = rules.clone();
         rules.extend((adds_modified && (is_named(claim) || study.symmetric().is_some())).then_some(rules::MODIFIED));
         rules.sort_by_key(|&rule| !claim.concerns(rule));
@@ -106,7 +116,7 @@ fn jobs(study: &Study, claims: &[&'static Claim], asked: &[&'static RuleSpec]) -
 }
 
 /// Where a job is checked: at a threshold as a rule counts it, or with `None` at the study's own β.
-fn station(study: &Study, (claim, rule): Job) -> Option<(&'static RuleSpec, Threshold)> {
+fn station(study: &Study, (claim, rule): Job<'_>) -> Option<(&'static RuleSpec, Threshold)> {
     let counter = if rule.is_continuous() { rule } else { rules::LOG_LINEAR };
     let own = claim.threshold().filter(|_| study.settings().beta().is_none() && claim.concerns(rule));
     own.filter(|&threshold| threshold != Threshold::Eq6).map(|threshold| (counter, threshold))

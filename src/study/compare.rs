@@ -1,16 +1,22 @@
 //! How far two chains are apart, with Lemma 8.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use super::{Bench, Context, Notes, Parameters, Study, Subject, Summary, Uses};
+use super::idle::Uses;
+use super::notes::Notes;
+use super::setup::{Context, Study};
+use super::verdicts::finding;
 use crate::chain::{Matrix, StateNames};
-use crate::claims::{Claim, Effort, Finding};
+use crate::claims::{Claim, Finding};
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::game::{Game, Sense, SymmetricGame, Table};
 use crate::number::Real;
+use crate::quantity::{
+    Accuracy, MATRIX_DISTANCE, Parameters, Quantity, Reference, STATIONARY_DISTANCE, Subject, Summary,
+};
 
 /// The result of [`compare`].
 #[derive(Clone, Debug, Serialize)]
@@ -27,6 +33,8 @@ pub struct Distances {
     pub stationary_distance_l2: Option<Real>,
     /// ‖P₁ − P₂‖₂.
     pub matrix_distance_l2: Option<Real>,
+    /// The error and the method of each distance.
+    pub accuracy: BTreeMap<&'static str, Accuracy>,
     /// Lemma 8, and its sharper form.
     pub claims: Vec<Finding>,
     /// Why a value is missing, and what was done to the inputs.
@@ -43,17 +51,29 @@ pub fn compare(first: &Study, second: impl Into<Subject>, rule: Option<&'static 
     require_same_states(&first.subject().summary(), &second.summary())?;
     let second = Study::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
     let second = if rule.is_matrix() { second } else { second.with_beta(first.beta()?) };
-    let bench = Bench::with_effort(first, Effort::Full)?.against(Bench::with_effort(&second, Effort::Full)?);
-    let (parameters, case) = (bench.model(rule)?.parameters().clone(), bench.case(rule)?);
+    let other = second.model_against(rule, Reference::Nothing)?;
+    other.full()?;
+    let model = first.model_against(rule, Reference::Second(other))?;
+    model.full()?;
     notes.merge(second.notes());
+    let mut accuracy = BTreeMap::new();
+    let mut distance = |quantity: &Quantity| {
+        let answer = notes.keep(quantity, model.measure(quantity, &[]))?;
+        accuracy.extend(answer.as_ref().map(|answer| (quantity.name, Accuracy::of(answer))));
+        Ok::<_, Error>(answer.map(|answer| answer.value))
+    };
+    let check = |claim: &Claim| match claim.concerns(rule) {
+        true => finding(claim, &model, Claim::check),
+        false => Ok(Finding::beside_the_point(claim, rule)),
+    };
     Ok(Distances {
-        parameters,
+        parameters: model.parameters().clone(),
         context: first.context(),
         second: second.subject().summary(),
-        stationary_distance_l2: notes.keep("stationary_distance_l2", case.stationary_distance())?,
-        matrix_distance_l2: notes.keep("matrix_distance_l2", case.matrix_distance())?,
-        claims: bench
-            .findings(Claim::all().filter(|claim| claim.id.starts_with("lemma-8")).map(|claim| (claim, rule)))?,
+        stationary_distance_l2: distance(&STATIONARY_DISTANCE)?,
+        matrix_distance_l2: distance(&MATRIX_DISTANCE)?,
+        accuracy,
+        claims: Claim::all().filter(|claim| claim.id.starts_with("lemma-8")).map(check).collect::<Result<_>>()?,
         notes,
     })
 }

@@ -1,16 +1,20 @@
 //! The way of the law μ^t towards μ.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::grid::{first_decade, log_grid};
 use super::simulate::simulate_curve;
-use super::{Context, Estimate, Instance, Model, Notes, Parameters, States, Study, Uses};
-use crate::chain::{Law, Point};
+use super::{Accuracy, Context, Estimate, Model, Notes, Parameters, StateSpace, States, Study, Uses};
+use crate::chain::{Law, Point, PointErrors, question};
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Real, exact_text, serialize_exact};
 use crate::spelling::option;
+
+type Accuracies = BTreeMap<&'static str, Accuracy>;
 
 /// Which curves are wanted.
 #[derive(Clone, Debug)]
@@ -51,6 +55,8 @@ pub struct Curve {
     pub states: Option<States>,
     /// All the times of the first rule, then those of the next.
     pub curve: Vec<CurvePoint>,
+    /// The error and the method of each column, at its worst point. That of `law` is in ℓ1.
+    pub accuracy: Accuracies,
     /// Why each missing column is missing.
     pub notes: Notes,
 }
@@ -77,9 +83,16 @@ pub struct CurvePoint {
     /// Φ over seeded runs, if this time was simulated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simulated: Option<Estimate>,
-    /// log(1/μ_min), by which the error of the relative entropy grows.
+    /// How far each value may be off.
     #[serde(skip)]
-    pub(crate) entropy_scale: f64,
+    pub(crate) errors: PointErrors,
+}
+
+impl CurvePoint {
+    /// The error of each of the [values](Self::values).
+    pub(crate) fn column_errors(&self) -> [&Real; 4] {
+        [&self.errors.expected_potential, &self.errors.tv, &self.errors.relative_entropy, &self.errors.optimal_mass]
+    }
 }
 
 /// Expected potential, total variation, relative entropy and mass on the maximisers against t.
@@ -87,8 +100,8 @@ pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
     study.refuse_targets()?;
     let rules = study.rules_or_log_linear(&options.rules)?;
     let uses = Uses { start: true, seed: options.simulate.is_some(), ..Uses::default() };
-    let (mut notes, mut curve) = (study.notes_on(&rules, uses), Vec::new());
-    let models: Vec<Model> = rules.into_iter().map(|rule| study.model(rule)).collect::<Result<_>>()?;
+    let (mut notes, mut curve, mut accuracy) = (study.notes_on(&rules, uses), Vec::new(), Accuracies::new());
+    let models: Vec<Model> = rules.into_iter().map(|rule| study.apart().model(rule)).collect::<Result<_>>()?;
     let states = options.laws.then(|| models[0].states());
     require_room(options, &models)?;
     let times = if options.times.is_empty() { default_times(&models, options.points)? } else { options.times.clone() };
@@ -96,15 +109,15 @@ pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
     notes.keep("expected_potential, optimal_mass", study.subject().potential())?;
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
-        let mut points = trace(&model, &times, options.laws, &mut notes)?;
+        let mut points = trace(&model, &times, options.laws, &mut accuracy, &mut notes)?;
         if let Some(runs) = options.simulate {
-            let estimates = simulate_curve(&model, &times, runs, options.simulate_until.as_ref(), &mut notes)?;
+            let estimates = simulate_curve(study, &model, &times, runs, options.simulate_until.as_ref(), &mut notes)?;
             points.iter_mut().zip(estimates).for_each(|(point, estimate)| point.simulated = estimate);
         }
         curve.extend(points);
     }
     let parameters = rules.first().filter(|_| rules.len() == 1).cloned();
-    Ok(Curve { parameters, context: study.context(), rules, states, curve, notes })
+    Ok(Curve { parameters, context: study.context(), rules, states, curve, accuracy, notes })
 }
 
 fn require_room(options: &CurveOptions, models: &[Model]) -> Result<()> {
@@ -131,7 +144,7 @@ fn default_times(models: &[Model], points: usize) -> Result<Vec<Exact>> {
     let (mut first, mut end, mut whole) = (f64::INFINITY, Exact::ZERO, false);
     for model in models {
         log::info!("{}: the time by which it has settled", model.parameters().rule);
-        let Instance { chain, start, .. } = evolving(model)?.0;
+        let StateSpace { chain, start, .. } = evolving(model)?.0;
         first = first.min(first_decade(chain)?);
         end = end.max(chain.settling_time(start)?);
         whole |= !chain.facts().continuous;
@@ -140,42 +153,63 @@ fn default_times(models: &[Model], points: usize) -> Result<Vec<Exact>> {
 }
 
 /// The smallest chain that gives the whole curve; failing that, the lumped one and why.
-fn evolving(model: &Model) -> Result<(&Instance, Option<Error>)> {
+fn evolving(model: &Model) -> Result<(&StateSpace, Option<Error>)> {
     match model.lumped() {
-        Some(lumped) if model.has_symmetric_start()? => Ok((lumped, None)),
+        Some(lumped) if model.input().has_symmetric_start()? => Ok((lumped, None)),
         Some(lumped) => Ok(model.full().map_or_else(|reason| (lumped, Some(reason)), |full| (full, None))),
         None => Ok((model.full()?, None)),
     }
 }
 
-fn trace(model: &Model, times: &[Exact], laws: bool, notes: &mut Notes) -> Result<Vec<CurvePoint>> {
+fn trace(
+    model: &Model,
+    times: &[Exact],
+    laws: bool,
+    accuracy: &mut Accuracies,
+    notes: &mut Notes,
+) -> Result<Vec<CurvePoint>> {
     let (rule, (instance, refusal)) = (model.parameters().rule, evolving(model)?);
-    let Instance { chain, start, .. } = instance;
+    let StateSpace { chain, start, .. } = instance;
     times.iter().try_for_each(|t| require_time(t, chain.facts().continuous))?;
-    let points = chain.curve(start, times, instance.objective().ok(), laws)?;
+    let mut answer =
+        chain.solve(question::Curve { start, times, objective: instance.objective().ok(), keep_laws: laws })?;
+    let points = std::mem::take(&mut answer.value);
     let stationary = match refusal {
         Some(reason) => Err(reason.at("lumping loses them from a start that is not symmetric")),
         None => chain.stationary(),
     };
-    let least =
-        notes.keep_if_affordable(format_args!("tv, relative_entropy ({rule})"), stationary)?.map(|law| law.min());
-    if least.is_some() && points.iter().any(|point| point.relative_entropy.is_none()) {
+    let limit = notes.keep_if_affordable(format_args!("tv, relative_entropy ({rule})"), stationary)?;
+    if limit.is_some() && points.iter().any(|point| point.relative_entropy.is_none()) {
         notes.add(format!("relative_entropy ({rule}): the stationary law is 0 on the transient states"));
     }
-    let finish = |Point { t, expected_potential, tv, relative_entropy, optimal_mass, law, .. }| {
+    let finish = |Point { t, expected_potential, tv, relative_entropy, optimal_mass, law, errors }| {
         Ok(CurvePoint {
             rule,
             t,
             expected_potential,
-            tv: least.as_ref().and(tv),
-            relative_entropy: least.as_ref().and(relative_entropy),
+            tv: limit.as_ref().and(tv),
+            relative_entropy: limit.as_ref().and(relative_entropy),
             optimal_mass,
             law: law.map(|law| model.reported(instance, law)).transpose()?,
             simulated: None,
-            entropy_scale: least.as_ref().map_or(0.0, |least| -least.log10() * std::f64::consts::LN_10),
+            errors,
         })
     };
-    points.into_iter().map(finish).collect()
+    let points: Vec<CurvePoint> = points.into_iter().map(finish).collect::<Result<_>>()?;
+    // A law's entries add up to 1, and may have been rounded once more as they were spread over profiles.
+    let total = chain.goal().precision.count(2);
+    let of_laws = points.iter().filter(|_| laws).map(|point| (&total, &point.errors.law));
+    let of_column = |column: usize| {
+        let pairs = points.iter().filter_map(|point| Some((point.values()[column]?, point.column_errors()[column])));
+        (CurvePoint::FIELDS[column], Accuracy::of_each(pairs, &answer))
+    };
+    for (name, own) in
+        (0..CurvePoint::FIELDS.len()).map(of_column).chain([("law", Accuracy::of_each(of_laws, &answer))])
+    {
+        let worst = accuracy.remove(name).into_iter().chain(own).reduce(Accuracy::or_worse);
+        accuracy.extend(worst.map(|worst| (name, worst)));
+    }
+    Ok(points)
 }
 
 fn require_time(t: &Exact, continuous: bool) -> Result<()> {

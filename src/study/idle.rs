@@ -4,12 +4,11 @@
 //! that would seem to have changed the answer, such as a target for a stationary law, is refused.
 
 use super::notes::Notes;
-use super::settings::StartAt;
 use super::setup::Study;
-use super::subject::Subject;
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::param::{BETA, EPSILON, Param, SEED, Values};
+use crate::quantity::{StartAt, Subject};
 use crate::spelling::option;
 
 /// What a job reads of its settings, besides β and what its rules take.

@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::grid::log_grid;
 use super::simulate::moments;
-use super::{Bench, Instance, Notes, Settings, Study};
+use super::{Notes, Settings, StateSpace, Study};
+use crate::claims::theorem_time;
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::game::{Shape, Wells, family};
@@ -121,7 +122,7 @@ struct Batch {
     delta: Exact,
     /// The study of the first game.
     study: Study,
-    instances: Vec<Instance>,
+    instances: Vec<StateSpace>,
     trials: Vec<Trial>,
 }
 
@@ -150,14 +151,14 @@ impl Batch {
             epsilon: self.study.settings().epsilon(),
             beta: self.study.beta()?,
             star: Precision::Double.real(&self.star(curve.clone())?),
-            theorem_time: Bench::new(&self.study)?.case(rules::LOG_LINEAR)?.theorem_time()?,
+            theorem_time: theorem_time(&self.study.model(rules::LOG_LINEAR)?)?,
             games: self.trials.clone(),
             curve,
         })
     }
 
     fn spread(&self, times: &[Exact]) -> Result<Vec<Spread>> {
-        let values = |game: &Instance| {
+        let values = |game: &StateSpace| {
             let points = game.chain.curve(&game.start, times, Some(game.objective()?), false)?;
             Ok(points.iter().filter_map(|point| point.expected_potential.as_ref()).map(Real::to_f64).collect())
         };

@@ -1,26 +1,11 @@
 //! The options that studies share.
 
-use std::sync::Arc;
-
 use dashu_base::BitTest;
 
-use crate::chain::Options;
+use crate::chain::Goal;
 use crate::number::Exact;
 use crate::param::{BETA, EPSILON, Param, SEED, Value, Values};
-
-/// Where the chains start.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum StartAt {
-    /// The same mass on every profile, or on every state of a matrix.
-    #[default]
-    Uniform,
-    /// One state, as [`States::find`](super::States::find) reads it.
-    State(String),
-    /// One probability for each state.
-    Law(Arc<[Exact]>),
-    /// Distinct profiles as actions from 0, each with its weight. A compact game has no states for them.
-    Profiles(Arc<[(Vec<usize>, Exact)]>),
-}
+use crate::quantity::StartAt;
 
 /// The parameters of the rules, and how the work is done.
 #[derive(Clone, Debug, Default)]
@@ -31,8 +16,8 @@ pub struct Settings {
     pub start: StartAt,
     /// The states that a hitting time is measured to; by default the maximisers of Φ.
     pub targets: Vec<String>,
-    /// The digits and the method.
-    pub options: Options,
+    /// The digits, the method, and whether errors are to be proved.
+    pub goal: Goal,
     /// What was passed over or assumed as they were read from files.
     pub notes: super::Notes,
 }

@@ -1,34 +1,32 @@
 //! From a subject and settings to the chain of each rule.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::lumping::start_on;
-use super::{Notes, Settings, StartAt, Subject, Summary};
-use crate::chain::{Method, Start};
-use crate::claims::eq_6;
+use super::notes::Notes;
+use super::settings::Settings;
+use crate::chain::Goal;
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::{Game, SymmetricGame};
-use crate::limits;
+use crate::memo::Memo;
 use crate::number::{Exact, Precision, serialize_exact};
 use crate::param::{BETA, EPSILON, Param, SEED, distinct};
+use crate::quantity::{Input, Model, Parameters, Reference, StartAt, Subject, Summary, Threshold};
 use crate::spelling::{option, option_with};
 
-/// A subject with settings that have been checked against it.
+/// A subject with settings that have been checked against it. It makes the [`Model`] of each rule.
 #[derive(Clone)]
 pub struct Study {
-    subject: Subject,
+    input: Arc<Input>,
     settings: Settings,
-    start: Start,
-    targets: Vec<usize>,
+    /// Every other rule is held against it.
+    log_linear: Arc<Memo<Model>>,
     /// Whether the rules were named by nobody, so that none may be far dearer than the rest.
-    pub(super) is_unasked: bool,
+    is_unasked: bool,
     /// Whether it is part of a larger job, which answers for the options that have no effect.
     pub(super) is_part: bool,
-    detected: Arc<OnceLock<Option<SymmetricGame>>>,
-    tables: Arc<OnceLock<Result<Game>>>,
 }
 
 /// What a result states about its input, whichever rule it is about.
@@ -45,6 +43,9 @@ pub struct Context {
     pub digits: Option<usize>,
     /// `auto` or `dense`.
     pub method: &'static str,
+    /// Whether errors and verdicts were to be proved.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub certify: bool,
 }
 
 impl Study {
@@ -64,43 +65,43 @@ impl Study {
 
     /// The same subject under `settings` that were derived from these, and so are not held to the limits on input.
     pub(super) fn with_settings(&self, settings: Settings) -> Result<Self> {
-        Self::of(self.subject.clone(), settings)
+        Self::of(self.subject().clone(), settings)
     }
 
     fn of(subject: Subject, settings: Settings) -> Result<Self> {
-        let states = subject.states();
-        let start = match &settings.start {
-            StartAt::Uniform => Ok(Start::Uniform),
-            StartAt::State(text) => subject.find(text).map(|found| Start::among(&found, states.count())),
-            StartAt::Law(law) => Ok(Start::Weights(law.clone())),
-            StartAt::Profiles(profiles) => start_on(&states, profiles),
-        };
-        let start = start.and_then(|start| start.law::<f64>(states.count(), 0).map(|_| start));
-        let targets = settings
-            .targets
-            .iter()
-            .map(|text| subject.find(text))
-            .collect::<Result<Vec<_>>>()
-            .map(|sets| sets.concat());
-        let (start, mut targets) =
-            (start.map_err(|e| e.at_option("start"))?, targets.map_err(|e| e.at_option("target"))?);
-        targets.sort_unstable();
-        targets.dedup();
-        Ok(Self {
-            subject,
-            settings,
-            start,
-            targets,
-            is_unasked: false,
-            is_part: false,
-            detected: Arc::default(),
-            tables: Arc::default(),
-        })
+        let input = Arc::new(Input::new(subject, &settings.start, &settings.targets, settings.goal.method)?);
+        Ok(Self { input, settings, log_linear: Arc::default(), is_unasked: false, is_part: false })
+    }
+
+    /// What `rule` makes of the subject. Nothing is computed yet.
+    pub fn model(&self, rule: &'static RuleSpec) -> Result<Model> {
+        if rule == rules::LOG_LINEAR {
+            return self.log_linear.get(|| self.model_against(rule, Reference::Nothing)).cloned();
+        }
+        self.model_against(rule, Reference::LogLinear(self.log_linear.clone()))
+    }
+
+    /// The model of `rule`; by default of log-linear learning, or of the matrix.
+    pub fn model_or_usual(&self, rule: Option<&'static RuleSpec>) -> Result<Model> {
+        self.model(self.rules_or_log_linear(rule.as_slice())?[0])
+    }
+
+    pub(super) fn model_against(&self, rule: &'static RuleSpec, reference: Reference) -> Result<Model> {
+        let parameters = Parameters::new(self.subject(), rule, &self.settings.values, || self.beta())?;
+        let model = Model::new(self.input.clone(), parameters, self.settings.epsilon(), self.settings.goal, reference)?;
+        if self.is_unasked {
+            model.limit_noise();
+        }
+        Ok(model)
     }
 
     /// What is studied.
     pub fn subject(&self) -> &Subject {
-        &self.subject
+        &self.input.subject
+    }
+
+    pub(super) fn input(&self) -> &Input {
+        &self.input
     }
 
     /// The settings.
@@ -111,12 +112,30 @@ impl Study {
     /// The same study at another β.
     #[must_use]
     pub fn with_beta(&self, beta: Exact) -> Self {
-        Self { settings: self.settings.clone().with(&BETA, beta), ..self.clone() }
+        Self { settings: self.settings.clone().with(&BETA, beta), ..self.apart() }
+    }
+
+    /// The same study, with errors and verdicts proved or not.
+    #[must_use]
+    pub fn with_certify(&self, certify: bool) -> Self {
+        let goal = Goal { certify, ..self.settings.goal };
+        Self { settings: Settings { goal, ..self.settings.clone() }, ..self.apart() }
+    }
+
+    /// The same study with a model of log-linear learning of its own, whose memory goes when it does.
+    pub(super) fn apart(&self) -> Self {
+        Self { log_linear: Arc::default(), ..self.clone() }
+    }
+
+    /// The same study with β at `threshold`, as `rule` counts it.
+    pub(super) fn at_threshold(&self, rule: &'static RuleSpec, threshold: Threshold) -> Result<Self> {
+        let levels = self.input.levels(&self.settings.epsilon(), rule.is_continuous())?;
+        Ok(self.with_beta(levels.least_beta(threshold, self.settings.goal.precision)?))
     }
 
     /// The rules to run: those `asked` for, each once, or else the `usual` ones. A matrix has only itself.
     pub(super) fn rules(&self, asked: &[&'static RuleSpec], usual: &[&'static RuleSpec]) -> Vec<&'static RuleSpec> {
-        match (asked, &self.subject) {
+        match (asked, self.subject()) {
             ([], Subject::Matrix(_)) => vec![rules::MATRIX],
             ([], _) => usual.to_vec(),
             _ => distinct(asked.iter().copied()),
@@ -131,51 +150,48 @@ impl Study {
         let needs_beta = |reason| {
             Error::Input(format!("{reason}\nhelp: the default β needs a potential; pass {}", option(BETA.key)))
         };
-        let multiplicities = match &self.subject {
-            Subject::Symmetric(game) => Some(game.counts().multiplicities()),
-            _ => None,
-        };
-        let (epsilon, options) = (&self.settings.epsilon(), self.settings.options);
-        eq_6(self.subject.potential().map_err(needs_beta)?, multiplicities.as_deref(), epsilon, options.precision)
+        let levels = self.input.levels(&self.settings.epsilon(), false).map_err(needs_beta)?;
+        levels.least_beta(Threshold::Eq6, self.settings.goal.precision)
     }
 
     /// εs, the regret that counts as converged; undefined without a potential.
     pub(crate) fn allowed_regret(&self) -> Result<Exact> {
-        Ok(self.settings.epsilon() * self.subject.potential()?.scale())
+        Ok(self.settings.epsilon() * self.subject().potential()?.scale())
     }
 
     /// What every result states about its input.
     pub(crate) fn context(&self) -> Context {
-        let Settings { start, options, .. } = &self.settings;
+        let Settings { start, goal, .. } = &self.settings;
         Context {
-            game: self.subject.summary(),
+            game: self.subject().summary(),
             epsilon: self.settings.epsilon(),
             start: match start {
                 StartAt::Uniform => "uniform".into(),
                 StartAt::State(text) => text.clone(),
                 StartAt::Law(_) | StartAt::Profiles(_) => "law".into(),
             },
-            digits: match options.precision {
+            digits: match goal.precision {
                 Precision::Double => None,
                 Precision::Digits(digits) => Some(digits),
             },
-            method: options.method.name(),
+            method: goal.method.name(),
+            certify: goal.certify,
         }
     }
 
     /// The notes that every result starts from: what was done to the input as it was read.
     pub fn notes(&self) -> Notes {
-        let mut notes = Notes::from(match &self.subject {
+        let mut notes = Notes::from(match self.subject() {
             Subject::Game(game) => game.notes(),
             Subject::Symmetric(game) => &game.notes,
             Subject::Matrix(matrix) => matrix.notes(),
         });
         notes.merge(self.settings.notes.clone());
-        if let Some(defect) = self.subject.potential().ok().map(|p| p.defect()).filter(|defect| !defect.is_zero()) {
+        if let Some(defect) = self.subject().potential().ok().map(|p| p.defect()).filter(|defect| !defect.is_zero()) {
             let defect = Precision::Double.real(defect);
             notes.add(format!("the payoffs miss their potential by at most {defect:.2}, which is taken for rounding"));
         }
-        if matches!(&self.subject, Subject::Game(game) if looks_stochastic(game)) {
+        if matches!(self.subject(), Subject::Game(game) if looks_stochastic(game)) {
             let matrix = option("matrix");
             notes.add(format!(
                 "each row of the potential sums to 1; if it is a transition matrix, pass it with {matrix}"
@@ -204,39 +220,7 @@ impl Study {
 
     /// The game on count vectors, if it was given so or turns out to be symmetric.
     pub(crate) fn symmetric(&self) -> Option<&SymmetricGame> {
-        match &self.subject {
-            Subject::Game(game) => self.detected.get_or_init(|| SymmetricGame::detect(game)).as_ref(),
-            Subject::Symmetric(game) => Some(game),
-            Subject::Matrix(_) => None,
-        }
-    }
-
-    /// The game as tables. A large compact game is tabulated only for the dense method.
-    pub(super) fn tables(&self) -> Result<&Game> {
-        let tabulate = || match &self.subject {
-            Subject::Symmetric(game) if self.settings.options.method == Method::Auto => {
-                let (players, actions, limit) =
-                    (game.counts().players(), game.counts().actions(), limits::UNFOLDED_PROFILES);
-                if (actions as f64).powi(players as i32) > limit as f64 {
-                    return Err(Error::Limit(format!(
-                        "this needs all {actions}^{players} profiles; the limit is {limit}"
-                    )));
-                }
-                game.tabulate()
-            }
-            other => other.tabulate(),
-        };
-        self.tables.get_or_init(tabulate).as_ref().map_err(Error::clone)
-    }
-
-    /// The start, over the subject's states.
-    pub(super) fn start(&self) -> &Start {
-        &self.start
-    }
-
-    /// The targets that were named, among the subject's states and ascending.
-    pub(super) fn targets(&self) -> &[usize] {
-        &self.targets
+        self.input.symmetric()
     }
 }
 

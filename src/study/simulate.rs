@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::settings::exact_bytes;
-use super::{Context, Instance, Model, Notes, Parameters, States, Study, Uses};
+use super::{Context, Model, Notes, Parameters, StateSpace, States, Study, Uses};
 use crate::chain::Objective;
 use crate::dynamics::{RuleSpec, Sample, Sampler};
 use crate::error::{Error, Result};
@@ -107,7 +107,7 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
     sample.paths().for_each(|path| counts[path[times.len() - 1] as usize] += 1);
     let shown = sample.paths().take(options.paths).map(|path| path.iter().map(|&state| state as usize));
     let mut notes = study.notes_on(&[model.parameters().rule], Uses { start: true, seed: true, ..Uses::default() });
-    if study.settings().options.precision != Precision::Double && study.settings().beta().is_some() {
+    if study.settings().goal.precision != Precision::Double && study.settings().beta().is_some() {
         notes.add_idle("digits", "runs are drawn and averaged in doubles");
     }
     let objective = notes.keep("curve", instance.objective())?;
@@ -134,6 +134,7 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
 
 /// Φ over seeded `runs` of `model` at each of the `times`, but for those after `until`.
 pub(super) fn simulate_curve(
+    study: &Study,
     model: &Model,
     times: &[Exact],
     runs: usize,
@@ -151,7 +152,7 @@ pub(super) fn simulate_curve(
     reached.sort_by_key(|&index| &times[index]);
     let ascending = || reached.iter().map(|&index| &times[index]);
     let doubles: Vec<f64> = ascending().map(double).collect();
-    let sample = sampler.run(&instance.start, &doubles, runs, model.study().settings().seed())?;
+    let sample = sampler.run(&instance.start, &doubles, runs, study.settings().seed())?;
     for (&index, estimate) in reached.iter().zip(estimates(&sample, objective, ascending().cloned())) {
         found[index] = Some(estimate);
     }
@@ -159,7 +160,7 @@ pub(super) fn simulate_curve(
 }
 
 /// A rule on profiles is played out. A chain on count vectors or a matrix is drawn from its rows.
-fn sampler(model: &Model) -> Result<(&Instance, Sampler)> {
+fn sampler(model: &Model) -> Result<(&StateSpace, Sampler)> {
     let instance = if matches!(model.states(), States::Counts(_)) { model.smallest()? } else { model.full()? };
     let sampler = match &instance.states {
         States::Profiles(game) => model.parameters().protocol()?.sampler(game),

@@ -1,13 +1,15 @@
 //! The stationary law, or one law for each closed class.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::{Context, Instance, Notes, Parameters, States, Study, Uses};
-use crate::chain::Law;
+use super::{Accuracy, Context, Notes, Parameters, StateSpace, States, Study, Uses};
+use crate::chain::{Answer, Basis, ErrorBound, Law, Solver, Trace, question};
 use crate::dynamics::RuleSpec;
 use crate::error::Result;
 use crate::game::Table;
-use crate::number::{Real, sum};
+use crate::number::{Real, Scalar, sum};
 
 /// The result of [`stationary`].
 #[derive(Clone, Debug, Serialize)]
@@ -34,6 +36,8 @@ pub struct Stationary {
     /// The mean time from each of them to a closed class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub absorption_time: Option<Vec<Real>>,
+    /// The error and the method of each list. Those of the classes are `classes`, `probability` and `absorption`.
+    pub accuracy: BTreeMap<&'static str, Accuracy>,
     /// Why the law is missing, and what was done to the input.
     pub notes: Notes,
 }
@@ -70,10 +74,14 @@ pub fn stationary(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Stat
         classes: Vec::new(),
         transient: None,
         absorption_time: None,
+        accuracy: BTreeMap::new(),
         notes: Notes::default(),
     };
     if instance.chain.facts().ergodic {
-        result.stationary = Some(model.stationary()?);
+        let answer = instance.chain.solve(question::Stationary)?;
+        let law = model.reported(instance, answer.value.clone())?;
+        result.accuracy.insert("stationary", Accuracy::of_list(law.iter(), &answer));
+        result.stationary = Some(law);
     } else {
         result.add_classes(instance)?;
     }
@@ -84,20 +92,30 @@ pub fn stationary(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Stat
 }
 
 impl Stationary {
-    fn add_classes(&mut self, instance: &Instance) -> Result<()> {
-        let Instance { chain, start, .. } = instance;
-        let (classes, laws) = (chain.classes()?, chain.class_laws()?);
-        self.stationary = self.notes.keep("stationary", chain.stationary())?;
+    fn add_classes(&mut self, instance: &StateSpace) -> Result<()> {
+        let StateSpace { chain, start, .. } = instance;
+        let (classes, laws) = (chain.classes()?, chain.solve(question::ClassLaws)?);
+        self.accuracy.insert("classes", Accuracy::of_list(laws.value.iter().flat_map(|law| law.iter()), &laws));
+        if let Some(law) = self.notes.keep("stationary", chain.solve(question::Stationary))? {
+            self.accuracy.insert("stationary", Accuracy::of_list(law.value.iter(), &law));
+            self.stationary = Some(law.value);
+        }
         let groups: Vec<Vec<usize>> = classes.closed.iter().map(|class| class.states.clone()).collect();
-        let precision = chain.options().precision;
+        let precision = chain.goal().precision;
         let start: Vec<Real> = start.law(chain.states(), precision.bits())?;
         let reached = match classes.transient[..] {
-            [] => Some(vec![Vec::new(); groups.len()]),
-            _ => self.notes.keep_if_affordable("absorption", chain.first_hit(&groups))?,
+            [] => Some(Answer {
+                value: vec![Vec::new(); groups.len()],
+                error: ErrorBound::Relative(Real::zero()),
+                basis: Basis::Proved,
+                trace: Trace::new(Solver::Formula, precision.bits()),
+            }),
+            _ => self.notes.keep_if_affordable("absorption", chain.solve(question::FirstHit { groups: &groups }))?,
         };
-        for (index, (class, law)) in classes.closed.into_iter().zip(laws).enumerate() {
-            let absorption: Option<Vec<Real>> =
-                reached.as_ref().map(|all| classes.transient.iter().map(|&state| all[index][state].clone()).collect());
+        for (index, (class, law)) in classes.closed.into_iter().zip(laws.value).enumerate() {
+            let absorption: Option<Vec<Real>> = reached
+                .as_ref()
+                .map(|all| classes.transient.iter().map(|&state| all.value[index][state].clone()).collect());
             let probability = absorption.as_ref().map(|chances| {
                 let arriving = classes.transient.iter().zip(chances).map(|(&state, chance)| &start[state] * chance);
                 precision.round(sum(class.states.iter().map(|&state| start[state].clone()).chain(arriving)))
@@ -112,10 +130,26 @@ impl Stationary {
                 absorption,
             });
         }
+        if let Some(reached) = reached {
+            if !classes.transient.is_empty() {
+                self.accuracy.insert("absorption", Accuracy::of_list(reached.value.iter().flatten(), &reached));
+            }
+            // A term is rounded twice, then within its block of the sum, and then among the blocks.
+            let roundings = Real::count(4 + start.len().min(256) + start.len() / 256)
+                .times_power_of_two(1 - precision.bits() as i64);
+            let error = match &reached.error {
+                ErrorBound::Relative(part) => ErrorBound::Relative(part + roundings),
+                error => ErrorBound::Absolute(error.absolute(&Real::one()) + roundings),
+            };
+            let chances = self.classes.iter().filter_map(|class| class.probability.as_ref());
+            self.accuracy.insert("probability", Accuracy::of_list(chances, &Answer { error, ..reached }));
+        }
         if !classes.transient.is_empty() {
-            let times = self.notes.keep_if_affordable("absorption_time", chain.hitting_times(&groups.concat()))?;
-            self.absorption_time =
-                times.and_then(|all| classes.transient.iter().map(|&state| all[state].clone()).collect());
+            let times = chain.solve(question::HittingTimes { targets: &groups.concat() });
+            if let Some(times) = self.notes.keep_if_affordable("absorption_time", times)? {
+                self.accuracy.insert("absorption_time", Accuracy::of_list(times.value.iter().flatten(), &times));
+                self.absorption_time = classes.transient.iter().map(|&state| times.value[state].clone()).collect();
+            }
             self.transient = Some(self.states.subset(classes.transient));
         }
         Ok(())

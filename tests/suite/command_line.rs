@@ -48,7 +48,7 @@ fn the_default_beta_is_scaled_rounded_up_and_never_negative() {
 #[test]
 fn only_the_named_fields_are_computed() {
     let result = run(&format!("analyze {PLANTED} --rule Metropolis --only hitting-time,gap --json --verbose"));
-    assert_eq!(keys(&result.json()["rules"][0]), ["beta", "gap", "hitting_time", "rule"]);
+    assert_eq!(keys(&result.json()["rules"][0]), ["accuracy", "beta", "gap", "hitting_time", "rule"]);
     assert!(result.stderr.contains("metropolis: gap") && !result.stderr.contains("mixing"));
 }
 
@@ -140,11 +140,11 @@ fn a_large_offset_costs_the_expected_potential_no_digits() {
 }
 
 #[test]
-fn a_page_shows_no_more_digits_than_are_promised() {
+fn a_page_shows_no_more_digits_than_the_error_allows() {
     // Two players who settle at once: the total variation from one profile is 2^−t/2.
     let page = run_on("curve - --beta 0 --start 1,1 --times 10,30,38", r#"{"potential": [[0, 1], [1, 1]]}"#).stdout;
     let distances: Vec<&str> = page.lines().skip(4).map(|row| row.split_whitespace().nth(3).unwrap()).collect();
-    assert_eq!(distances, ["0.000488281", "5e-10", "<1e-10"]);
+    assert_eq!(distances, ["0.000488281", "4.66e-10", "2e-12"]);
 }
 
 #[test]

@@ -65,10 +65,13 @@ fn case(seed: u64) -> (Subject, Settings, &'static RuleSpec) {
 
 #[test]
 fn lumping_agrees_with_the_full_matrix() {
-    let fields: Vec<Field> = Field::ALL.iter().copied().filter(|field| *field != Field::Claims).collect();
+    let fields: Vec<Field> = Field::chosen(&[]).into_iter().filter(|field| *field != Field::Claims).collect();
     for seed in 0..60 {
         let (subject, settings, rule) = case(seed);
-        let dense = Settings { options: Options { method: Method::Dense, ..Options::default() }, ..settings.clone() };
+        let dense = Settings {
+            goal: logitchain::chain::Goal { method: Method::Dense, ..Default::default() },
+            ..settings.clone()
+        };
         let studies = [settings, dense].map(|settings| Study::new(subject.clone(), settings).unwrap());
         assert_eq!(studies.each_ref().map(|study| study.model(rule).unwrap().lumped().is_some()), [true, false]);
 
@@ -77,7 +80,7 @@ fn lumping_agrees_with_the_full_matrix() {
         assert_laws(&format!("seed {seed}"), &found.stationary, &truth.stationary, 0.0);
 
         let [found, truth] = studies.each_ref().map(|study| analyze(study, &[rule], &fields).unwrap().rules.remove(0));
-        for &field in &fields {
+        for &field in logitchain::quantity::usual() {
             assert_close(&format!("seed {seed}, {field}"), found.number(field), truth.number(field), 1e-8, 0.0);
         }
 

@@ -2,51 +2,49 @@
 
 use super::prelude::*;
 
-pub(super) const CLAIMS: &[Claim] = &[
-    Claim {
-        id: "lemma-4",
-        status: Status::False,
-        statement: "β ≥ β₄ = log((n−m)(1−ε)/(εm))/max(ε,Δ) implies reg(μ) ≤ ε",
-        scope: Scope::GIBBS,
-        hypotheses: &[Potential, Beta(Threshold::Lemma4)],
-        test: within_epsilon,
-    },
-    Claim {
-        id: "lemma-4-corrected",
-        status: Status::Ours,
-        statement: "β ≥ β*(ε) = log((n−m)(1−ε)/(εm*))/max(ε,Δ) implies reg(μ) ≤ ε",
-        scope: Scope::GIBBS,
-        hypotheses: &[Potential, Beta(Threshold::Corrected)],
-        test: within_epsilon,
-    },
-    Claim {
-        id: "theorem-3-stationary",
-        status: Status::False,
-        statement: "β ≥ β₆ implies reg(μ) ≤ ε/2, a step in the proofs of Theorems 3 and 7",
-        scope: Scope::GIBBS,
-        hypotheses: &[Potential, Beta(Threshold::Eq6)],
-        test: |case| within(case, case.epsilon() / case.count(2)),
-    },
-    Claim {
-        id: "theorem-3-stationary-corrected",
-        status: Status::Ours,
-        statement: "β ≥ β₆ implies reg(μ) ≤ ε − η, with η = ε/(5 log(4n/ε))",
-        scope: Scope::GIBBS,
-        hypotheses: &[Potential, Beta(Threshold::Eq6)],
-        test: |case| within(case, case.epsilon() - margin(case)),
-    },
-];
-
-/// η = ε/(5 log(4n/ε)): the part of ε that Eq 6 leaves for the error of mixing.
-pub(super) fn margin(case: &Case) -> Real {
-    let epsilon = case.epsilon();
-    &epsilon / (case.count(5) * (case.count(4) * case.size() / &epsilon).ln())
+pub(super) fn claims() -> Vec<Claim> {
+    let claims = [
+        regret_claim(
+            "lemma-4",
+            Status::False,
+            "β ≥ β₄ = log((n−m)(1−ε)/(εm))/max(ε,Δ) implies reg(μ) ≤ ε",
+            Threshold::Lemma4,
+            "reg <= epsilon",
+        ),
+        regret_claim(
+            "lemma-4-corrected",
+            Status::Ours,
+            "β ≥ β*(ε) = log((n−m)(1−ε)/(εm*))/max(ε,Δ) implies reg(μ) ≤ ε",
+            Threshold::Corrected,
+            "reg <= epsilon",
+        ),
+        regret_claim(
+            "theorem-3-stationary",
+            Status::False,
+            "β ≥ β₆ implies reg(μ) ≤ ε/2, a step in the proofs of Theorems 3 and 7",
+            Threshold::Eq6,
+            "reg <= epsilon/2",
+        ),
+        regret_claim(
+            "theorem-3-stationary-corrected",
+            Status::Ours,
+            "β ≥ β₆ implies reg(μ) ≤ ε − η, with η = ε/(5 log(4n/ε))",
+            Threshold::Eq6,
+            "reg <= epsilon - eta",
+        ),
+    ];
+    claims.map(|claim| claim.about(&[LOG_LINEAR, BINARY])).into()
 }
 
-pub(super) fn within_epsilon(case: &Case) -> Result<Inequality> {
-    within(case, case.epsilon())
-}
-
-fn within(case: &Case, allowed: Real) -> Result<Inequality> {
-    Ok(Inequality::at_most("stationary regret", case.stationary_regret()?, allowed).trivially(&case.range()?))
+/// The claim that past a `threshold` the stationary regret meets a `comparison`.
+pub(super) fn regret_claim(
+    id: &str,
+    status: Status,
+    statement: &str,
+    threshold: Threshold,
+    comparison: &'static str,
+) -> Claim {
+    Claim::bound(id, status, statement, "stationary regret", comparison)
+        .trivially("R")
+        .given([Potential, Beta(threshold)])
 }

@@ -1,62 +1,68 @@
-//! The claims, one file for each theorem. A new one is a file with a `CLAIMS` list and a line in [`FILES`].
+//! The paper's claims, one file for each theorem. A new one is a file with `claims` and a line in [`FILES`].
 
-mod corollary_10;
-mod corollary_11;
 mod corollary_15;
 mod entropy_decay;
-mod eq_16;
 mod gibbs;
 mod lemma_2;
 mod lemma_4;
-mod lemma_5;
 mod lemma_8;
+mod log_sobolev;
 mod mixing;
+mod perturbed_rules;
+mod prelude;
 mod printed_matrices;
-mod rho_gap;
 mod theorem_3;
 mod theorem_9;
 
-/// The vocabulary in which claims are written.
-mod prelude {
-    pub(super) use crate::chain::Bracket;
-    pub(super) use crate::chain::Reversal::{self, Additive, Multiplicative};
-    pub(super) use crate::claims::Hypothesis::{self, *};
-    pub(super) use crate::claims::claim::Scope;
-    pub(super) use crate::claims::formula::*;
-    pub(super) use crate::claims::inequality::{Inequality, Outcome};
-    pub(super) use crate::claims::moves::edges;
-    pub(super) use crate::claims::play::Symbols;
-    pub(super) use crate::claims::regret::{converges_by, regret_from, squared_tv_bound};
-    pub(super) use crate::claims::{Case, Claim, Status, Threshold};
-    pub(super) use crate::dynamics::rules;
-    pub(super) use crate::error::{Error, Result};
-    pub(super) use crate::number::{Real, Scalar};
-}
+use std::sync::LazyLock;
 
-use prelude::{Claim, Error, Result};
+pub(crate) use theorem_3::theorem_time;
 
-const FILES: &[&[Claim]] = &[
-    gibbs::CLAIMS,
-    lemma_2::CLAIMS,
-    entropy_decay::CLAIMS,
-    rho_gap::CLAIMS,
-    lemma_4::CLAIMS,
-    lemma_5::CLAIMS,
-    eq_16::CLAIMS,
-    theorem_3::CLAIMS,
-    lemma_8::CLAIMS,
-    theorem_9::CLAIMS,
-    corollary_10::CLAIMS,
-    corollary_11::CLAIMS,
-    corollary_15::CLAIMS,
-    mixing::CLAIMS,
-    printed_matrices::CLAIMS,
+use super::claim::Claim;
+use crate::dynamics::{RuleSpec, rules};
+use crate::error::{Error, Result};
+
+const FILES: &[fn() -> Vec<Claim>] = &[
+    gibbs::claims,
+    lemma_2::claims,
+    entropy_decay::claims,
+    log_sobolev::against_the_gap,
+    lemma_4::claims,
+    log_sobolev::lower_bounds,
+    theorem_3::claims,
+    lemma_8::claims,
+    theorem_9::claims,
+    perturbed_rules::claims,
+    corollary_15::claims,
+    mixing::claims,
+    printed_matrices::claims,
+];
+
+/// The theorems and lemmas, with the repairs of those that are false or assume more than Eq 6.
+const THEOREMS: [&str; 16] = [
+    "lemma-2",
+    "lemma-4",
+    "lemma-4-corrected",
+    "lemma-5",
+    "lemma-8",
+    "lemma-13",
+    "theorem-3",
+    "theorem-3-corrected",
+    "theorem-7",
+    "theorem-7-corrected",
+    "theorem-9",
+    "theorem-9-corrected",
+    "cor-10",
+    "cor-11",
+    "cor-15",
+    "cor-15-corrected",
 ];
 
 impl Claim {
-    /// Every claim, each repaired form after its original.
+    /// Every built-in claim, each repaired form after its original.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        FILES.iter().flat_map(|claims| claims.iter())
+        static ALL: LazyLock<Vec<Claim>> = LazyLock::new(|| FILES.iter().flat_map(|claims| claims()).collect());
+        ALL.iter()
     }
 
     /// The claim with this id. Case, spaces and underscores do not matter, and `Corollary 10` is `cor-10`.
@@ -66,8 +72,14 @@ impl Claim {
             letters.to_lowercase().replace("corollary", "cor").replace("equation", "eq")
         };
         let wanted = key(name);
-        Self::all().find(|claim| key(claim.id) == wanted).ok_or_else(|| {
+        Self::all().find(|claim| key(&claim.id) == wanted).ok_or_else(|| {
             Error::Input(format!("no claim is named `{name}`\nhelp: `logitchain claims` prints the claims"))
         })
+    }
+
+    /// Whether it is among the theorems that `analyze` checks for `rule`.
+    pub(crate) fn is_theorem_of(&self, rule: &'static RuleSpec) -> bool {
+        let is_alone = rule == rules::LOG_LINEAR || rule.is_matrix();
+        THEOREMS.contains(&&*self.id) && !(is_alone && self.id == "lemma-8") && self.concerns(rule)
     }
 }

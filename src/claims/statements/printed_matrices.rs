@@ -1,69 +1,40 @@
 //! The transition matrices of Eq 4, 18, 24 and 30 and the hypothesis of Eq 7, read to the letter.
 
 use super::prelude::*;
-use crate::number::{largest, sum};
+use crate::number::{position_of_least, sum};
+use crate::quantity::moves;
 
-const ROWS: Claim = Claim {
-    id: "eq-4",
-    status: Status::Misprint,
-    statement: "the printed matrix is stochastic, though its diagonal is only one player's term",
-    scope: Scope::LOG_LINEAR,
-    hypotheses: &[Actions(2)],
-    test: |case| least_row_sum(case, largest_term),
-};
+const ONE_TERM: &str = "the printed matrix is stochastic, though its diagonal is only one player's term";
 
-pub(super) const CLAIMS: &[Claim] = &[
-    ROWS,
-    Claim {
-        id: "eq-18",
-        test: |case| {
-            let Symbols { players, actions, .. } = case.symbols()?;
-            Ok(sums_to_one((&players * (&actions - Real::one()) + Real::one()) / (players * actions)))
-        },
-        ..ROWS
-    },
-    Claim {
-        id: "eq-24",
-        statement: "the printed matrix is stochastic, though its diagonal leaves out rejected trials",
-        scope: Scope::BINARY,
-        test: |case| {
-            let Symbols { players, actions, .. } = case.symbols()?;
-            let diagonal = Real::one() / (case.count(2) * players * actions);
-            least_row_sum(case, |_| diagonal.clone())
-        },
-        ..ROWS
-    },
-    Claim { id: "eq-30", scope: Scope::FIXED_SHARE, ..ROWS },
-    Claim {
-        id: "hyp-7",
-        status: Status::Misprint,
-        statement: "the rule meets the upper half of Eq 7 and 8: P_aa ≤ 1/N",
-        scope: Scope::AnyRule,
-        hypotheses: &[],
-        test: |case| {
-            let share = Real::one() / case.count(case.players()?);
-            Ok(Inequality::at_most("largest P_aa", largest(case.holding()?), share))
-        },
-    },
-];
-
-/// The paper does not say whose term stands on the diagonal, so this takes the largest. `leaving` is
-/// each player's probability of moving.
-fn largest_term(leaving: &[Real]) -> Real {
-    let share = Real::one() / leaving[0].precision().count(leaving.len());
-    largest(leaving.iter().map(|moves| &share - moves))
+pub(super) fn claims() -> Vec<Claim> {
+    let rows = |id, statement, comparison| Claim::bound(id, Status::Misprint, statement, "least row sum", comparison);
+    let without_rejections = "the printed matrix is stochastic, though its diagonal leaves out rejected trials";
+    let matrices = [
+        Claim::native("eq-4", Status::Misprint, ONE_TERM, least_row_sum).about(&[LOG_LINEAR]),
+        rows("eq-18", ONE_TERM, "(N*(A - 1) + 1)/(N*A) >= 1").about(&[LOG_LINEAR]),
+        rows("eq-24", without_rejections, "1/(2*N*A) + 1 - most_holding >= 1").about(&[BINARY]),
+        Claim::native("eq-30", Status::Misprint, ONE_TERM, least_row_sum).about(&[FIXED_SHARE]),
+    ];
+    let upper_half = "the rule meets the upper half of Eq 7 and 8: P_aa ≤ 1/N";
+    let hypothesis =
+        Claim::bound("hyp-7", Status::Misprint, upper_half, "largest P_aa", "most_holding <= 1/N").about_any_rule();
+    matrices.into_iter().map(|claim| claim.given([Actions(2)])).chain([hypothesis]).collect()
 }
 
-fn least_row_sum(case: &Case, diagonal: impl Fn(&[Real]) -> Real) -> Result<Inequality> {
-    let (shape, moves) = (case.table()?.shape(), case.moves()?);
-    let row_sum = |a: usize| {
+/// The paper does not say whose term stands on the diagonal, so this takes the largest: that of the player who is
+/// least likely to move. With her moves it makes 1/N, and the others' moves come on top.
+fn least_row_sum(meter: &Meter<'_>) -> Result<Inequality> {
+    meter.full()?;
+    let (shape, (moves, error)) = (meter.input().tables()?.shape(), moves(meter)?);
+    let others = |a: usize| {
         let by = |player| moves.row(a).filter(move |(b, _)| shape.action(*b, player) != shape.action(a, player));
-        let leaving: Vec<Real> = (0..shape.players()).map(|player| sum(by(player).map(|(_, p)| p.clone()))).collect();
-        diagonal(&leaving) + sum(leaving)
+        let mut leaving: Vec<Real> =
+            (0..shape.players()).map(|player| sum(by(player).map(|(_, p)| p.clone()))).collect();
+        leaving.swap_remove(position_of_least(&leaving));
+        sum(leaving)
     };
-    Ok(sums_to_one((0..moves.rows()).map(row_sum).fold(Real::one(), smaller)))
-}
-
-fn sums_to_one(row_sum: Real) -> Inequality {
-    Inequality::at_least("least row sum", row_sum, Real::one())
+    let others: Vec<Real> = (0..moves.rows()).map(others).collect();
+    let spread = meter.spread(&error) * meter.rounding(moves.stored() / moves.rows());
+    let least = value(meter, "1/N")? + Interval::point(others[position_of_least(&others)].clone()) * spread;
+    Ok(Inequality::at_least("least row sum", least, Interval::from(1)))
 }

@@ -1,94 +1,59 @@
 //! Theorems 3 and 7: the time after which log-linear and binary learning are within ε of the best.
 
-use super::eq_16::printed_rho;
 use super::prelude::*;
+use crate::claims::hypothesis::Hypothesis;
+use crate::claims::symbols::KNOWN;
+use crate::quantity::Model;
 
-const PRINTED: &[Hypothesis] = &[Potential, Actions(4), Beta(Threshold::Eq6)];
-const SHARPER: &[Hypothesis] = &[Potential, Ergodic, Beta(Threshold::CorrectedHalf)];
+const PRINTED: [Hypothesis; 3] = [Potential, Actions(4), Beta(Threshold::Eq6)];
+const SHARPER: [Hypothesis; 3] = [Potential, Ergodic, Beta(Threshold::CorrectedHalf)];
 
-pub(super) const CLAIMS: &[Claim] = &[
-    Claim {
-        id: "theorem-3",
-        status: Status::False,
-        statement: "reg(μ^t) ≤ ε for all t ≥ (N²A⁵/c₀) e^{4β} (log log n + log β + 2 log(4/ε))",
-        scope: Scope::LOG_LINEAR,
-        hypotheses: PRINTED,
-        test: |case| converges_by(case, printed_time(case)?),
-    },
-    Claim {
-        id: "theorem-3-corrected",
-        status: Status::Ours,
-        statement: "reg(μ^t) ≤ ε for all t ≥ (N²A⁵/c₀) e^{4β} (log(log n + β) + 2 log(4/ε))",
-        scope: Scope::LOG_LINEAR,
-        hypotheses: PRINTED,
-        test: |case| converges_by(case, corrected_time(case)?),
-    },
-    Claim {
-        id: "theorem-3-sharper",
-        status: Status::Ours,
-        statement: "reg(μ^t) ≤ ε for all t ≥ (e^{βR}/ρ̂) (log((log n + β)/2) + 2 log(2/ε))",
-        scope: Scope::LOG_LINEAR,
-        hypotheses: SHARPER,
-        test: |case| converges_by(case, sharper_time(case)?),
-    },
-    Claim {
-        id: "theorem-7",
-        status: Status::False,
-        statement: "reg(μ^t) ≤ ε for all t ≥ (8N²A⁵/c₀) e^{4β} (log log n + log β + 2 log(4/ε))",
-        scope: Scope::BINARY,
-        hypotheses: PRINTED,
-        test: |case| converges_by(case, printed_time(case)?),
-    },
-    Claim {
-        id: "theorem-7-corrected",
-        status: Status::Ours,
-        statement: "reg(μ^t) ≤ ε for all t ≥ (8N²A⁵/c₀) e^{4β} (log(log n + β) + 2 log(4/ε))",
-        scope: Scope::BINARY,
-        hypotheses: PRINTED,
-        test: |case| converges_by(case, corrected_time(case)?),
-    },
-    Claim {
-        id: "theorem-7-sharper",
-        status: Status::Ours,
-        statement: "reg(μ^t) ≤ ε for all t ≥ (2e^{βR}/ρ̂) (log((log n + β)/2) + 2 log(2/ε))",
-        scope: Scope::BINARY,
-        hypotheses: SHARPER,
-        test: |case| converges_by(case, sharper_time(case)?),
-    },
-];
+const THEOREM_3: &str = "(log(log(n)) + log_b + 2*log(4/epsilon))/rho_16";
+const THEOREM_7: &str = "8*(log(log(n)) + log_b + 2*log(4/epsilon))/rho_16";
 
-impl Case {
-    /// The time T of Theorem 3 for log-linear learning, or of Theorem 7 for binary learning, as printed.
-    /// [`Error::Undefined`] for another rule, and where a hypothesis is unmet.
-    pub(crate) fn theorem_time(&self) -> Result<Real> {
-        if ![rules::LOG_LINEAR, rules::BINARY].contains(&self.rule()) {
-            return Err(Error::Undefined("Theorems 3 and 7 are about log-linear and binary learning".into()));
-        }
-        PRINTED.iter().try_for_each(|hypothesis| hypothesis.require(self))?;
-        printed_time(self).map(|time| larger(time, Real::zero()))
-    }
+pub(super) fn claims() -> Vec<Claim> {
+    let claim =
+        |id, status, time: &str, test| Claim::native(id, status, &format!("reg(μ^t) ≤ ε for all t ≥ {time}"), test);
+    let log_linear = [
+        claim("theorem-3", Status::False, "(N²A⁵/c₀) e^{4β} (log log n + log β + 2 log(4/ε))", |meter| {
+            converges_by(meter, THEOREM_3)
+        })
+        .given(PRINTED),
+        claim("theorem-3-corrected", Status::Ours, "(N²A⁵/c₀) e^{4β} (log(log n + β) + 2 log(4/ε))", |meter| {
+            converges_by(meter, "(log(log(n) + b) + 2*log(4/epsilon))/rho_16")
+        })
+        .given(PRINTED),
+        claim("theorem-3-sharper", Status::Ours, "(e^{βR}/ρ̂) (log((log n + β)/2) + 2 log(2/ε))", sharper)
+            .given(SHARPER),
+    ];
+    let binary = [
+        claim("theorem-7", Status::False, "(8N²A⁵/c₀) e^{4β} (log log n + log β + 2 log(4/ε))", |meter| {
+            converges_by(meter, THEOREM_7)
+        })
+        .given(PRINTED),
+        claim("theorem-7-corrected", Status::Ours, "(8N²A⁵/c₀) e^{4β} (log(log n + β) + 2 log(4/ε))", |meter| {
+            converges_by(meter, "8*(log(log(n) + b) + 2*log(4/epsilon))/rho_16")
+        })
+        .given(PRINTED),
+        claim("theorem-7-sharper", Status::Ours, "(2e^{βR}/ρ̂) (log((log n + β)/2) + 2 log(2/ε))", sharper)
+            .given(SHARPER),
+    ];
+    [log_linear.map(|claim| claim.about(&[LOG_LINEAR])), binary.map(|claim| claim.about(&[BINARY]))].concat()
 }
 
-/// log `size` + log β + 2 log(4/ε), which is −∞ at β = 0.
-pub(super) fn printed_logarithms(case: &Case, size: &Real) -> Result<Real> {
-    let beta = case.beta()?;
-    Ok(if beta.is_zero() { -infinity() } else { size.ln() + beta.ln() + accuracy_term(case, 4) })
+fn sharper(meter: &Meter<'_>) -> Result<Inequality> {
+    converges_by(meter, "(log((log(n) + b)/2) + 2*log(2/epsilon))/rho_gibbs")
 }
 
-/// 2 log(`parts`/ε).
-fn accuracy_term(case: &Case, parts: usize) -> Real {
-    case.count(2) * (case.count(parts) / case.epsilon()).ln()
-}
-
-fn printed_time(case: &Case) -> Result<Real> {
-    Ok(printed_logarithms(case, &case.size().ln())? / printed_rho(case)?)
-}
-
-fn corrected_time(case: &Case) -> Result<Real> {
-    Ok(((case.size().ln() + case.beta()?).ln() + accuracy_term(case, 4)) / printed_rho(case)?)
-}
-
-fn sharper_time(case: &Case) -> Result<Real> {
-    let entropy = (case.size().ln() + case.beta()?) / case.count(2);
-    Ok((entropy.ln() + accuracy_term(case, 2)) / case.rho_of_gibbs_rule()?)
+/// The time T of Theorem 3 for log-linear learning, or of Theorem 7 for binary learning, as printed.
+/// [`Error::Undefined`] for another rule, and where a hypothesis is unmet.
+pub(crate) fn theorem_time(model: &Model) -> Result<Real> {
+    let time = match model.parameters().rule {
+        rule if rule == LOG_LINEAR => THEOREM_3,
+        rule if rule == BINARY => THEOREM_7,
+        _ => return Err(Error::Undefined("Theorems 3 and 7 are about log-linear and binary learning".into())),
+    };
+    let meter = Meter::new(model, KNOWN);
+    PRINTED.iter().try_for_each(|hypothesis| hypothesis.require(&meter))?;
+    Ok(value(&meter, time)?.max(&0.into()).midpoint())
 }

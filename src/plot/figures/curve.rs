@@ -5,28 +5,28 @@ use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Real};
 use crate::plot::{Axis, Figure, Mark, Panel, Series, number_text};
-use crate::study::{Context, CurvePoint, Estimate, Sketch};
+use crate::study::{Context, CurveLandmarks, CurvePoint, Estimate};
 
 /// A curve with at most this many times has a dot at each.
 const DOTTED_POINTS: usize = 12;
 /// The half-width of a simulation's band, in standard errors.
 const BAND_ERRORS: f64 = 2.0;
 
-/// E Φ against time for each of `sketches`; without a potential, the total variation.
-pub fn curve(context: &Context, sketches: &[Sketch]) -> Result<Figure> {
+/// E Φ against time for each of `curves`; without a potential, the total variation.
+pub fn curve(context: &Context, curves: &[CurveLandmarks]) -> Result<Figure> {
     let quantity = if context.game.has_potential { "expected potential" } else { "total variation" };
     let mut panel = Panel::new(Axis::log("time t"), Axis::linear(quantity));
     panel.extend(target_rule(context));
-    for (number, sketch) in sketches.iter().enumerate() {
-        let points: Vec<_> = sketch.points.iter().filter_map(place).collect();
+    for (number, curve) in curves.iter().enumerate() {
+        let points: Vec<_> = curve.points.iter().filter_map(place).collect();
         if points.is_empty() {
             return Err(Error::Undefined(format!("the curve has no {quantity} at a time after 0 to draw")));
         }
         let dots = (points.len() <= DOTTED_POINTS).then(|| Series::new(Mark::Dots(points.clone())));
-        let line = Series::new(Mark::Line(points)).label(caption(&sketch.parameters)).heading();
-        let series = [line].into_iter().chain(dots).chain(landmarks(context, sketch));
+        let line = Series::new(Mark::Line(points)).label(caption(&curve.parameters)).heading();
+        let series = [line].into_iter().chain(dots).chain(landmarks(context, curve));
         panel.extend(series.map(|series| series.colour(number)));
-        panel.extend(simulated(sketch).map(|series| series.colour(if sketches.len() == 1 { 1 } else { number })));
+        panel.extend(simulated(curve).map(|series| series.colour(if curves.len() == 1 { 1 } else { number })));
     }
     Ok(panel.into())
 }
@@ -40,21 +40,21 @@ fn decades(t: &Exact) -> f64 {
     real(t).log10()
 }
 
-fn landmarks(context: &Context, sketch: &Sketch) -> impl Iterator<Item = Series> {
-    let star = sketch.convergence_time.as_ref().zip(target(context)).map(|(time, target)| {
-        let on_curve = sketch.points.iter().find(|point| real(&point.t) == *time).and_then(place);
+fn landmarks(context: &Context, curve: &CurveLandmarks) -> impl Iterator<Item = Series> {
+    let star = curve.convergence_time.as_ref().zip(target(context)).map(|(time, target)| {
+        let on_curve = curve.points.iter().find(|point| real(&point.t) == *time).and_then(place);
         let at = on_curve.unwrap_or([time.log10(), target]);
         Series::new(Mark::Stars(vec![at])).label(format!("t = {}", number_text(time)))
     });
-    let theorem = if sketch.parameters.rule == rules::BINARY { 7 } else { 3 };
-    let bound = sketch.theorem_time.as_ref().map(|time| {
+    let theorem = if curve.parameters.rule == rules::BINARY { 7 } else { 3 };
+    let bound = curve.theorem_time.as_ref().map(|time| {
         Series::new(Mark::Vertical(time.log10())).dotted().label(format!("Theorem {theorem}: {}", number_text(time)))
     });
     star.into_iter().chain(bound)
 }
 
-fn simulated(sketch: &Sketch) -> impl Iterator<Item = Series> {
-    let estimates: Vec<Estimate> = sketch.points.iter().filter_map(|point| point.simulated.clone()).collect();
+fn simulated(curve: &CurveLandmarks) -> impl Iterator<Item = Series> {
+    let estimates: Vec<Estimate> = curve.points.iter().filter_map(|point| point.simulated.clone()).collect();
     let means = estimates.iter().map(|estimate| [decades(&estimate.t), estimate.mean.to_f64()]).collect();
     let width = |estimate: &Estimate| Some(estimate.standard_error.as_ref()? * Real::from(BAND_ERRORS));
     let series = [

@@ -17,7 +17,7 @@ pub fn slack(check: &Check) -> Result<Figure> {
         return Err(Error::Undefined("none of these claims applies, so there is no slack to draw".into()));
     };
     let one_rule = findings.iter().all(|finding| finding.rule == first.rule);
-    let name = |row: &&Finding| if one_rule { row.id.into() } else { format!("{}, {}", row.id, row.rule) };
+    let name = |row: &&Finding| if one_rule { row.id.clone() } else { format!("{}, {}", row.id, row.rule) };
     let rows =
         Axis::names("", findings.iter().map(name).collect()).notes(findings.iter().map(|row| note(row)).collect());
     let axis = Axis::ratio("slack: at least 1 where the claim holds");

@@ -7,9 +7,10 @@ use crate::error::{Error, Result};
 use crate::number::{Real, Scalar};
 use crate::param::SEED;
 use crate::plot::{Axis, Figure, Mark, Panel, Series};
+use crate::quantity::{CONVERGENCE_TIME, MATRIX_DISTANCE, STATIONARY_DISTANCE};
 use crate::report::Cell;
 use crate::spelling::{option, option_with};
-use crate::study::{Entry, Field, Heading, Row, Sweep, SweepResult};
+use crate::study::{Entry, Heading, Row, Sweep, SweepResult};
 
 /// The most curves that stay apart. Past it, the parameter with the most values is pooled, as seeds always are.
 const CURVES: usize = 14;
@@ -50,7 +51,7 @@ impl SweepPlot {
         let is_place = |heading: Heading| matches!(heading, Heading::Game | Heading::Rule) || !heading.is_text();
         let x = x.map_or(Ok(longest.map_or(Heading::Rule, |axis| axis.0)), |name| find("x", name, is_place))?;
         let mut y: Vec<Heading> = y.iter().map(|name| find("y", name, |y| !y.is_text())).collect::<Result<_>>()?;
-        let time = Heading::Field(Field::ConvergenceTime);
+        let time = Heading::Field(&CONVERGENCE_TIME);
         match y[..] {
             [] if sweep.headings().contains(&time) => y.push(time),
             [] => y.extend(sweep.headings().iter().filter(|y| y.is_measurement() && !matches!(y, Heading::Slack(_)))),
@@ -192,8 +193,8 @@ fn symbol(heading: Heading) -> String {
     match heading {
         // Its symbol is also that of the fixed share.
         Heading::Parameter(param) if *param != rules::NOISE_BOUND => param.symbol.into(),
-        Heading::Field(Field::StationaryDistance) => "‖μ₁ − μ₂‖₂".into(),
-        Heading::Field(Field::MatrixDistance) => "‖P₁ − P₂‖₂".into(),
+        Heading::Field(quantity) if *quantity == STATIONARY_DISTANCE => "‖μ₁ − μ₂‖₂".into(),
+        Heading::Field(quantity) if *quantity == MATRIX_DISTANCE => "‖P₁ − P₂‖₂".into(),
         other => other.name().replace('_', " "),
     }
 }

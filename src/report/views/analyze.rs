@@ -1,12 +1,12 @@
 //! An analysis: on a page one column for each rule, in CSV one row.
 
 use super::claims::verdicts;
-use super::{describe_subject, potential_cell};
-use crate::chain::Bracket;
+use super::{describe_subject, within};
 use crate::claims::{Claim, Finding};
 use crate::dynamics::rules;
-use crate::number::Precision;
+use crate::number::{Interval, Precision};
 use crate::param::{BETA, Param, SEED};
+use crate::quantity::{EXPECTED_POTENTIAL, Kind, Lumping, Quantity};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Analysis, Field, Notes, RuleAnalysis, Value};
 
@@ -27,7 +27,7 @@ impl Report for Analysis {
         let findings: Vec<_> = self.rules.iter().flat_map(|rule| rule.claims.iter().flatten()).collect();
         if !findings.is_empty() {
             let of = |claim: &'static Claim| findings.iter().copied().filter(|finding| finding.id == claim.id);
-            page.extend(verdicts(&Claim::all().flat_map(of).collect::<Vec<_>>(), false));
+            page.extend(verdicts(&Claim::all().flat_map(of).collect::<Vec<_>>(), false, self.context.certify));
         }
         page
     }
@@ -76,10 +76,19 @@ impl Analysis {
         let is_used = |(_, cells): &Series| cells.iter().any(|cell| *cell != Cell::Missing);
         let mut all: Vec<Series> = params.map(of_param).filter(is_used).collect();
         for &field in self.rules.first().into_iter().flat_map(|rule| rule.values.keys()) {
-            all.extend(self.field_series(field));
-            let side = if field == Field::MixingTime { "lower" } else { "upper" };
-            let bound = self.each(Column::wide(format!("{field}_{side}")), |rule| rule.lumped.get(&field).into());
-            all.extend(Some(bound).filter(is_used));
+            let Field::Quantity(quantity) = field else { continue };
+            if quantity.kind != Kind::Bracket {
+                let column = if *quantity == EXPECTED_POTENTIAL || quantity.kind == Kind::Truth {
+                    Column::new
+                } else {
+                    Column::wide
+                };
+                all.push(self.each(column(quantity.name), |rule| measured_cell(rule, quantity)));
+            }
+            let ends = [(0, "lower"), (1, "upper")].map(|(end, side)| {
+                self.each(Column::wide(format!("{field}_{side}")), |rule| bound_cell(rule, quantity, end))
+            });
+            all.extend(ends.into_iter().filter(|series| quantity.kind == Kind::Bracket || is_used(series)));
         }
         all
     }
@@ -103,22 +112,24 @@ impl Analysis {
             part(Column::wide(name("slack")), |finding| finding.slack.as_ref().into()),
         ]
     }
+}
 
-    fn field_series(&self, field: Field) -> Vec<Series> {
-        let end = |side, pick: fn(&Bracket) -> Cell| {
-            self.each(Column::wide(format!("{field}_{side}")), |rule| match rule.values.get(&field) {
-                Some(Some(Value::Bracket(bracket))) => pick(bracket),
-                _ => Cell::Missing,
-            })
-        };
-        match field {
-            Field::LogSobolev => {
-                vec![end("lower", |ends| (&ends.lower).into()), end("upper", |ends| (&ends.upper).into())]
-            }
-            Field::ExpectedPotential => {
-                vec![self.each(Column::new(field.name()), |rule| potential_cell(&self.context, rule.number(field)))]
-            }
-            _ => vec![self.each(Column::wide(field.name()), |rule| rule.number(field).into())],
+fn measured_cell(rule: &RuleAnalysis, quantity: &'static Quantity) -> Cell {
+    match (rule.values.get(&quantity.into()), rule.accuracy.get(quantity.name)) {
+        (Some(Some(Value::Truth(truth))), _) => (*truth).into(),
+        (Some(Some(Value::Number(value))), Some(accuracy)) => within(Some(value), Some(&accuracy.amount(value))),
+        _ => Cell::Missing,
+    }
+}
+
+/// The lower (0) or the upper (1) `end` of a bracket, or the bound that a lumped chain gives there.
+fn bound_cell(rule: &RuleAnalysis, quantity: &'static Quantity, end: usize) -> Cell {
+    let of = |bracket: &Interval| Some(bracket.printed_ends()[end].clone()).filter(|end| end.is_finite()).into();
+    match (rule.values.get(&quantity.into()), rule.bounds.get(&format!("{quantity}_bounds"))) {
+        (Some(Some(Value::Bracket(bracket))), _) | (_, Some(bracket)) => of(bracket),
+        _ if quantity.lumping == [Lumping::BoundsBelow, Lumping::BoundsAbove][end] => {
+            rule.lumped.get(&quantity.into()).into()
         }
+        _ => Cell::Missing,
     }
 }

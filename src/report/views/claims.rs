@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{describe_rule, describe_subject};
+use super::{describe_rule, describe_subject, within};
 use crate::claims::{Claim, Finding, Relation, Status, VACUOUS, Verdict};
-use crate::number::Precision;
+use crate::number::{Precision, Real, Scalar};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Check, Distances, Notes};
 
@@ -14,7 +14,7 @@ const LINE: usize = 110;
 const STATED: usize = 8;
 
 /// The table of the `findings` that have numbers, its footnotes, and the others under their reasons.
-pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool) -> Vec<Block<'a>> {
+pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool, is_certified: bool) -> Vec<Block<'a>> {
     let (measured, bare): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|row| row.relation.is_some());
     let notes = distinct(measured.iter().filter_map(|finding| footnote(finding)));
     let row = |finding: &&Finding| {
@@ -32,7 +32,16 @@ pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool) -> Vec<Blo
     let mut lines: Vec<String> = (1..).zip(&notes).map(|(mark, note)| format!("[{mark}] {note}")).collect();
     for (verdict, reason) in distinct(bare.iter().map(|finding| (finding.verdict, footnote(finding)))) {
         lines.push(format!("{verdict}: {}", reason.as_deref().unwrap_or_default()));
-        lines.extend(names(findings, |finding| finding.verdict == verdict && footnote(finding) == reason));
+        lines.extend(names(findings, |finding| {
+            finding.relation.is_none() && finding.verdict == verdict && footnote(finding) == reason
+        }));
+    }
+    let decided = || findings.iter().filter(|finding| matches!(finding.verdict, Verdict::Holds | Verdict::Violated));
+    let violations = names(findings, |finding| finding.certified && finding.verdict == Verdict::Violated);
+    if is_certified && decided().next().is_some() {
+        lines.push("certified: every verdict of holds or violated".into());
+    } else if !violations.is_empty() {
+        lines.extend(std::iter::once("certified as violated:".into()).chain(violations));
     }
     lines.extend(findings.iter().any(|finding| finding.vacuous).then(|| VACUOUS.into()));
     let ours = findings.iter().any(|finding| finding.status == Status::Ours);
@@ -48,7 +57,7 @@ fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
 }
 
 fn label(finding: &Finding) -> String {
-    if finding.status == Status::Ours { format!("{}*", finding.id) } else { finding.id.into() }
+    if finding.status == Status::Ours { format!("{}*", finding.id) } else { finding.id.clone() }
 }
 
 /// The reason on one line, without what the verdict's cell says.
@@ -78,7 +87,7 @@ fn names(findings: &[&Finding], chosen: impl Fn(&Finding) -> bool) -> Vec<String
 
 /// The statement of each claim that a reader is likely to cite.
 fn statements(findings: &[&Finding]) -> Option<Block<'static>> {
-    let is_short = distinct(findings.iter().map(|finding| finding.id)).len() <= STATED;
+    let is_short = distinct(findings.iter().map(|finding| &finding.id)).len() <= STATED;
     let cited = findings.iter().filter(|finding| is_short || finding.verdict == Verdict::Violated);
     let state = |finding: &&Finding| match &finding.hypotheses[..] {
         [] => format!("{}: {}", label(finding), finding.statement),
@@ -91,35 +100,68 @@ fn statements(findings: &[&Finding]) -> Option<Block<'static>> {
 
 /// Quantity, measured value, relation, bound and slack. Beside a measured value, a missing number is infinite.
 fn comparison(finding: &Finding) -> Vec<Cell> {
-    let is_upper = finding.relation == Some(Relation::AtMost);
-    let or = |value: &Option<_>, infinite: &str| value.as_ref().map_or(infinite.into(), Cell::from);
+    let is_upper = matches!(finding.relation, Some(Relation::AtMost | Relation::Below));
+    let sides = [(&finding.measured, &finding.measured_error), (&finding.bound, &finding.bound_error)];
+    let [measured, bound] = sides.map(|(value, error)| within(value.as_ref(), error.as_ref()));
+    let or = |cell: Cell, infinite: &str| if cell == Cell::Missing { infinite.into() } else { cell };
     let endless = if finding.verdict == Verdict::Violated && is_upper { "-∞" } else { "∞" };
     let time = finding.details.get("time").filter(|time| Some(*time) != finding.bound.as_ref());
     let time = time.map_or(String::new(), |time| format!(", t = {time:.3}"));
     vec![
-        format!("{}{time}", finding.quantity.unwrap_or_default()).into(),
-        or(&finding.measured, "∞"),
-        if is_upper { "≤" } else { "≥" }.into(),
-        or(&finding.bound, endless),
-        or(&finding.slack, "∞"),
+        format!("{}{time}", finding.quantity.as_deref().unwrap_or_default()).into(),
+        or(measured, "∞"),
+        finding.relation.map(|relation| format!("{relation:#}")).into(),
+        or(bound, endless),
+        if matches!(finding.relation, Some(Relation::Equal | Relation::Unequal)) {
+            Cell::Missing
+        } else {
+            or(slack(finding), "∞")
+        },
     ]
+}
+
+/// The slack, in the digits that the two sides allow. With none, it comes from their safe ends, and is a bound.
+fn slack(finding: &Finding) -> Cell {
+    let part = |value: &Option<Real>, error: &Option<Real>| match value.as_ref().zip(error.as_ref()) {
+        Some((value, error)) if !value.is_zero() => error / value.abs(),
+        _ => Real::zero(),
+    };
+    let part = part(&finding.measured, &finding.measured_error) + part(&finding.bound, &finding.bound_error);
+    match &finding.slack {
+        Some(slack) if part > 0.005.into() && finding.verdict == Verdict::Holds && slack.log10() >= 0.01 => {
+            format!(">1e{}", (slack.log10() - 0.05).floor().max(0.0)).into()
+        }
+        Some(slack) if part > 0.005.into() => format!("{slack:.1}").into(),
+        slack => within(slack.as_ref(), slack.as_ref().map(|slack| slack * part).as_ref()),
+    }
 }
 
 pub(super) fn sheet(findings: &[Finding]) -> Table<'_> {
     let mut columns = Vec::from(["id", "rule", "verdict"].map(Column::new));
     columns.extend(["measured", "bound", "slack"].map(Column::wide));
     columns.extend(["beta", "quantity", "vacuous", "reason"].map(Column::new));
-    columns.extend(["relation", "status", "statement", "hypotheses"].map(Column::new));
+    columns.extend(["relation", "status", "statement", "hypotheses", "certified"].map(Column::new));
+    columns.extend(["measured_error", "bound_error"].map(Column::wide));
     let details: BTreeSet<&str> = findings.iter().flat_map(|finding| finding.details.keys().copied()).collect();
     columns.extend(details.iter().map(|name| Column::wide(format!("detail_{name}"))));
     Table::new(columns, findings.len(), move |index| {
         let finding @ Finding { id, rule, verdict, measured, bound, slack, beta, quantity, vacuous, reason, .. } =
             &findings[index];
-        let mut row = vec![(*id).into(), rule.name().into(), verdict.to_string().into()];
+        let mut row = vec![id.as_str().into(), rule.name().into(), verdict.to_string().into()];
         row.extend([measured, bound, slack].map(|number| number.as_ref().into()));
-        row.extend([beta.as_ref().into(), (*quantity).into(), vacuous.to_string().into(), reason.clone().into()]);
-        row.push(finding.relation.map(|relation| if relation == Relation::AtMost { "<=" } else { ">=" }).into());
-        row.extend([status(finding.status), finding.statement.into(), finding.hypotheses.join("; ").into()]);
+        row.extend([
+            beta.as_ref().into(),
+            quantity.as_deref().into(),
+            vacuous.to_string().into(),
+            reason.clone().into(),
+        ]);
+        row.push(finding.relation.map(|relation| relation.to_string()).into());
+        row.extend([status(finding.status), finding.statement.as_str().into(), finding.hypotheses.join("; ").into()]);
+        row.extend([
+            finding.certified.into(),
+            finding.measured_error.as_ref().into(),
+            finding.bound_error.as_ref().into(),
+        ]);
         row.extend(details.iter().map(|name| finding.details.get(name).into()));
         row
     })
@@ -139,7 +181,11 @@ impl Report for Check {
         let count =
             |verdict| format!("{verdict}: {}", shown.iter().filter(|finding| finding.verdict == verdict).count());
         let mut page = vec![Block::Text(heading)];
-        page.extend(verdicts(&shown, self.beta.is_none() && shown.iter().any(|finding| finding.beta.is_some())));
+        page.extend(verdicts(
+            &shown,
+            self.beta.is_none() && shown.iter().any(|finding| finding.beta.is_some()),
+            self.context.certify,
+        ));
         page.extend(statements(&shown));
         page.push(Block::Text(all.map(count).join(", ")));
         page
@@ -160,7 +206,7 @@ impl Report for Distances {
         let distances = format!("‖μ₁−μ₂‖₂ = {}\n‖P₁−P₂‖₂ = {}", Cell::from(laws), Cell::from(matrices));
         let heading = format!("{}\n{}", describe_subject(&self.context), describe_rule(&self.parameters));
         let mut page = vec![Block::Text(heading), Block::Text(distances)];
-        page.extend(verdicts(&self.claims.iter().collect::<Vec<_>>(), false));
+        page.extend(verdicts(&self.claims.iter().collect::<Vec<_>>(), false, self.context.certify));
         page
     }
 
@@ -197,7 +243,7 @@ impl Report for ClaimList {
     fn sheet(&self) -> Table<'_> {
         Table::new(["id", "status", "statement"].map(Column::new).into(), self.claims.len(), |index| {
             let claim = self.claims[index];
-            vec![claim.id.into(), status(claim.status), claim.statement.into()]
+            vec![claim.id.as_str().into(), status(claim.status), claim.statement.as_str().into()]
         })
     }
 

@@ -1,7 +1,6 @@
 //! A curve, one row for each rule and time.
 
-use super::{LAW_ERROR, describe_rule, describe_subject, potential_cell};
-use crate::number::Real;
+use super::{describe_rule, describe_subject, potential_cell, within};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Curve, Notes};
 
@@ -26,24 +25,19 @@ impl Report for Curve {
         }
         Table::new(columns, self.curve.len(), move |index| {
             let point = &self.curve[index];
-            let within = |value: Option<&Real>, error: f64| {
-                value.map_or(Cell::Missing, |v| Cell::Within(v.clone(), error.log10()))
-            };
-            let mut row = vec![
-                point.rule.name().into(),
-                Cell::from(&point.t),
-                potential_cell(&self.context, point.expected_potential.as_ref()),
-                within(point.tv.as_ref(), LAW_ERROR),
-                within(point.relative_entropy.as_ref(), LAW_ERROR * (1.0 + point.entropy_scale)),
-                within(point.optimal_mass.as_ref(), LAW_ERROR),
-            ];
+            let mut row = vec![point.rule.name().into(), Cell::from(&point.t)];
+            row.extend(
+                point.values().into_iter().zip(point.column_errors()).map(|(value, error)| within(value, Some(error))),
+            );
             if simulated {
                 let runs = point.simulated.as_ref();
                 row.push(potential_cell(&self.context, runs.map(|runs| &runs.mean)));
                 row.push(runs.and_then(|runs| runs.std.as_ref()).into());
                 row.push(runs.and_then(|runs| runs.standard_error.as_ref()).into());
             }
-            row.extend(point.law.iter().flat_map(|law| law.iter()).map(|mass| within(Some(mass), LAW_ERROR)));
+            row.extend(
+                point.law.iter().flat_map(|law| law.iter()).map(|mass| within(Some(mass), Some(&point.errors.law))),
+            );
             row
         })
     }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::claims::{sheet, verdicts};
+use crate::claims::Verdict;
 use crate::error::{Error, Result};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Hunt, Notes};
@@ -46,7 +47,7 @@ impl Report for HuntReport<'_> {
         let heading =
             format!("{}: {}\nleast slack in {budget} games from seed {seed}: {least}", finding.id, finding.statement);
         let mut page = vec![Block::Text(heading), Block::Text(format!("shrunk to {}", self.game))];
-        page.extend(verdicts(&[finding], true));
+        page.extend(verdicts(&[finding], true, finding.certified && finding.verdict == Verdict::Holds));
         page.push(Block::Lines(vec!["repeat it with".into(), format!("  {}", self.command)]));
         page
     }

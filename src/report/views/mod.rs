@@ -22,6 +22,6 @@ pub use hunt::HuntReport;
 pub(super) use sweep::sheet as sweep_sheet;
 
 use shared::{
-    LAW_ERROR, PAGE_ROWS, columns, describe_game, describe_rule, describe_subject, first_rows, potential_cell,
-    state_cells, state_columns, value_cell,
+    PAGE_ROWS, columns, describe_game, describe_rule, describe_subject, first_rows, potential_cell, state_cells,
+    state_columns, value_cell, within,
 };

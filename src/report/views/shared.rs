@@ -6,7 +6,7 @@ use crate::report::{Block, Cell, Column, Table};
 use crate::study::{Context, Parameters, States, Summary};
 
 /// The absolute error that is promised for a law at any time, in ℓ1.
-pub(super) const LAW_ERROR: f64 = 1e-11;
+const LAW_ERROR: f64 = 1e-11;
 
 /// A table with more rows than this is cut short on a page.
 pub(super) const PAGE_ROWS: usize = 100;
@@ -18,6 +18,11 @@ pub(super) fn potential_cell(context: &Context, mean: Option<&Real>) -> Cell {
     let error =
         range.as_double().map_or_else(|| LAW_ERROR.log10() + range.log10(), |range| (LAW_ERROR * range).log10());
     mean.map_or(Cell::Missing, |mean| Cell::Within(mean.clone(), error))
+}
+
+/// A `value` that may be off by `error`. A page shows only the digits that this allows.
+pub(super) fn within(value: Option<&Real>, error: Option<&Real>) -> Cell {
+    value.map_or(Cell::Missing, |value| Cell::Within(value.clone(), error.map_or(f64::NEG_INFINITY, Real::log10)))
 }
 
 /// A column for each part of a state's label.

@@ -1,7 +1,8 @@
 //! A sweep: in CSV every column, on a page those that vary, under the values of the others.
 
+use crate::quantity::EXPECTED_POTENTIAL;
 use crate::report::{Block, Cell, Column, Report, Table};
-use crate::study::{Entry, Field, Heading, Notes, Row, Sweep, SweepResult};
+use crate::study::{Entry, Heading, Notes, Row, Sweep, SweepResult};
 
 impl Report for SweepResult {
     fn page(&self) -> Vec<Block<'_>> {
@@ -36,7 +37,7 @@ impl Report for SweepResult {
 /// Before the reason stands the version that computed the row, so that another version computes it again.
 pub(crate) fn sheet<'a>(sweep: &Sweep, rows: &'a [Row]) -> Table<'a> {
     let column = |&heading: &Heading| match heading.is_measurement() {
-        true if heading != Heading::Field(Field::ExpectedPotential) => Column::wide(heading.name()),
+        true if heading != Heading::Field(&EXPECTED_POTENTIAL) => Column::wide(heading.name()),
         _ => Column::new(heading.name()),
     };
     let mut columns: Vec<Column> = sweep.headings().iter().map(column).collect();

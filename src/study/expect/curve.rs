@@ -10,7 +10,7 @@ use crate::study::{Curve, CurveOptions, CurvePoint};
 
 /// A column of a curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
+pub enum CurveColumn {
     /// The first of these two that the curve has: the expected potential, the total variation.
     Unnamed,
     /// The column [`CurvePoint::FIELDS`]`[index]`.
@@ -27,7 +27,7 @@ pub struct ExpectedPoint {
     /// The time; without it, points are compared in their order.
     pub t: Option<Exact>,
     /// The values; `None` for one that should not exist.
-    pub values: Vec<(Quantity, Option<Real>)>,
+    pub values: Vec<(CurveColumn, Option<Real>)>,
 }
 
 /// What a curve is compared with.
@@ -48,7 +48,8 @@ impl ExpectedCurve {
     /// Makes `options` ask for what is expected: these times, unless it has its own, and the laws.
     pub fn complete(&self, options: &mut CurveOptions) {
         let Self::Points { points, .. } = self else { return options.laws = true };
-        options.laws |= points.iter().flat_map(|point| &point.values).any(|value| matches!(value.0, Quantity::Mass(_)));
+        options.laws |=
+            points.iter().flat_map(|point| &point.values).any(|value| matches!(value.0, CurveColumn::Mass(_)));
         if options.times.is_empty() {
             let of_first_rule = points.iter().filter(|point| point.rule == points[0].rule);
             options.times = of_first_rule.filter_map(|point| point.t.clone()).collect();
@@ -85,7 +86,7 @@ impl Curve {
         for (point, expected) in self.curve.iter().zip(self.counterparts(points)?) {
             for (quantity, expected) in &expected.values {
                 let quantity = match quantity {
-                    Quantity::Unnamed => Quantity::Field(usize::from(point.expected_potential.is_none())),
+                    CurveColumn::Unnamed => CurveColumn::Field(usize::from(point.expected_potential.is_none())),
                     named => *named,
                 };
                 let refuse = |cause: &str| Err(Error::Input(format!("{} {cause}", self.describe(point, quantity))));
@@ -132,10 +133,10 @@ impl Curve {
         self.curve.iter().map(find).collect()
     }
 
-    fn describe(&self, point: &CurvePoint, quantity: Quantity) -> String {
+    fn describe(&self, point: &CurvePoint, quantity: CurveColumn) -> String {
         let name = match (quantity, &self.states) {
-            (Quantity::Field(index), _) => CurvePoint::FIELDS.get(index).map_or("field", |name| name).into(),
-            (Quantity::Mass(state), Some(states)) if state < states.count() => {
+            (CurveColumn::Field(index), _) => CurvePoint::FIELDS.get(index).map_or("field", |name| name).into(),
+            (CurveColumn::Mass(state), Some(states)) if state < states.count() => {
                 format!("mass of {}", states.label(state))
             }
             _ => "an entry of the law".into(),
@@ -145,10 +146,10 @@ impl Curve {
     }
 }
 
-fn value(point: &CurvePoint, quantity: Quantity) -> Option<&Real> {
+fn value(point: &CurvePoint, quantity: CurveColumn) -> Option<&Real> {
     match quantity {
-        Quantity::Unnamed => None,
-        Quantity::Field(index) => *point.values().get(index)?,
-        Quantity::Mass(state) => point.law.as_ref()?.get(state),
+        CurveColumn::Unnamed => None,
+        CurveColumn::Field(index) => *point.values().get(index)?,
+        CurveColumn::Mass(state) => point.law.as_ref()?.get(state),
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{States, Stationary};
 use crate::error::{Error, Result};
 use crate::number::{Real, Scalar};
-pub use curve::{ExpectedCurve, ExpectedPoint, Quantity};
+pub use curve::{CurveColumn, ExpectedCurve, ExpectedPoint};
 pub use fit::Fit;
 
 /// How many of the worst entries a comparison lists.

@@ -8,8 +8,8 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Bench, Notes, Settings, Study, Subject, check};
-use crate::claims::{Claim, Effort, Finding, Hypothesis, Verdict};
+use super::{Notes, Settings, Study, Subject, check};
+use crate::claims::{Claim, Finding, Hypothesis, Verdict};
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::AnyGame;
@@ -42,11 +42,13 @@ pub struct HuntOptions {
     pub budget: usize,
     /// The seed of the search.
     pub seed: u64,
+    /// Whether the verdict on the game that is found must be proved. The search is the same.
+    pub certify: bool,
 }
 
 impl Default for HuntOptions {
     fn default() -> Self {
-        Self { rule: None, players: None, actions: None, budget: 10_000, seed: 0 }
+        Self { rule: None, players: None, actions: None, budget: 10_000, seed: 0, certify: false }
     }
 }
 
@@ -73,7 +75,7 @@ pub struct Hunt {
 
 /// Climbs from random games, over payoffs, ε, β and ξ, towards the least slack of `claim`, and shrinks
 /// the best one. A claim with a threshold on β is kept there.
-pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
+pub fn hunt(claim: &Claim, options: &HuntOptions) -> Result<Hunt> {
     let search = Search::new(claim, options)?;
     let found = search.run()?;
     let (least, best) = found.first().filter(|(strain, _)| *strain < f64::INFINITY).cloned().ok_or_else(|| {
@@ -84,9 +86,9 @@ pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
     let good = found.iter().filter(|(strain, _)| *strain <= allowed).map(|(_, candidate)| candidate);
     let smallest = good.min_by_key(|candidate| candidate.potential.len()).unwrap_or(&best).clone();
     let small = shrink::shrink(smallest, search.fewest(), |candidate| Ok(search.strain(candidate)? <= allowed))?;
-    let verdict = |candidate: &Candidate| {
-        Ok::<_, Error>(check(&search.study(candidate)?, &[claim], &[candidate.rule])?.claims.remove(0))
-    };
+    let study = |candidate: &Candidate| Ok::<_, Error>(search.study(candidate)?.with_certify(options.certify));
+    let verdict =
+        |candidate: &_| Ok::<_, Error>(check(&study(candidate)?, &[claim], &[candidate.rule])?.claims.remove(0));
     let finding = verdict(&small)?;
     let slacks = [verdict(&best)?.slack, finding.slack.clone()].into_iter().flatten();
     Ok(Hunt {
@@ -95,20 +97,20 @@ pub fn hunt(claim: &'static Claim, options: &HuntOptions) -> Result<Hunt> {
         least_slack: slacks.reduce(|one, other| if other < one { other } else { one }),
         finding,
         game: small.game()?,
-        arguments: arguments(claim, small.rule, search.study(&small)?.settings()),
+        arguments: arguments(claim, small.rule, study(&small)?.settings()),
         notes: Notes::default(),
     })
 }
 
 struct Search<'a> {
-    claim: &'static Claim,
+    claim: &'a Claim,
     options: &'a HuntOptions,
     rules: Vec<&'static RuleSpec>,
     least_actions: usize,
 }
 
 impl<'a> Search<'a> {
-    fn new(claim: &'static Claim, options: &'a HuntOptions) -> Result<Self> {
+    fn new(claim: &'a Claim, options: &'a HuntOptions) -> Result<Self> {
         let usual = options.rule.map_or_else(|| rules::ALL.to_vec(), |asked| vec![asked]);
         let rules = usual.into_iter().filter(|rule| !rule.is_matrix() && claim.concerns(rule)).collect();
         let needed = claim.hypotheses().iter().find_map(|hypothesis| match hypothesis {
@@ -120,7 +122,7 @@ impl<'a> Search<'a> {
     }
 
     fn validate(&self) -> Result<()> {
-        let (id, least, [players, actions]) = (self.claim.id, self.least_actions, self.fewest());
+        let (id, least, [players, actions]) = (&self.claim.id, self.least_actions, self.fewest());
         let refuse = |key, cause: String| Err(Error::Input(cause).at_option(key));
         match self.options.rule {
             Some(rule) if self.rules.is_empty() => return refuse("rule", format!("{id} is not about {rule}")),
@@ -217,13 +219,11 @@ impl<'a> Search<'a> {
             return Ok(f64::INFINITY);
         }
         let study = self.study(candidate)?;
-        let bench = match self.claim.threshold() {
-            Some(threshold) => {
-                Bench::with_effort(&study.with_beta(0.into()), Effort::Full)?.at_threshold(candidate.rule, threshold)?
-            }
-            None => Bench::with_effort(&study, Effort::Full)?,
+        let study = match self.claim.threshold() {
+            Some(threshold) => study.at_threshold(candidate.rule, threshold)?,
+            None => study,
         };
-        let finding = bench.finding(self.claim, candidate.rule, |_| Err(Error::Accuracy(String::new())))?;
+        let finding = study.findings(candidate.rule, &[self.claim], Claim::estimate)?.remove(0);
         let [slack, greatest] =
             [&finding.slack, &finding.greatest_slack()].map(|slack| slack.as_ref().map_or(f64::INFINITY, Real::log10));
         let lead = LEAD * (1.0 - 1.0 / (1.0 + greatest.max(0.0)));
@@ -235,7 +235,8 @@ impl<'a> Search<'a> {
 fn arguments(claim: &Claim, rule: &'static RuleSpec, settings: &Settings) -> Vec<String> {
     let named = [("claim", claim.id.to_string()), ("rule", rule.to_string())];
     let options = named.into_iter().chain(settings.values.iter().map(|(param, value)| (param.key, value.to_string())));
-    options.flat_map(|(key, value)| [format!("--{}", key.replace('_', "-")), value]).collect()
+    let flag = |key: &str| format!("--{}", key.replace('_', "-"));
+    options.flat_map(|(key, value)| [flag(key), value]).chain(settings.goal.certify.then(|| flag("certify"))).collect()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, IntoExact, Precision, Real, Scalar, sum};
 use crate::param::BETA;
-use crate::study::{Instance, States};
+use crate::study::{StateSpace, States};
 
 /// The ratio of neighbours on the grid of a law that is solved for, whose regret need not be monotone.
 const GRID_RATIO: f64 = 1.25;
@@ -89,7 +89,7 @@ pub(super) fn largest_xi(family: &Family) -> Result<Real> {
 }
 
 /// The stationary regret as a multiple of the `allowed` one, less 1.
-fn excess(instance: &Instance, allowed: &Exact) -> Result<Real> {
-    let precision = instance.chain.options().precision;
+fn excess(instance: &StateSpace, allowed: &Exact) -> Result<Real> {
+    let precision = instance.chain.goal().precision;
     Ok(instance.objective()?.regret(&instance.chain.stationary()?) / precision.real(allowed) - Real::one())
 }

@@ -6,7 +6,7 @@ use crate::dynamics::{Protocol, RuleSpec};
 use crate::error::Result;
 use crate::limits;
 use crate::number::{Exact, Precision, Real};
-use crate::study::{Instance, Model, States, Study};
+use crate::study::{Model, StateSpace, States, Study};
 
 /// The searches go at least this far in β·range, which is as far as the accuracy promise does.
 const SEARCHED_SPREAD: f64 = 1e4;
@@ -16,7 +16,7 @@ pub(super) struct Family {
     rule: &'static RuleSpec,
     pub protocol: Protocol,
     /// The chain at the study's own β.
-    pub instance: Instance,
+    pub instance: StateSpace,
     /// εs.
     pub allowed: Exact,
     range: Real,
@@ -39,16 +39,16 @@ impl Family {
         })
     }
 
-    pub fn at(&self, beta: Exact) -> Result<Instance> {
+    pub fn at(&self, beta: Exact) -> Result<StateSpace> {
         self.study.with_beta(beta).model(self.rule)?.smallest().cloned()
     }
 
-    pub fn convergence_time(&self, instance: &Instance) -> Result<Real> {
+    pub fn convergence_time(&self, instance: &StateSpace) -> Result<Real> {
         instance.chain.convergence_time(&instance.start, instance.objective()?, &self.allowed)
     }
 
     pub fn precision(&self) -> Precision {
-        self.study.settings().options.precision
+        self.study.settings().goal.precision
     }
 
     /// Whether the stationary law is ∝ e^{βΦ}.

@@ -8,7 +8,7 @@ use super::family::Family;
 use super::search::golden_minimum;
 use crate::error::{Error, Result};
 use crate::number::{Exact, IntoExact, Real, Scalar, position_of_least};
-use crate::study::Instance;
+use crate::study::StateSpace;
 
 /// The grid's points below the least β.
 const LOWER_POINTS: u32 = 8;
@@ -82,6 +82,6 @@ impl Search<'_> {
     }
 }
 
-fn regret(instance: &Instance, t: Exact) -> Result<Real> {
+fn regret(instance: &StateSpace, t: Exact) -> Result<Real> {
     Ok(instance.objective()?.regret(&instance.chain.law_at(&instance.start, &t)?))
 }

@@ -14,7 +14,7 @@ pub use options::LandscapeOptions;
 pub use passages::Passages;
 pub use tuning::Tuning;
 
-use super::{Context, Instance, Model, Notes, Parameters, States, Study, Uses};
+use super::{Context, Model, Notes, Parameters, StateSpace, States, Study, Uses};
 use crate::dynamics::{Resistance, rules};
 use crate::error::{Error, Result};
 use crate::game::{Merge, Wells};
@@ -127,7 +127,7 @@ fn find_wells(states: &States) -> Result<Wells> {
 }
 
 impl Landscape {
-    fn add_wells(&mut self, wells: &Wells, instance: &Instance, options: &LandscapeOptions) -> Result<()> {
+    fn add_wells(&mut self, wells: &Wells, instance: &StateSpace, options: &LandscapeOptions) -> Result<()> {
         let states = &instance.states;
         let named = wells.all().iter().enumerate().map(|(index, well)| NamedWell {
             profile: states.subset(&well.profiles[..1]),
@@ -154,7 +154,7 @@ impl Landscape {
         Ok(())
     }
 
-    fn add_stable(&mut self, model: &Model, instance: &Instance) -> Result<()> {
+    fn add_stable(&mut self, model: &Model, instance: &StateSpace) -> Result<()> {
         let protocol = model.parameters().protocol()?;
         let rates = match (protocol.guarantees().resistance, &instance.states) {
             (None, _) => Err(Error::Undefined("the rule does not state the resistance of its moves".into())),

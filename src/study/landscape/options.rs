@@ -3,7 +3,7 @@
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::spelling::switch;
-use crate::study::Instance;
+use crate::study::StateSpace;
 
 /// The work past which a part is left out unless it is asked for: some seconds on two cores.
 const DEFAULT_WORK: f64 = 2e11;
@@ -29,7 +29,7 @@ impl Default for LandscapeOptions {
 
 impl LandscapeOptions {
     /// Refuses a part that takes too long: one that builds this many `chains`, and solves each so many times.
-    pub(super) fn afford(&self, instance: &Instance, chains: usize, solves: usize) -> Result<()> {
+    pub(super) fn afford(&self, instance: &StateSpace, chains: usize, solves: usize) -> Result<()> {
         let facts = instance.chain.facts();
         let solve = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3);
         if self.full || chains as f64 * (solves as f64 * solve + WORK_PER_STATE * facts.states as f64) <= DEFAULT_WORK {

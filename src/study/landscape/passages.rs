@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::game::Well;
 use crate::number::{Real, sum};
-use crate::study::Instance;
+use crate::study::StateSpace;
 
 /// The moves among the best wells, in their order. A plateau is left from its profiles evenly.
 #[derive(Clone, Debug, Serialize)]
@@ -20,8 +20,8 @@ pub struct Passages {
 
 impl Passages {
     /// The passages among the first `count` of `wells`. The others still compete to be entered first.
-    pub(super) fn new(instance: &Instance, wells: &[Well], count: usize) -> Result<Self> {
-        let (chain, precision) = (&instance.chain, instance.chain.options().precision);
+    pub(super) fn new(instance: &StateSpace, wells: &[Well], count: usize) -> Result<Self> {
+        let (chain, precision) = (&instance.chain, instance.chain.goal().precision);
         let (listed, others) = wells.split_at(count);
         let others: Vec<usize> = others.iter().flat_map(|well| well.profiles.iter().copied()).collect();
         let mut groups: Vec<Vec<usize>> = listed.iter().map(|well| well.profiles.clone()).collect();

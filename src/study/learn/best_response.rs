@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game, Playable};
 use crate::limits;
 use crate::number::{Precision, Real, position_of_largest, sum};
-use crate::study::states::read_profile;
+use crate::quantity::read_profile;
 use crate::study::{Notes, Profile, StartAt};
 
 /// How [`best_response`] runs.

@@ -3,15 +3,16 @@
 use super::grid::{GameSource, Grid, column_order, digest, is_of_a_family, of_rules};
 use super::row::{Entry, Heading, Row};
 use super::values::Shard;
-use crate::chain::{Method, Options};
+use crate::chain::{Goal, Method};
 use crate::claims::Claim;
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Precision};
 use crate::param::{BETA, Domain, Fallback, Param, SEED, Value, Values, distinct};
+use crate::quantity;
 use crate::spelling::option;
-use crate::study::{Bench, Family, Field, Notes, Settings, StartAt, Uses};
+use crate::study::{Family, Field, Notes, Settings, StartAt, Uses};
 
 /// What a [`Sweep`] goes over, and what it computes at each point.
 #[derive(Clone, Default)]
@@ -33,7 +34,7 @@ pub struct SweepOptions {
     /// The states that a hitting time is measured to; by default the maximisers of Φ.
     pub targets: Vec<String>,
     /// The digits and the method.
-    pub options: Options,
+    pub goal: Goal,
     /// The points that are computed here; by default all.
     pub shard: Shard,
 }
@@ -47,7 +48,7 @@ pub struct SweepOptions {
 /// let sweep = Sweep::new(SweepOptions {
 ///     games: vec![GameSource::Family("planted".parse()?)],
 ///     axes: vec![(&SEED, parse_values("1..3")?), (&BETA, parse_values("1,10")?)],
-///     only: vec![Field::Gap],
+///     only: vec![Field::Quantity(&logitchain::quantity::GAP)],
 ///     ..SweepOptions::default()
 /// })?;
 /// assert_eq!(sweep.run(Vec::new(), |_| Ok(()))?.rows.len(), 3 * 2 * 4);
@@ -71,7 +72,7 @@ pub struct Sweep {
 impl Sweep {
     /// Refuses a parameter outside its range, and a grid past its limit.
     pub fn new(options: SweepOptions) -> Result<Self> {
-        let SweepOptions { games, axes, values, rules: asked, only, claims, start, targets, options, shard } = options;
+        let SweepOptions { games, axes, values, rules: asked, only, claims, start, targets, goal, shard } = options;
         let rules = distinct(if asked.is_empty() { rules::MAIN.into() } else { asked });
         let given = axes.iter().filter_map(|(param, list)| Some((*param, list.first()?.clone().into())));
         let given: Values = given.chain(values.iter().map(|(param, value)| (param, value.clone()))).collect();
@@ -84,19 +85,20 @@ impl Sweep {
         let mut parameters = distinct(grid.axes.iter().map(|(param, _)| *param).chain([&BETA]).chain(derived));
         let order = column_order(&rules);
         parameters.sort_by_key(|param| order(param));
-        let fields = if only.is_empty() { Field::ALL } else { &only };
+        let fields = &Field::chosen(&only);
         let is_listed = |claim: &&Claim| match claims[..] {
-            [] => fields.contains(&Field::Claims) && rules.iter().any(|&rule| Bench::is_theorem(claim, rule)),
+            [] => fields.contains(&Field::Claims) && rules.iter().any(|&rule| claim.is_theorem_of(rule)),
             _ => claims.iter().any(|named| named.id == claim.id),
         };
         let headings = Heading::all(parameters, fields, &Claim::all().filter(is_listed).collect::<Vec<_>>());
         // Claims that are named take the place of the theorems. β, which costs nothing, keeps the list from being empty.
-        let others = fields.iter().copied().filter(|&field| field != Field::Claims).chain([Field::Beta]);
+        let others =
+            fields.iter().copied().filter(|&field| field != Field::Claims).chain([Field::Quantity(&quantity::BETA)]);
         let only = if claims.is_empty() { only.clone() } else { others.collect() };
 
         let start = start.filter(|start| !start.eq_ignore_ascii_case("uniform"));
         let identity =
-            format!("{start:?} {targets:?} {} {}{fixed}", options.precision.bits(), options.method == Method::Dense);
+            format!("{start:?} {targets:?} {} {}{fixed}", goal.precision.bits(), goal.method == Method::Dense);
         let uses = Field::uses(&only);
         let mut uses = Uses { epsilon: uses.epsilon || !claims.is_empty() || given.given(&BETA).is_none(), ..uses };
         let mut notes = Notes::default();
@@ -109,7 +111,7 @@ impl Sweep {
         uses.note_idle(&of_rules(&given), &rules, &mut notes);
         uses.note_idle_states(start.is_some(), !targets.is_empty(), &mut notes);
         let start = start.map_or(StartAt::Uniform, StartAt::State);
-        let shared = Settings { start, targets, options, ..Settings::default() };
+        let shared = Settings { start, targets, goal, ..Settings::default() };
         Ok(Self { grid, rules, only, claims, shared, identity, shard, headings, notes })
     }
 
@@ -139,7 +141,7 @@ impl Sweep {
     }
 
     pub(crate) fn precision(&self) -> Precision {
-        self.shared.options.precision
+        self.shared.goal.precision
     }
 
     /// What stands in `row` under `heading`.

@@ -8,6 +8,7 @@ use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar, serialize_exact};
 use crate::param::{BETA, Param};
+use crate::quantity::{Kind, Quantity};
 use crate::study::{Field, RuleAnalysis, Summary, Value};
 
 /// What stands in one column of one row.
@@ -81,11 +82,11 @@ pub enum Heading {
     /// Δ, from the highest value of Φ to the next.
     PotentialGap,
     /// A quantity that is one number.
-    Field(Field),
+    Field(&'static Quantity),
     /// The lower end of a quantity that is bracketed.
-    Lower(Field),
+    Lower(&'static Quantity),
     /// The upper end.
-    Upper(Field),
+    Upper(&'static Quantity),
     /// The verdict on the claim with this id.
     Verdict(&'static str),
     /// The value that was measured for it.
@@ -114,15 +115,15 @@ impl Heading {
         let mut headings = vec![Self::Id, Self::Game];
         headings.extend(parameters.into_iter().map(Self::Parameter));
         headings.extend([Self::Rule, Self::Status, Self::States, Self::MaxPotential, Self::PotentialGap]);
-        for &field in Field::ALL.iter().filter(|field| only.contains(field)) {
-            match field {
-                Field::Beta | Field::Claims => {}
-                Field::LogSobolev => headings.extend([Self::Lower(field), Self::Upper(field)]),
-                _ => headings.push(Self::Field(field)),
+        for quantity in Field::quantities(only) {
+            match quantity.kind {
+                Kind::Bracket => headings.extend([Self::Lower(quantity), Self::Upper(quantity)]),
+                _ if headings.iter().any(|heading| heading.name() == quantity.name) => {}
+                _ => headings.push(Self::Field(quantity)),
             }
         }
         let parts = [Self::Verdict, Self::Measured, Self::Bound, Self::Slack];
-        headings.extend(claims.iter().flat_map(|claim| parts.map(|part| part(claim.id))));
+        headings.extend(claims.iter().flat_map(|claim| parts.map(|part| part(claim.id.as_str()))));
         headings.push(Self::Reason);
         headings
     }
@@ -139,7 +140,7 @@ impl Heading {
             Self::States => "states".into(),
             Self::MaxPotential => "max_potential".into(),
             Self::PotentialGap => "potential_gap".into(),
-            Self::Field(field) => field.name().into(),
+            Self::Field(field) => field.name.into(),
             Self::Lower(field) => format!("{field}_lower"),
             Self::Upper(field) => format!("{field}_upper"),
             Self::Verdict(id) => of_claim(id, "verdict"),
@@ -190,8 +191,8 @@ impl Heading {
 
     fn result(self, Outcome { game, analysis, incomplete, reason }: &Outcome) -> Option<Entry> {
         let finding = |id| analysis.claims.iter().flatten().find(|finding: &&Finding| finding.id == id);
-        let bracket = |field| match analysis.values.get(&field)? {
-            Some(Value::Bracket(bracket)) => Some(bracket),
+        let bracket = |field| match analysis.values.get(&Field::Quantity(field))? {
+            Some(Value::Bracket(bracket)) => Some(bracket.printed_ends()),
             _ => None,
         };
         Some(match self {
@@ -202,9 +203,12 @@ impl Heading {
             Self::States => Entry::Exact(game.states.into()),
             Self::MaxPotential => Entry::Exact(game.max_potential.clone()?),
             Self::PotentialGap => Entry::Exact(game.delta.clone()?),
+            Self::Field(field) if let Some(Some(Value::Truth(truth))) = analysis.values.get(&field.into()) => {
+                Entry::Real(f64::from(*truth).into())
+            }
             Self::Field(field) => Entry::Real(analysis.number(field)?.clone()),
-            Self::Lower(field) => Entry::Real(bracket(field)?.lower.clone()),
-            Self::Upper(field) => Entry::Real(bracket(field)?.upper.clone()),
+            Self::Lower(field) => Entry::Real(bracket(field)?[0].clone()),
+            Self::Upper(field) => Entry::Real(bracket(field)?[1].clone()),
             Self::Verdict(id) => Entry::Text(finding(id)?.verdict.to_string()),
             Self::Measured(id) => Entry::Real(finding(id)?.measured.clone()?),
             Self::Bound(id) => Entry::Real(finding(id)?.bound.clone()?),

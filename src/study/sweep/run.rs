@@ -8,11 +8,12 @@ use super::grid::{Point, of_rules};
 use super::plan::Sweep;
 use super::result::SweepResult;
 use super::row::{Heading, Outcome, Row};
+use crate::claims::Claim;
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::study::analyze::PARALLEL_STATES;
-use crate::study::{Bench, Settings, Study, analyze};
+use crate::study::{Settings, Study, analyze};
 
 impl Sweep {
     /// Computes the points of this shard that lack a row among those that are `finished`, on all cores.
@@ -70,11 +71,10 @@ impl Sweep {
             .into_part();
         let mut all = analyze(&study, rules, &self.only)?;
         if !self.claims.is_empty() {
-            let bench = Bench::new(&study)?;
             for analysis in &mut all.rules {
                 let rule = analysis.parameters.rule;
-                let claims = self.claims.iter().filter(|claim| claim.concerns(rule));
-                analysis.claims = Some(bench.findings(claims.map(|&claim| (claim, rule)))?);
+                let claims = self.claims.iter().copied().filter(|claim| claim.concerns(rule));
+                analysis.claims = Some(study.findings(rule, &claims.collect::<Vec<_>>(), Claim::check_quickly)?);
             }
         }
         let outcomes = all.rules.into_iter().map(|analysis| {

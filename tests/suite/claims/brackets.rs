@@ -1,7 +1,8 @@
 //! The bracket on the log-Sobolev constant, against the closed forms of Diaconis and Saloff-Coste (1996).
 
 use logitchain::dynamics::{RuleSpec, rules};
-use logitchain::study::{Bench, Settings, Study};
+use logitchain::quantity::LOG_SOBOLEV;
+use logitchain::study::{Settings, Study};
 use logitchain::{Matrix, MatrixOptions, chain::Bracket, chain::Reversal};
 use ndarray::Array2;
 
@@ -17,8 +18,13 @@ fn matrix(states: usize, entry: impl Fn(usize, usize) -> f64) -> Matrix {
     Matrix::from_array(Array2::from_shape_fn((states, states), |(a, b)| entry(a, b)), MatrixOptions::default()).unwrap()
 }
 
+fn of_study(study: &Study, rule: &'static RuleSpec) -> Bracket {
+    let [lower, upper] = study.model(rule).unwrap().measure(&LOG_SOBOLEV, &[]).unwrap().interval().printed_ends();
+    Bracket { lower, upper }
+}
+
 fn of_game(json: &str, beta: &str, rule: &'static RuleSpec) -> Bracket {
-    Bench::new(&study(inline(json), settings("0.05", Some(beta)))).unwrap().case(rule).unwrap().log_sobolev().unwrap()
+    of_study(&study(inline(json), settings("0.05", Some(beta))), rule)
 }
 
 /// The constant of a chain whose rows all equal a law with this least mass.
@@ -50,7 +56,7 @@ fn matrices_with_a_known_constant() {
 #[test]
 fn a_matrix_has_no_closed_form_to_add() {
     let study = Study::new(matrix(3, |_, b| [0.2, 0.3, 0.5][b]), Settings::default()).unwrap();
-    assert_brackets(Bench::new(&study).unwrap().case(rules::MATRIX).unwrap().log_sobolev().unwrap(), independent(0.2));
+    assert_brackets(of_study(&study, rules::MATRIX), independent(0.2));
 }
 
 /// With one player, log-linear learning draws from μ, so PP* = P.

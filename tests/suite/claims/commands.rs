@@ -1,5 +1,7 @@
 //! `check`, `compare`, `hunt` and the verdicts under `analyze`, as a user runs them.
 
+use logitchain::number::{Scalar, parse_exact};
+use logitchain::{Precision, Real};
 use serde_json::{Value, json};
 
 use super::assert_digits;
@@ -51,11 +53,15 @@ fn rounding_does_not_decide_a_hypothesis() {
     );
 }
 
-/// With Φ in {0, 1} the regret at β*(ε) is exactly ε.
+/// With Φ in {0, 1} the regret at β*(ε) is exactly ε. That is log 285, and the β that is checked is the next
+/// decimal that a double prints as, where the regret is 15/(15 + e^β).
 #[test]
 fn equality_holds() {
     let found = first(&run("check fixtures/counterexamples/needle-4x4.json --claim lemma-4-corrected --json"), 0);
-    assert_eq!([&found["verdict"], &found["slack"]], [&json!("holds"), &json!(1)]);
+    let beta = Precision::Digits(30).real(&parse_exact(&found["beta"].to_string()).unwrap());
+    let slack = ((beta.exp() + Real::count(15)) / Real::count(300)).to_f64();
+    assert_eq!([&found["verdict"], &found["slack"]], [&json!("holds"), &json!(slack)]);
+    assert!((1.0..1.0 + 1e-15).contains(&slack));
 }
 
 /// At β = 0 the regret is the mean of g, here ε + 1e-30 or ε − 1e-30.
@@ -226,7 +232,7 @@ fn hunt_strains_a_true_claim_without_breaking_it() {
 
 /// This game has 545,025 moves, which is past the limit for computing them all again.
 #[test]
-fn detailed_balance_is_decided_by_its_witness() {
+fn detailed_balance_is_an_identity_at_any_size() {
     let game = run("generate random --players 2 --actions 65").stdout;
     for claim in ["eq-5 --rule log-linear", "eq-25 --rule binary"] {
         let found = first(&run_on(&format!("check - --beta 3 --claim {claim} --json"), &game), 0);

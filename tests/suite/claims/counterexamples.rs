@@ -170,6 +170,6 @@ fn the_upper_half_of_eq_7_does_not_save_lemma_5() {
 fn eq_20_is_decided_move_by_move_on_counts() {
     let game = study(AnyGame::Symmetric(funnel(12, 4, 3).unwrap()), settings("0.05", None));
     for id in ["eq-20", "eq-20-corrected"] {
-        assert_eq!(expect(&game, id, FIXED_SHARE, Holds).quantity, Some("ρ(PP*)/ρ(P)"));
+        assert_eq!(expect(&game, id, FIXED_SHARE, Holds).quantity.as_deref(), Some("ρ(PP*)/ρ(P)"));
     }
 }

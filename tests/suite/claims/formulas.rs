@@ -121,7 +121,7 @@ fn expected(found: &Finding, beta: f64, study: &Study) -> (Option<f64>, f64, Opt
             .to_f64()
     };
     let laws = || chain.stationary_distance(&plain.chain).unwrap().to_f64();
-    let (measured, bound) = match found.id {
+    let (measured, bound) = match &*found.id {
         "eq-5" | "eq-25" => (1.0, 1.0),
         "lemma-2" | "lemma-2-corrected" => (
             chain.mixing_time_to(&study.settings().epsilon()).unwrap().to_f64(),
@@ -206,7 +206,7 @@ fn decay(found: &Finding, own: &Plain) -> (Option<f64>, f64, Option<f64>) {
         let pairs = || (0..125).map(|b| (power[(start, b)], law[b].to_f64()));
         let decayed = (1.0 - own.rho[1]).powf(t) * (1.0 / law[start].to_f64()).ln();
         let tv = pairs().map(|(now, limit)| (now - limit).abs()).sum::<f64>() / 2.0;
-        match found.id {
+        match &*found.id {
             "eq-13" => {
                 (pairs().filter(|(now, _)| *now > 0.0).map(|(now, limit)| now * (now / limit).ln()).sum(), decayed)
             }
@@ -234,14 +234,14 @@ fn every_claim_on_profiles_has_its_formula() {
         } else {
             order.into_iter().find(|&rule| claim.concerns(rule)).unwrap()
         };
-        let unset = game(threshold(claim.id).is_none().then_some("15"));
-        let found = finding(&unset, claim.id, rule);
+        let unset = game(threshold(&claim.id).is_none().then_some("15"));
+        let found = finding(&unset, &claim.id, rule);
         let beta = Precision::Double.real(found.beta.as_ref().unwrap());
-        assert_close(claim.id, "β", Some(&beta), threshold(claim.id).unwrap_or(15.0));
+        assert_close(&claim.id, "β", Some(&beta), threshold(&claim.id).unwrap_or(15.0));
         let (measured, bound, time) = expected(&found, beta.to_f64(), &unset.with_beta(found.beta.clone().unwrap()));
-        assert_close(claim.id, "bound", found.bound.as_ref(), bound);
-        measured.inspect(|&measured| assert_close(claim.id, "measured value", found.measured.as_ref(), measured));
-        time.inspect(|&time| assert_close(claim.id, "time", found.details.get("time"), time));
+        assert_close(&claim.id, "bound", found.bound.as_ref(), bound);
+        measured.inspect(|&measured| assert_close(&claim.id, "measured value", found.measured.as_ref(), measured));
+        time.inspect(|&time| assert_close(&claim.id, "time", found.details.get("time"), time));
     }
 }
 
@@ -255,7 +255,7 @@ fn every_claim_on_counts_has_its_formula() {
     let game = logitchain::AnyGame::Symmetric(logitchain::game::SymmetricGame::new(counts, exact.into()).unwrap());
     let game = study(game, settings("0.3", None).with(&rules::ALPHA, 7));
     for claim in Claim::all().filter(|claim| claim.concerns(MODIFIED)) {
-        let found = finding(&game, claim.id, MODIFIED);
+        let found = finding(&game, &claim.id, MODIFIED);
         assert_eq!(found.verdict, Verdict::Holds, "{found:?}");
         let model = game.with_beta(found.beta.clone().unwrap()).model(MODIFIED).unwrap();
         let (instance, beta) = (model.full().unwrap(), Precision::Double.real(found.beta.as_ref().unwrap()).to_f64());
@@ -263,7 +263,7 @@ fn every_claim_on_counts_has_its_formula() {
             || instance.chain.worst_convergence_time(instance.objective().unwrap(), &game.settings().epsilon());
         let total: f64 = values.iter().map(|value| (beta * value).exp()).sum();
         let regret = values.iter().map(|value| (1.0 - value) * (beta * value).exp() / total).sum();
-        let (threshold, measured, bound) = match claim.id {
+        let (threshold, measured, bound) = match &*claim.id {
             "modified-law" => (beta, 1.0, 1.0),
             "eq-23" | "cor-6" | "cor-15" => ((16.0f64 * 0.7 / (0.3 * 3.0)).ln() / 0.3, regret, 0.3),
             "eq-23-corrected" => ((16.0f64 * 0.7 / 0.3).ln() / 0.3, regret, 0.3),
@@ -272,13 +272,13 @@ fn every_claim_on_counts_has_its_formula() {
                 ((8.0f64 * 0.85 / 0.15).ln() / 0.15, needed().unwrap().to_f64(), time)
             }
         };
-        assert_close(claim.id, "β", Some(&beta.into()), threshold);
-        assert_close(claim.id, "measured value", found.measured.as_ref(), measured);
-        assert_close(claim.id, "bound", found.bound.as_ref(), bound);
-        if ["cor-6", "cor-15"].contains(&claim.id) {
+        assert_close(&claim.id, "β", Some(&beta.into()), threshold);
+        assert_close(&claim.id, "measured value", found.measured.as_ref(), measured);
+        assert_close(&claim.id, "bound", found.bound.as_ref(), bound);
+        if ["cor-6", "cor-15"].contains(&&*claim.id) {
             let logarithms = (2.0 * 4f64.ln()).ln() + beta.ln() + 2.0 * (4.0f64 / 0.3).ln();
             let largest = 3.0 / 7.0 * (3.0 * beta).exp() * logarithms / needed().unwrap().to_f64();
-            assert_close(claim.id, "largest c", found.details.get("largest_c"), largest);
+            assert_close(&claim.id, "largest c", found.details.get("largest_c"), largest);
         }
     }
 }

@@ -1,11 +1,13 @@
 //! The claims: their formulas, their counterexamples, and the commands that check them.
 
+mod accuracy;
 mod brackets;
 mod commands;
 mod counterexamples;
 mod formulas;
 mod oracle;
 mod survey;
+mod ties;
 
 use logitchain::claims::{Claim, Finding};
 use logitchain::dynamics::RuleSpec;

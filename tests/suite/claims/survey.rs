@@ -66,7 +66,7 @@ fn widths(entries: &[&(u64, Finding)]) -> String {
 fn survey(games: u64) {
     let all: Vec<(u64, Finding)> = (0..games).into_par_iter().flat_map_iter(findings).collect();
     let mut by_claim: BTreeMap<&str, Vec<&(u64, Finding)>> = BTreeMap::new();
-    all.iter().for_each(|entry| by_claim.entry(entry.1.id).or_default().push(entry));
+    all.iter().for_each(|entry| by_claim.entry(&entry.1.id).or_default().push(entry));
     for (id, entries) in &by_claim {
         let with = |verdict| entries.iter().filter(move |(_, finding)| finding.verdict == verdict);
         let decided = with(Verdict::Holds).chain(with(Verdict::Violated));

@@ -1,9 +1,9 @@
 //! Carrying laws, starts and targets between profiles and count vectors.
 
-use super::States;
+use super::states::States;
 use crate::chain::{Law, Start};
 use crate::error::{Error, Result};
-use crate::game::{Counts, Shape, SymmetricGame};
+use crate::game::{Counts, Shape};
 use crate::number::{Exact, Precision, Real, Scalar};
 
 /// Which count vector each profile has. The profiles of one count vector are its orbit.
@@ -41,11 +41,6 @@ pub(super) fn fill_orbits(counts: &Counts, profiles: &[(Vec<usize>, Exact)]) -> 
     }
     let sizes = counts.multiplicities();
     orbits.iter().all(|(&orbit, all)| sizes[orbit] == all.len().into() && all.iter().all(|weight| *weight == all[0]))
-}
-
-/// The number of profiles with each count vector.
-pub(super) fn orbit_sizes(game: &SymmetricGame, precision: Precision) -> Vec<Real> {
-    game.counts().multiplicities().into_iter().map(|size| precision.real(&size.into())).collect()
 }
 
 impl Orbits {

@@ -1,15 +1,14 @@
 //! The thresholds on β. Each is log(odds)/divisor, for two exact numbers that count the game's levels.
 
-use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use dashu_int::UBig;
 
-use super::formula::ln_1p;
-use super::inequality::{TIE_PRECISION, order};
+use crate::chain::Solver;
 use crate::error::Result;
 use crate::game::{Potential, SymmetricGame};
-use crate::number::{Exact, IntoExact, Precision, Real, Scalar};
+use crate::number::{Exact, Interval, IntoExact, Precision, Real};
+use crate::solve::refine::{Setback, Step, refine};
 
 /// The digits that a threshold is computed to, beyond those that are kept.
 const GUARD_DIGITS: usize = 30;
@@ -88,11 +87,6 @@ impl Levels {
         Self { most_states, ..Self::new(game.potential(), None, epsilon) }
     }
 
-    /// s = max(1, range of Φ).
-    pub(super) fn scale(&self) -> &Exact {
-        &self.scale
-    }
-
     /// The threshold rounded up, or 0 if it is not positive.
     pub fn least_beta(&self, threshold: Threshold, precision: Precision) -> Result<Exact> {
         let compute = || {
@@ -106,20 +100,17 @@ impl Levels {
         }
     }
 
-    /// Whether `beta` is at least the threshold. Rounding does not decide it.
-    pub(super) fn is_met(&self, threshold: Threshold, beta: &Exact) -> Result<bool> {
-        let (odds, divisor) = self.formula(threshold);
-        if odds <= Exact::ONE {
+    /// Whether `beta` is at least the threshold. A positive threshold is no fraction, so enough digits always tell.
+    pub fn is_met(&self, threshold: Threshold, beta: &Exact) -> Result<bool> {
+        if *beta >= self.least_beta(threshold, Precision::Double)? {
             return Ok(true);
         }
-        let compare = |precision: Precision| {
-            let least = ln_1p(&precision.real(&(&odds - Exact::ONE))) / precision.real(&divisor);
-            order(&precision.real(beta), &least, 0.0, precision)
+        let (odds, divisor) = self.formula(threshold);
+        let compare = |Step { precision, .. }| {
+            let beta = Interval::exact(beta, precision.bits());
+            enclosure(&odds, &divisor, precision).is_at_most(&beta).ok_or(Setback::tie(precision))
         };
-        Ok(match compare(Precision::Double) {
-            None if *beta >= self.least_beta(threshold, Precision::Double)? => true,
-            rough => rough.or_else(|| compare(TIE_PRECISION)) != Some(Ordering::Less),
-        })
+        refine(Precision::Double, |_| Ok(vec![Solver::Formula]), compare)
     }
 
     /// The odds and the divisor.
@@ -140,14 +131,9 @@ impl Levels {
     }
 }
 
-/// [`Threshold::Eq6`], the default β, rounded up. The arguments are those of [`Levels::new`].
-pub(crate) fn eq_6(
-    potential: &Potential,
-    multiplicities: Option<&[UBig]>,
-    epsilon: &Exact,
-    precision: Precision,
-) -> Result<Exact> {
-    Levels::new(potential, multiplicities, epsilon).least_beta(Threshold::Eq6, precision)
+/// log(`odds`)/`divisor`.
+fn enclosure(odds: &Exact, divisor: &Exact, precision: Precision) -> Interval {
+    Interval::exact(odds, precision.bits()).ln() / Interval::exact(divisor, precision.bits())
 }
 
 /// log(`odds`)/`divisor` rounded up, or 0 if that is not positive. In double precision the result is
@@ -160,8 +146,7 @@ fn log_over(odds: &Exact, divisor: &Exact, precision: Precision) -> Result<Exact
         Precision::Double => 17,
         Precision::Digits(digits) => digits.max(7) + 10,
     };
-    let fine = Precision::Digits(kept + GUARD_DIGITS);
-    let value = fine.real(odds).ln() / fine.real(divisor);
+    let value = enclosure(odds, divisor, Precision::Digits(kept + GUARD_DIGITS)).upper().clone();
     match value.as_double().filter(|_| precision == Precision::Double) {
         Some(double) => decimal_at_least(double, &value),
         None => {

@@ -139,7 +139,7 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
     inner.unwrap_or(text).split(',').map(str::trim)
 }
 
-pub(super) fn read_profile(text: &str, counts: &[usize], name: impl Fn(usize, usize) -> String) -> Result<Vec<usize>> {
+pub(crate) fn read_profile(text: &str, counts: &[usize], name: impl Fn(usize, usize) -> String) -> Result<Vec<usize>> {
     if let Some(actions) = read_names(text, counts, &name) {
         return Ok(actions);
     }

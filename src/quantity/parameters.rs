@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Study, Subject};
+use super::subject::Subject;
 use crate::dynamics::{Beta, Protocol, RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::number::{Exact, serialize_optional};
@@ -24,11 +24,16 @@ pub struct Parameters {
 
 impl Parameters {
     /// Refuses a rule that does not apply to the subject, and a β past its limit.
-    pub(super) fn new(study: &Study, rule: &'static RuleSpec) -> Result<Self> {
+    pub(crate) fn new(
+        subject: &Subject,
+        rule: &'static RuleSpec,
+        given: &Values,
+        beta: impl FnOnce() -> Result<Exact>,
+    ) -> Result<Self> {
         if rule.name().parse::<&RuleSpec>().is_ok_and(|built_in| built_in != rule) {
             return Err(Error::Input(format!("the name {rule} is that of a built-in rule\nhelp: choose another")));
         }
-        let range = match (study.subject(), rule.is_matrix()) {
+        let range = match (subject, rule.is_matrix()) {
             (Subject::Matrix(_), true) => return Ok(Self { rule, beta: None, values: Values::default() }),
             (Subject::Matrix(_), _) => return Err(Error::Input(format!("the rule {rule} needs a game, not a matrix"))),
             (_, true) => {
@@ -37,13 +42,13 @@ impl Parameters {
             (Subject::Game(game), _) => game.payoff_range(),
             (Subject::Symmetric(game), _) => game.potential().max() - game.potential().min(),
         };
-        let beta = study.beta()?;
+        let beta = beta()?;
         Beta::new(&beta)?.times_range(&range)?;
-        Ok(Self { rule, values: rule.values(&study.settings().values, &beta, &range)?, beta: Some(beta) })
+        Ok(Self { rule, values: rule.values(given, &beta, &range)?, beta: Some(beta) })
     }
 
     /// The rule at these parameters; undefined for a matrix.
-    pub(super) fn protocol(&self) -> Result<Protocol> {
+    pub(crate) fn protocol(&self) -> Result<Protocol> {
         let protocol = self.rule.build(self.beta.clone().unwrap_or_default(), &self.values)?;
         Ok(if rules::ALL.contains(&self.rule) { protocol } else { protocol.checked() })
     }

@@ -1,8 +1,10 @@
 //! What a drawing of a curve needs besides the curve: its landmarks, and more points where it is steep.
 
-use super::{Bench, Curve, CurveOptions, CurvePoint, Instance, Notes, Parameters, Study, curve};
+use super::{Curve, CurveOptions, CurvePoint, Notes, Parameters, StateSpace, Study, curve};
+use crate::claims::theorem_time;
 use crate::error::Result;
 use crate::number::{Exact, Precision, Real, Scalar, parse_exact};
+use crate::quantity::CONVERGENCE_TIME;
 
 /// A stretch is cut up if the curve moves over it by more than this part of its range.
 const STEEP: f64 = 0.01;
@@ -14,7 +16,7 @@ const PIECES: f64 = 8.0;
 
 /// One rule's curve, ready to be drawn.
 #[derive(Clone, Debug)]
-pub struct Sketch {
+pub struct CurveLandmarks {
     /// The rule and its parameters.
     pub parameters: Parameters,
     /// The points, by time.
@@ -25,39 +27,39 @@ pub struct Sketch {
     pub theorem_time: Option<Real>,
 }
 
-/// A sketch for each rule of `result`. With `refine`, times are added where the curve is steep, which
+/// The landmarks for each rule of `result`. With `refine`, times are added where the curve is steep, which
 /// a grid over hundreds of decades would cut across.
-pub fn sketches(study: &Study, result: &Curve, refine: bool) -> Result<Vec<Sketch>> {
-    let bench = Bench::new(study)?;
-    let sketch = |parameters: &Parameters| {
+pub fn landmarks(study: &Study, result: &Curve, refine: bool) -> Result<Vec<CurveLandmarks>> {
+    // A drawing needs no proof.
+    let study = &study.with_certify(false);
+    let of_rule = |parameters: &Parameters| {
         let (rule, mut reasons) = (parameters.rule, Notes::default());
-        let model = bench.model(rule)?;
-        let instance @ Instance { chain, start, .. } = model.smallest()?;
-        let time = instance.objective().and_then(|phi| chain.convergence_time(start, phi, &study.allowed_regret()?));
-        let mut sketch = Sketch {
+        let model = study.apart().model(rule)?;
+        let time = model.measure(&CONVERGENCE_TIME, &[]).map(|answer| answer.value);
+        let mut landmarks = CurveLandmarks {
             parameters: parameters.clone(),
             points: Vec::new(),
             convergence_time: reasons.keep("convergence_time", time)?,
-            theorem_time: reasons.keep("theorem_time", bench.case(rule).and_then(|case| case.theorem_time()))?,
+            theorem_time: reasons.keep("theorem_time", theorem_time(&model))?,
         };
         reasons.lines().iter().for_each(|reason| log::info!("not drawn: {reason}"));
-        sketch.add(result.curve.iter().filter(|point| point.rule == rule).cloned());
+        landmarks.add(result.curve.iter().filter(|point| point.rule == rule).cloned());
         if refine {
-            sketch.refine(study, instance)?;
+            landmarks.refine(study, model.smallest()?)?;
         }
-        Ok(sketch)
+        Ok(landmarks)
     };
-    result.rules.iter().map(sketch).collect()
+    result.rules.iter().map(of_rule).collect()
 }
 
-impl Sketch {
+impl CurveLandmarks {
     fn add(&mut self, points: impl IntoIterator<Item = CurvePoint>) {
         self.points.extend(points.into_iter().map(|point| CurvePoint { law: None, ..point }));
         self.points.sort_by(|a, b| a.t.cmp(&b.t));
         self.points.dedup_by(|a, b| a.t == b.t);
     }
 
-    fn refine(&mut self, study: &Study, instance: &Instance) -> Result<()> {
+    fn refine(&mut self, study: &Study, instance: &StateSpace) -> Result<()> {
         let mut times: Vec<Exact> = self.convergence_time.iter().map(Real::to_exact).collect();
         loop {
             times.extend(self.steep_times(instance)?);
@@ -70,7 +72,7 @@ impl Sketch {
         }
     }
 
-    fn steep_times(&self, instance: &Instance) -> Result<Vec<Exact>> {
+    fn steep_times(&self, instance: &StateSpace) -> Result<Vec<Exact>> {
         let real = |value: &Exact| Precision::Double.real(value);
         let range = instance.objective().map_or(Real::one(), |objective| real(objective.range()));
         let height = |point: &CurvePoint| point.expected_potential.clone().or(point.tv.clone()).unwrap_or(Real::zero());

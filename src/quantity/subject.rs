@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::States;
+use super::states::States;
 use crate::chain::{Matrix, StateNames};
 use crate::error::{Error, Result};
 use crate::game::{AnyGame, Game, Potential, SymmetricGame};
