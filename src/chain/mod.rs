@@ -9,6 +9,7 @@ mod distance;
 mod gap;
 mod handle;
 mod job;
+mod matrix;
 mod moves;
 mod passage;
 mod stationary;

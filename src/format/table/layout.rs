@@ -204,13 +204,11 @@ impl<'s> Layout<'s> {
         })
     }
 
-    /// A heading that is one cell short lacks the corner, unless that cell is the name of the last column.
+    /// A heading that is one cell short lacks the corner, unless the last column holds remarks.
     fn head_with(&mut self, row: &Row) {
-        let is_last_unnamed = || match self.is_words(self.width - 1) {
-            true => !(count_up(&self.column(0)) && self.sheet.opens_quote(&self.sample[0])),
-            false => row.fields() >= self.width && !self.is_names(0),
-        };
-        let lacks_corner = row.len() < self.width && !row.cell(0).is_empty() && !is_last_unnamed();
+        let has_index_of_r = || count_up(&self.column(0)) && self.sheet.opens_quote(&self.sample[0]);
+        let lacks_corner =
+            row.len() < self.width && !row.cell(0).is_empty() && (!self.is_words(self.width - 1) || has_index_of_r());
         self.width = self.width.max(row.len());
         self.heading = lacks_corner.then_some("").into_iter().chain(row.cells()).map(String::from).collect();
         self.heading.resize(self.width, String::new());

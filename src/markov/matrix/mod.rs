@@ -12,8 +12,8 @@ use std::sync::Arc;
 use nalgebra::DMatrix;
 use ndarray::Array2;
 
-use crate::chain::Chain;
 use crate::error::{Error, Result};
+use crate::markov::Source;
 use entries::Entries;
 pub(crate) use listing::Listing;
 pub use options::MatrixOptions;
@@ -135,14 +135,14 @@ impl Matrix {
         Self { entries: Arc::new(self.entries.renumbered(places)), notes: self.notes.clone(), ..other.clone() }
     }
 
-    /// The chain that moves by this matrix.
-    pub fn chain(&self) -> Chain {
-        Chain::new(self.entries.clone())
-    }
-
     /// The number of states.
     pub fn states(&self) -> usize {
         self.entries.facts.states
+    }
+
+    /// The entries, as a chain reads them.
+    pub(crate) fn source(&self) -> impl Source + use<> {
+        self.entries.clone()
     }
 
     pub(crate) fn is_continuous(&self) -> bool {
@@ -166,14 +166,6 @@ impl Matrix {
     /// What was mended or assumed while the matrix was read.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-}
-
-impl Chain {
-    /// [`Chain::transition_matrix`] as a nalgebra matrix.
-    pub fn to_dmatrix(&self) -> Result<DMatrix<f64>> {
-        let array = self.transition_matrix()?;
-        Ok(DMatrix::from_fn(array.nrows(), array.ncols(), |from, to| array[[from, to]]))
     }
 }
 
