@@ -28,15 +28,15 @@ impl Beta {
         &self.0
     }
 
-    /// β times a `range` of payoffs, if that is within its limit.
-    pub(crate) fn times_range(&self, range: &Exact) -> Result<f64> {
+    /// Refuses a β whose product with a `range` of payoffs is past its limit.
+    pub(crate) fn require_range(&self, range: &Exact) -> Result<()> {
         let (product, limit) = (Precision::Double.real(&(&self.0 * range)), limits::BETA_TIMES_RANGE);
         if product.to_f64() > limit {
             return Err(Error::Limit(format!(
                 "β times the range of the payoffs is {product:.9}; the limit is {limit:e}"
             )));
         }
-        Ok(product.to_f64())
+        Ok(())
     }
 
     /// e^{β(U − max U)} for each of `utilities`.
@@ -47,13 +47,9 @@ impl Beta {
         utilities.par_iter().with_min_len(fewest).map(weight).collect()
     }
 
-    /// The weights of each of the [`distinct_tables`].
+    /// The weights of each player's utilities, or just one table if they all share it.
     pub(super) fn weight_tables<S: Scalar>(&self, game: &Game, bits: usize) -> Vec<Vec<S>> {
-        distinct_tables(game).map(|utilities| self.weights(utilities, bits)).collect()
+        let tables = if game.has_common_utility() { 1 } else { game.shape().players() };
+        (0..tables).map(|player| self.weights(game.utilities(player), bits)).collect()
     }
-}
-
-/// Each player's utilities, or just one table if they all share it.
-pub(super) fn distinct_tables(game: &Game) -> impl Iterator<Item = &[Exact]> {
-    (0..if game.has_common_utility() { 1 } else { game.shape().players() }).map(|player| &game.utilities(player)[..])
 }

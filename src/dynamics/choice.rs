@@ -1,11 +1,9 @@
 //! What the chains need of a rule: how a revising player chooses.
 
-use dashu_base::BitTest;
-
 use super::beta::Beta;
 use super::guarantees::Guarantees;
 use crate::error::{Error, Result};
-use crate::number::{Exact, Real, Scalar, Wide, sum};
+use crate::number::{Real, Scalar, Wide, sum};
 
 /// How far from 1 the chances of one choice may sum, for each action. It is a few roundings.
 const ROUNDING: f64 = 16.0 * f64::EPSILON;
@@ -15,17 +13,6 @@ pub(super) trait Choice: Send + Sync + 'static {
     fn beta(&self) -> &Beta;
     fn choose<S: Scalar>(&self, weights: &[S], current: usize, bits: usize) -> Vec<S>;
     fn guarantees(&self) -> Guarantees;
-    fn parameters(&self) -> Vec<&Exact>;
-
-    /// [`Facts::detail_bits`](crate::chain::Facts::detail_bits) on `payoffs` of this `range`.
-    /// The least weight, e^{−β·range}, is a detail too.
-    fn detail_bits<'a>(&self, range: &Exact, payoffs: impl Iterator<Item = &'a Exact>) -> Result<usize> {
-        let bits = |value: &Exact| value.denominator().bit_len();
-        Ok((self.beta().times_range(range)? * std::f64::consts::LOG2_E) as usize
-            + bits(self.beta().value())
-            + self.parameters().into_iter().map(bits).max().unwrap_or(0)
-            + payoffs.map(bits).max().unwrap_or(0))
-    }
 
     /// Refuses a choice among `weights` that is no probability law, or that breaks the promise to explore.
     fn require_law(&self, weights: &[Wide], current: usize) -> Result<()> {

@@ -25,7 +25,7 @@ pub(super) struct CountChain<R> {
 impl<R: Choice> CountChain<R> {
     pub fn new(game: SymmetricGame, rule: R, clock: Clock) -> Result<Self> {
         let (counts, potential, guarantees) = (game.counts(), game.potential(), rule.guarantees());
-        let detail_bits = rule.detail_bits(&(potential.max() - potential.min()), potential.values().iter())?;
+        rule.beta().require_range(&(potential.max() - potential.min()))?;
         let (states, players, actions) = (counts.states(), counts.players(), counts.actions());
         let lines = states * players / (players + actions - 1);
         let continuous = matches!(clock, Clock::Rate(_));
@@ -38,7 +38,6 @@ impl<R: Choice> CountChain<R> {
             reversible: guarantees.gibbs,
             positive_spectrum: guarantees.gibbs && guarantees.positive_spectrum && !continuous,
             gibbs: None,
-            detail_bits,
         };
         Ok(Self { game, rule, clock, facts })
     }

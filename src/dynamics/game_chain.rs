@@ -1,6 +1,5 @@
 //! The chain that a rule makes on the profiles of a game.
 
-use super::beta::distinct_tables;
 use super::choice::Choice;
 use super::dissection::dissection;
 use crate::chain::{Facts, Source, Sparse};
@@ -23,8 +22,7 @@ impl<R: Choice> GameChain<R> {
         let potential = game.potential().ok().filter(|potential| guarantees.gibbs && potential.defect().is_zero());
         let gibbs = potential.map(|potential| (rule.beta().value().clone(), potential.values().clone()));
         let reversible = gibbs.is_some();
-        let payoffs = distinct_tables(&game).flatten();
-        let detail_bits = rule.detail_bits(&game.payoff_range(), payoffs)?;
+        rule.beta().require_range(&game.payoff_range())?;
         let facts = Facts {
             states,
             moves: states * (1 + shape.counts().iter().map(|actions| actions - 1).sum::<usize>()),
@@ -34,7 +32,6 @@ impl<R: Choice> GameChain<R> {
             reversible,
             positive_spectrum: reversible && guarantees.positive_spectrum,
             gibbs,
-            detail_bits,
         };
         Ok(Self { game, rule, facts })
     }

@@ -8,7 +8,7 @@ use super::guarantees::Guarantees;
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::game::{Game, SymmetricGame};
-use crate::number::{Exact, Scalar};
+use crate::number::Scalar;
 
 /// A learning rule: each step one player is drawn uniformly, and draws her next action.
 ///
@@ -50,12 +50,6 @@ pub trait Rule: Clone + Send + Sync + 'static {
         Guarantees::default()
     }
 
-    /// The exact numbers that the rule depends on, besides β. They set how many digits it can take
-    /// to tell its chain from another.
-    fn parameters(&self) -> Vec<&Exact> {
-        Vec::new()
-    }
-
     /// The game as the players see it.
     fn observe(&self, game: &Game) -> Result<Game> {
         Ok(game.clone())
@@ -76,9 +70,6 @@ impl<R: Rule> choice::Choice for R {
     }
     fn guarantees(&self) -> Guarantees {
         Rule::guarantees(self)
-    }
-    fn parameters(&self) -> Vec<&Exact> {
-        Rule::parameters(self)
     }
 }
 

@@ -42,7 +42,7 @@ impl Sampler {
     /// Each step draws a player, who draws her action by `rule`.
     pub fn new<R: Rule>(game: &Game, rule: &R) -> Result<Self> {
         let (game, rule) = (rule.observe(game)?, rule.clone());
-        rule.beta().times_range(&game.payoff_range())?;
+        rule.beta().require_range(&game.payoff_range())?;
         let (states, movers) = (game.shape().profiles(), game.shape().players());
         let weights = rule.beta().weight_tables::<Wide>(&game, 0);
         let memoryless = rule.guarantees().memoryless;

@@ -25,9 +25,6 @@ pub struct Facts {
     pub positive_spectrum: bool,
     /// β and values v, if the law is known to be in proportion to e^{βv}. Chains that share them share their law.
     pub gibbs: Option<(Exact, Arc<[Exact]>)>,
-    /// The bits of the finest detail in the exact input, such as its longest denominator and its least
-    /// weight. Numbers that agree to well over that many bits are taken to be equal.
-    pub detail_bits: usize,
 }
 
 /// A chain that can give its moves in any arithmetic. `bits` is the precision to give them at.

@@ -43,7 +43,7 @@ impl Parameters {
             (Subject::Symmetric(game), _) => game.potential().max() - game.potential().min(),
         };
         let beta = beta()?;
-        Beta::new(&beta)?.times_range(&range)?;
+        Beta::new(&beta)?.require_range(&range)?;
         Ok(Self { rule, values: rule.values(given, &beta, &range)?, beta: Some(beta) })
     }
 

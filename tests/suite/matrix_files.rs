@@ -2,7 +2,7 @@
 
 use approx::assert_relative_eq;
 use logitchain::number::parse_exact;
-use logitchain::{Error, Law, Matrix, MatrixOptions, Options, Precision, Real, Result};
+use logitchain::{Error, Goal, Law, Matrix, MatrixOptions, Precision, Real, Result};
 use ndarray::{Array2, array, s};
 
 use crate::support::{Scratch, run, run_on};
@@ -174,7 +174,7 @@ fn entries_keep_their_exact_values() {
     let subnormal = Matrix::from_array(array![[1.0, 5e-324], [0.5, 0.5]], PLAIN).unwrap();
     assert_relative_eq!(subnormal.chain().stationary().unwrap()[1], real("9.8813129168249309e-324"));
     let precision = Precision::Digits(60);
-    let chain = parse("0.9,0.1\n2/7,5/7").unwrap().chain().with_options(Options { precision, ..Options::default() });
+    let chain = parse("0.9,0.1\n2/7,5/7").unwrap().chain().with_goal(Goal { precision, ..Goal::default() });
     assert_relative_eq!(
         chain.stationary().unwrap()[0],
         precision.real(&parse_exact("20/27").unwrap()),

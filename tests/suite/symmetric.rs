@@ -6,7 +6,7 @@ use logitchain::game::{Counts, SymmetricGame, family};
 use logitchain::number::{Scalar, parse_exact};
 use logitchain::param::{BETA, Values};
 use logitchain::study::{CurveOptions, Field, Settings, StartAt, Study, Subject, analyze, curve, stationary};
-use logitchain::{Binary, Exact, Game, Law, LogLinear, Method, Options, Real, Rule};
+use logitchain::{Binary, Exact, Game, Goal, Law, LogLinear, Method, Real, Rule};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -154,7 +154,7 @@ fn the_modified_rule_has_its_generator_and_the_law_without_multiplicities() {
     let generator = ndarray::array![[-up, up, 0.0], [left, -left - right, right], [0.0, down, -down]];
     let found = chain.transition_matrix().unwrap();
     approx::assert_relative_eq!(found.as_slice().unwrap(), generator.as_slice().unwrap(), max_relative = 1e-14);
-    let solved = chain.with_options(Options { method: Method::Dense, ..Options::default() });
+    let solved = chain.with_goal(Goal { method: Method::Dense, ..Goal::default() });
     let gibbs = [e, 1.0, e * e].map(|weight| Real::from(weight / (1.0 + e + e * e)));
     for chain in [chain, solved] {
         assert_laws("modified", &chain.stationary().ok(), &Some(gibbs.iter().cloned().collect()), 0.0);

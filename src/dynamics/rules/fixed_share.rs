@@ -56,8 +56,4 @@ impl Rule for FixedShare {
         let plain = self.plain.guarantees();
         if self.xi.is_zero() { plain } else { Guarantees { gibbs: false, resistance: Some(Resistance::Zero), ..plain } }
     }
-
-    fn parameters(&self) -> Vec<&Exact> {
-        vec![&self.xi]
-    }
 }

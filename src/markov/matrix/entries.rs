@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::listing::{Entry, Listing, double_detail_bits};
+use super::listing::{Entry, Listing};
 use crate::error::Result;
 use crate::limits;
 use crate::markov::{Facts, Source, Sparse};
@@ -35,7 +35,7 @@ impl Entries {
         let starts = listing.sort(states);
         let row_sum = |&[start, end]: &[usize; 2]| sum(listing.entries[start..end].iter().map(|entry| entry.value));
         let sums = starts.array_windows().map(row_sum).collect();
-        let facts = Facts { states, moves: distinct(&listing), detail_bits: listing.detail_bits, ..Facts::default() };
+        let facts = Facts { states, moves: distinct(&listing), ..Facts::default() };
         Self { store: Store::Listed(listing, starts), sums, facts }
     }
 
@@ -47,7 +47,7 @@ impl Entries {
         if moves < values.len() / 4 || least < 1e-300 || !rows.iter().all(|row| row.sum.abs() <= limits::RATE) {
             return Err(values);
         }
-        let facts = Facts { states, moves, detail_bits: double_detail_bits(least), ..Facts::default() };
+        let facts = Facts { states, moves, ..Facts::default() };
         Ok(Self { store: Store::Dense(Arc::new(values)), sums: rows.iter().map(|row| row.sum).collect(), facts })
     }
 

@@ -52,8 +52,6 @@ pub(crate) struct Listing {
     pub(super) texts: String,
     /// For each row, what entries printed like `0.000` may have been.
     pub(super) rounded_away: Vec<f64>,
-    /// The most bits between the point and the far end of an entry.
-    pub(super) detail_bits: usize,
     transposed: bool,
     /// Whether rows and columns are still numbered apart, so that the diagonal is not known.
     pub is_unaligned: bool,
@@ -71,21 +69,18 @@ impl Listing {
             return Ok(());
         }
         let (from, to) = self.ends(row, column)?;
-        let (value, log2) = match text.parse::<f64>() {
-            Ok(value) if value.is_normal() && text.len() <= limits::NUMBER_LENGTH => (value, binary_exponent(value)),
-            Ok(0.0) if !text.contains(['1', '2', '3', '4', '5', '6', '7', '8', '9']) => (0.0, f64::NEG_INFINITY),
-            _ => {
-                parse_scalar::<Wide>(text, 0).map(|wide| (wide.to_f64().copysign(wide.mantissa), wide.abs().log2()))?
-            }
+        let (value, is_zero) = match text.parse::<f64>() {
+            Ok(value) if value.is_normal() && text.len() <= limits::NUMBER_LENGTH => (value, false),
+            Ok(0.0) if !text.contains(['1', '2', '3', '4', '5', '6', '7', '8', '9']) => (0.0, true),
+            _ => parse_scalar::<Wide>(text, 0).map(|wide| (wide.to_f64().copysign(wide.mantissa), wide.is_zero()))?,
         };
-        if log2 == f64::NEG_INFINITY {
+        if is_zero {
             self.allow_for_zero(from, text);
             return Ok(());
         }
         let start = u32::try_from(self.texts.len()).ok().filter(|&start| start != NO_TEXT);
         let start = start.ok_or_else(|| Error::Limit("the entries are past the limit of 4 GiB of text".into()))?;
         self.texts.push_str(text);
-        self.detail_bits = self.detail_bits.max(log2.abs() as usize + 4 * text.len());
         self.push(Entry { text: start, length: text.len() as u32, ..Entry::of_double(from, to, value) })
     }
 
@@ -98,7 +93,6 @@ impl Listing {
             return Err(Error::Input(format!("`{value}` is not a finite number")));
         }
         let (from, to) = self.ends(row, column)?;
-        self.detail_bits = self.detail_bits.max(double_detail_bits(value));
         self.push(Entry::of_double(from, to, value))
     }
 
@@ -154,13 +148,4 @@ impl Listing {
         self.entries.push(entry);
         Ok(())
     }
-}
-
-fn binary_exponent(value: f64) -> f64 {
-    Wide::from_f64(value).exponent as f64
-}
-
-/// The bits between the point and the far end of the decimal that `value` prints as.
-pub(super) fn double_detail_bits(value: f64) -> usize {
-    binary_exponent(value).abs() as usize + 64
 }

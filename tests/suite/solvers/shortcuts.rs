@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use logitchain::game::{Shape, family};
-use logitchain::{Binary, Method, Options, Precision, Rule};
+use logitchain::{Binary, Goal, Method, Precision, Rule};
 use rayon::prelude::*;
 
 use super::answers::misses;
@@ -23,7 +23,7 @@ pub fn survey_seeds(seeds: Range<u64>, misses: impl Fn(u64) -> Vec<String> + Sen
 fn survey(seeds: Range<u64>, precision: Precision, case: impl Fn(u64) -> Case + Send + Sync) {
     survey_seeds(seeds, |seed| {
         let case = case(seed);
-        let truth = case.chain.with_options(Options { precision, method: Method::Dense });
+        let truth = case.chain.with_goal(Goal { precision, method: Method::Dense, certify: false });
         misses(&case.chain, &truth, &case.questions).iter().map(|miss| format!("{}: {miss}", case.name)).collect()
     });
 }
@@ -54,7 +54,7 @@ fn slow_two_player_games_agree_with_the_full_matrix() {
     for seed in 0..3 {
         let game = family::planted(Shape::new(vec![21, 20]).unwrap(), 0.1, seed).unwrap();
         let chain = Binary::new(50).unwrap().chain(&game).unwrap();
-        let dense = chain.with_options(Options { method: Method::Dense, ..Options::default() });
+        let dense = chain.with_goal(Goal { method: Method::Dense, ..Goal::default() });
         assert_eq!(chain.mixing_time().unwrap(), dense.mixing_time().unwrap(), "seed {seed}");
     }
 }

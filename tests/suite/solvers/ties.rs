@@ -5,7 +5,7 @@ use std::assert_matches;
 use logitchain::game::{Sense, Shape};
 use logitchain::number::parse_exact;
 use logitchain::{
-    Binary, Chain, Error, Exact, Game, LogLinear, Metropolis, Objective, Options, Precision, Real, Rule, Start,
+    Binary, Chain, Error, Exact, Game, Goal, LogLinear, Metropolis, Objective, Precision, Real, Rule, Start,
 };
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -22,7 +22,7 @@ fn game(actions: &[usize], potential: Vec<Exact>) -> (Game, Objective) {
 }
 
 fn in_digits(chain: &Chain, digits: usize) -> Chain {
-    chain.with_options(Options { precision: Precision::Digits(digits), ..Options::default() })
+    chain.with_goal(Goal { precision: Precision::Digits(digits), ..Goal::default() })
 }
 
 /// Whether the level `is_met` at `time` and not before, within the promised error.
