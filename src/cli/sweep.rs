@@ -11,6 +11,7 @@ use logitchain::report::ReportFormat;
 use logitchain::study::{Family, Field, GameSource, Shard, Sweep, SweepOptions, SweepResult};
 use logitchain::{Error, Result};
 
+use super::files::PayoffsArgs;
 use super::generate::family_names;
 use super::options::ComputationArgs;
 use super::output::print;
@@ -24,6 +25,7 @@ use super::{Exit, progress, tell_notes};
 /// 1e-4..1:log9 (nine values, evenly spaced in the logarithm). With -o, the same command resumes a sweep
 /// that was killed. A point that fails is a row with its reason.
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("reading").arg("payoffs").requires("games")))]
 #[command(after_help = "Examples:
   logitchain sweep --family planted --actions 4 --seed 1..10 --beta 1,10 \\
     --only gap,mixing_time
@@ -46,6 +48,8 @@ pub struct Args {
     family: Vec<&'static Family>,
     #[command(flatten)]
     params: ParamArgs<OfSweep>,
+    #[command(flatten)]
+    payoffs: PayoffsArgs,
     /// uniform, or a profile such as 1,3 (action names, else numbers from 1) [default: uniform]
     #[arg(long, value_name = "S", allow_hyphen_values = true, help_heading = "Chain")]
     start: Option<String>,
@@ -81,9 +85,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
+        let read = |path: &PathBuf| GameSource::given(path.display().to_string(), self.payoffs.read(path));
         let families = self.family.iter().copied().map(GameSource::Family);
         let sweep = Sweep::new(SweepOptions {
-            games: self.games.iter().map(GameSource::read).chain(families).collect(),
+            games: self.games.iter().map(read).chain(families).collect(),
             axes: self.params.axes.clone(),
             values: self.params.values.clone(),
             rules: self.rule.clone(),

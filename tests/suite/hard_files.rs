@@ -141,6 +141,10 @@ fn one_table_may_be_a_zero_sum_game() {
     assert_list(&result["mixed"][0][0], "3/5 2/5 0");
     assert_list(&result["mixed"][0][1], "1/2 1/2 0");
     assert_list(&result["mixed_payoffs"][0], "1 -1");
+    // Matching pennies has the gap 1/2 at a large β.
+    let sweep = on_lines("sweep - --payoffs zero-sum --rule log-linear --beta 40 --only gap --json", "1,-1 / -1,1");
+    assert_within(&json!([sweep.json()["rows"][0]["gap"]]), "0.5", 1e-9);
+    run("sweep --family planted --payoffs costs").fails(2, &["GAME"]);
     on_lines("convert -", "Zero-sum game / 1,2 / 3,5").fails(2, &["--payoffs zero-sum"]);
     run("convert fixtures/files/stag-hunt.csv --payoffs zero-sum").fails(2, &["one number for each profile"]);
 }
