@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-fn chain(states: usize, rates: bool, moves: impl IntoIterator<Item = (usize, usize, f64)>) -> Chain {
+pub fn chain(states: usize, rates: bool, moves: impl IntoIterator<Item = (usize, usize, f64)>) -> Chain {
     Matrix::from_triplets(states, moves, MatrixOptions { rates, ..MatrixOptions::default() }).unwrap().chain()
 }
 

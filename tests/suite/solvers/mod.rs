@@ -3,6 +3,8 @@
 mod answers;
 mod cases;
 mod closed_forms;
+mod errors;
+mod hard_chains;
 #[cfg(feature = "lapack")]
 mod lapack;
 mod shortcuts;
