@@ -56,7 +56,10 @@ impl Question for MatrixDistance<'_> {
 fn matrix_distance<S: Arithmetic>(at: &Context, other: &Chain, solver: Solver) -> Attempt<Answer<Real>> {
     let (problems, tolerance) = ([at.chain.problem(), other.problem()], at.goal.tolerance(LOOSE_PROMISE));
     if solver == Solver::Dense {
-        return at.distance(dense_difference::<S>(&problems[0], &problems[1])?);
+        return at.distance(match at.goal.precision {
+            Precision::Double => dense_difference::<S, Wide>(&problems, 53, &tolerance)?,
+            _ => dense_difference::<S, S>(&problems, at.bits(), &tolerance)?,
+        });
     }
     let difference = Difference::between::<S>(&problems[0], &problems[1])?;
     let size = difference.size();

@@ -4,7 +4,6 @@
 //! consecutive columns. Such a band is one vector multiply-add, with no index for each entry.
 
 use super::product::vectorised;
-use super::{Side, Sparse};
 use crate::number::Scalar;
 
 /// The rows in one slice.
@@ -19,7 +18,7 @@ pub type Slice<S> = [S; HEIGHT];
 #[repr(align(64))]
 struct Band<S>(Slice<S>);
 
-/// The matrix that multiplies a column from the left: A, or Aᵀ for [`Side::Row`].
+/// The matrix that multiplies a column from the left: A, or Aᵀ for [`Side::Row`](super::Side::Row).
 #[derive(Debug)]
 pub struct Bands<S> {
     diagonal: Vec<S>,
@@ -38,20 +37,15 @@ pub fn padded<S: Scalar>(vector: &[S]) -> Vec<S> {
 }
 
 impl<S: Scalar> Bands<S> {
-    /// `None` if the entries do not line up.
-    pub(super) fn new(matrix: &Sparse<S>, side: Side) -> Option<Self> {
-        let size = matrix.rows();
-        let entries = || {
-            (0..size).flat_map(|row| {
-                matrix.row(row).map(
-                    move |(column, value)| if side == Side::Row { (column, row, value) } else { (row, column, value) },
-                )
-            })
-        };
+    /// From `entries`, which lists about `stored` triples of output, input and value. `None` if they do not line up.
+    pub(super) fn new<'a, Entries>(size: usize, stored: usize, entries: impl Fn() -> Entries) -> Option<Self>
+    where
+        Entries: Iterator<Item = (usize, usize, &'a S)>,
+    {
         let input = |output: usize, input: usize| (input + HEIGHT - output % HEIGHT) as u32;
         let (mut lists, mut count) = (vec![Vec::new(); size.div_ceil(HEIGHT)], 0);
         // Each entry's band within its slice.
-        let mut places: Vec<u8> = Vec::with_capacity(matrix.stored());
+        let mut places: Vec<u8> = Vec::with_capacity(stored);
         entries().filter(|(output, from, _)| output != from).try_for_each(|(output, from, _)| {
             let (list, input): (&mut Vec<u32>, _) = (&mut lists[output / HEIGHT], input(output, from));
             let place = list.iter().rposition(|&listed| listed == input).unwrap_or_else(|| {
@@ -60,7 +54,7 @@ impl<S: Scalar> Bands<S> {
                 list.len() - 1
             });
             places.push(place.try_into().ok()?);
-            (count <= MOST_PADDING * matrix.stored()).then_some(())
+            (count <= MOST_PADDING * stored).then_some(())
         })?;
         let starts: Vec<usize> = [0]
             .into_iter()

@@ -7,11 +7,14 @@ use rayon::prelude::*;
 
 use super::ordering::{EliminationOrder, Front};
 use super::product::{Kernel, PARALLEL_WORK, add_product};
+use super::vector::add_keeping_loss;
 use super::{Side, Sparse, dense, zeros};
 use crate::error::Result;
 
 /// An update is computed in tiles of this many entries, which stay in the cache until scattered.
 const TILE: usize = 1 << 16;
+/// A front with more updates than this sums them with care: the rounding of equal terms leans one way.
+const MANY_UPDATES: usize = 64;
 
 /// The factors of M = diag(row sums + leak) − rates, for the states inside a set. A move out of the
 /// set counts as leak, and vectors are zero outside it. M⁻¹(a, b) is the mean time spent at b from a.
@@ -65,6 +68,8 @@ impl<S: Kernel> Factors<S> {
             |state: usize, vector: usize| if self.inside[state] { block[(state, vector)].clone() } else { S::zero() };
         let mut work = Array2::from_shape_fn(block.dim(), |(place, vector)| entry(order[place], vector));
         let mut scratch = zeros(fronts.iter().map(|front| front.rest.len()).max().unwrap_or(0), block.ncols());
+        let has_long_sums = fronts.iter().any(|front| front.updates.len() > MANY_UPDATES && front.width() < 1024);
+        let mut lost = has_long_sums.then(|| zeros::<S>(block.nrows(), block.ncols()));
         for (front, values) in fronts.iter().zip(&self.fronts) {
             let (mut own, mut rest) =
                 (work.slice_mut(s![front.pivots.clone(), ..]), scratch.slice_mut(s![..front.rest.len(), ..]));
@@ -73,7 +78,13 @@ impl<S: Kernel> Factors<S> {
             }
             rest.fill(S::zero());
             add_product(rest.view_mut(), values.couplings(side)[0], own.view());
-            pair_rows(&mut work, &front.rest, rest, |entry, change| *entry += &*change);
+            let Some(lost) = &mut lost else {
+                pair_rows(&mut work, &front.rest, rest, |entry, change| *entry += &*change);
+                continue;
+            };
+            pair_rows(lost, &front.rest, rest.view_mut(), |lost, change| *change += &*lost);
+            pair_rows(&mut work, &front.rest, rest.view_mut(), |entry, change| *change = add_keeping_loss(entry, change.clone()));
+            pair_rows(lost, &front.rest, rest, |lost, change| *lost = change.clone());
         }
         for (front, values) in fronts.iter().zip(&self.fronts).rev() {
             let mut rest = scratch.slice_mut(s![..front.rest.len(), ..]);
@@ -191,6 +202,12 @@ impl<S: Kernel> Values<S> {
 
 /// Adds `changes` to `target`, whose first row is row `first` of its front.
 fn add_changes<S: Kernel>(mut target: ArrayViewMut2<S>, first: usize, changes: &[Change<S>]) {
+    if changes.len() > MANY_UPDATES && target.len() <= TILE / 16 {
+        let ((earlier, later), mut part) = (changes.split_at(changes.len() / 2), zeros(target.nrows(), target.ncols()));
+        add_changes(target.view_mut(), first, earlier);
+        add_changes(part.view_mut(), first, later);
+        return target.zip_mut_with(&part, |entry, change| *entry += change);
+    }
     let work: usize = changes.iter().map(|change| change.rates.len() * change.columns.len()).sum();
     let bands = if work as f64 * S::COST < PARALLEL_WORK { 1 } else { 2 * rayon::current_num_threads() - 1 }
         .next_power_of_two();

@@ -65,8 +65,8 @@ fn entries(pivots: f64, rest: f64) -> f64 {
 /// In multiply-adds: the products, scattering the update, storing and solving with the factors, and the calls.
 fn cost<S: Kernel>(pivots: usize, rest: usize) -> f64 {
     let (pivots, rest) = (pivots as f64, rest as f64);
-    // In arbitrary precision the arithmetic outweighs the calls, and small fronts are the quickest.
-    let slowness = (S::COST / 100.0).max(1.0);
+    // The slower the arithmetic, the less the calls weigh, and the smaller the quickest fronts are.
+    let slowness = S::COST.min(40.0);
     slowness * (multiply_adds(pivots, rest) + 25.0 * rest * rest + 200.0 * entries(pivots, rest)) + 2e5
 }
 
@@ -85,8 +85,18 @@ impl EliminationOrder {
         }
         let mut nodes =
             matrix.dissection.as_ref().map_or_else(|| supernodes(matrix), |groups| Ok(dissected(matrix, groups)))?;
+        let mut last_child: Vec<Option<usize>> = vec![None; nodes.len()];
         for child in 0..nodes.len() {
             let Some(parent) = nodes[child].parent else { continue };
+            // Siblings that join the same states, as the leaves of a star do, can share a front.
+            if let Some(sibling) = last_child[parent].replace(child).filter(|&other| nodes[other].rest == nodes[child].rest) {
+                let ([own, other], rest) = ([child, sibling].map(|i| nodes[i].pivots.len()), nodes[child].rest.len());
+                if other > 0 && cost::<S>(own + other, rest) < cost::<S>(own, rest) + cost::<S>(other, rest) {
+                    let pivots = std::mem::take(&mut nodes[sibling].pivots);
+                    nodes[child].pivots.extend(pivots);
+                    nodes[child].height = nodes[child].height.max(nodes[sibling].height);
+                }
+            }
             let [(own, own_rest), (above, rest)] =
                 [child, parent].map(|i| (nodes[i].pivots.len(), nodes[i].rest.len()));
             let mut height = nodes[child].height;

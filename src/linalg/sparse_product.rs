@@ -4,6 +4,7 @@ use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
 use super::product::{Kernel, product, vectorised};
+use super::vector::add_keeping_loss;
 use super::{Side, Sparse, add_multiple, block_of, zeros};
 use crate::error::Result;
 use crate::limits;
@@ -130,7 +131,7 @@ pub struct Terms<'a, S> {
     entries: &'a mut Vec<(usize, S)>,
     /// Where each column last stood in a row's entries.
     places: &'a mut [usize],
-    /// Whether the sums are compensated (Kahan 1965), and what each column's has lost to rounding.
+    /// Whether the sums are compensated, and what each column's has lost to rounding.
     is_long: bool,
     lost: &'a mut [S],
 }
@@ -140,9 +141,7 @@ impl<S: Scalar> Terms<'_, S> {
     pub fn add(&mut self, column: usize, term: S) {
         match self.entries.get_mut(self.places[column]) {
             Some((found, total)) if *found == column && self.is_long => {
-                let term = term + &self.lost[column];
-                let before = std::mem::replace(total, term.clone() + &*total);
-                self.lost[column] = term - (total.clone() - before);
+                self.lost[column] = add_keeping_loss(total, term + &self.lost[column]);
             }
             Some((found, total)) if *found == column => *total += term,
             _ => {

@@ -68,6 +68,14 @@ pub fn norm<S: Scalar>(vector: &[S]) -> S {
     dot(&scaled, &scaled).sqrt() * scale
 }
 
+/// Adds `term` to `total`, and returns what rounding lost of it. Carried into the next term, that makes the
+/// compensated sum of Kahan (1965).
+#[inline]
+pub(super) fn add_keeping_loss<S: Scalar>(total: &mut S, term: S) -> S {
+    let before = std::mem::replace(total, term.clone() + &*total);
+    term - (total.clone() - before)
+}
+
 /// Each entry of `vector` times its own factor.
 pub fn scaled<S: Scalar>(vector: &[S], factors: &[S]) -> Vec<S> {
     vector.iter().zip(factors).map(|(entry, factor)| entry.clone() * factor).collect()

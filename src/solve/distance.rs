@@ -10,7 +10,7 @@ use super::answer::Solver;
 use super::green::Green;
 use super::plan::{self, LANCZOS_STEPS};
 use super::problem::{Limit, Problem};
-use super::reference::{self, Estimate};
+use super::reference;
 use super::refine::{Attempt, Setback};
 use super::rounding::{ENTRY, Rounding};
 use super::workspace::Workspace;
@@ -84,23 +84,24 @@ pub fn by_perturbation(
     Ok(Distance { value, error: own + inherited, rounding })
 }
 
-/// ‖P₂ − P₁‖₂ by the dense method.
-pub fn dense_difference<S: Arithmetic>(first: &Problem, second: &Problem) -> Result<Distance> {
+/// ‖P₂ − P₁‖₂ by the dense method: subtracted in `S`, and then measured in `T` at `bits`. If the subtraction alone is
+/// past the `tolerance`, the value is only the largest entry.
+pub fn dense_difference<S: Arithmetic, T: Arithmetic>([first, second]: &[Problem; 2], bits: usize, tolerance: &Real) -> Result<Distance> {
     let states = first.facts.states;
-    limits::require_memory(
-        format_args!("the full matrices of {states} states"),
-        3.0 * (states as f64).powi(2) * S::BYTES,
-    )?;
-    let [before, mut after] = [first.entries::<S>()?, second.entries::<S>()?].map(|moves| moves.to_dense());
-    let size = norm(&before.iter().chain(&after).cloned().collect::<Vec<S>>());
-    after.zip_mut_with(&before, |after, before| *after = after.clone() - before);
-    let Estimate { value, error } = reference::spectral_norm(after.view(), first.bits())?;
-    let (rounding, value) = (Rounding::new(Solver::Dense, 2.0 * ENTRY), value.into_real());
-    Ok(Distance {
-        error: &value * Real::from(error) + (size * rounding.size::<S>(first.bits())).into_real(),
-        value,
-        rounding,
-    })
+    let job = format_args!("the full matrices of {states} states");
+    limits::require_memory(job, 3.0 * (states as f64).powi(2) * S::BYTES)?;
+    let [before, after] = [first.entries::<S>()?, second.entries::<S>()?].map(|moves| moves.to_dense());
+    let rounding = Rounding::new(Solver::Dense, 2.0 * ENTRY);
+    let size = norm(&before.iter().chain(&after).map(S::convert).collect::<Vec<Wide>>());
+    let error = size.into_real() * rounding.size::<Real>(first.bits());
+    let change: Array2<T> = ndarray::Zip::from(&after).and(&before).map_collect(|after, before| (after.clone() - before).convert());
+    let value = largest(change.iter().map(T::abs)).into_real();
+    if error > &value * tolerance {
+        return Ok(Distance { value, error, rounding });
+    }
+    let norm = reference::spectral_norm(change.view(), bits)?;
+    let value = norm.value.into_real();
+    Ok(Distance { error: &value * Real::from(norm.error) + error, value, rounding })
 }
 
 /// The entries of second − first with their errors, from `(first, second)` pairs whose differences sum

@@ -54,7 +54,9 @@ pub enum Task {
 /// The solvers for a `task` at `precision`, cheapest first.
 pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec<Solver> {
     let is_dense = goal.method == Method::Dense;
-    let (iterates, is_first) = (iterates(facts.states, precision), precision == goal.precision);
+    // A chain with hardly more moves than a tree is eliminated in about linear time.
+    let iterates = iterates(facts.states, precision) && facts.moves > 4 * facts.states;
+    let is_first = precision == goal.precision;
     let solvers: &[(Solver, bool)] = match task {
         Task::Moves => &[(Solver::Formula, true)],
         _ if goal.certify => &[(Solver::Intervals, true)],
@@ -96,7 +98,9 @@ pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec
 pub fn dense_work(task: Task, facts: &Facts) -> f64 {
     let products = match task {
         Task::Evolution => 60.0,
-        Task::Gap | Task::LogSobolev | Task::MatrixDistance => 4.0,
+        Task::Gap | Task::LogSobolev => 4.0,
+        // Only the subtraction is in arbitrary precision.
+        Task::MatrixDistance => 10.0 / facts.states as f64,
         _ => 1.0,
     };
     products * (facts.states as f64).powi(3) * Big::COST
@@ -176,7 +180,7 @@ mod tests {
     #[test]
     fn iterations_are_for_large_chains_in_doubles() {
         let of =
-            |states, precision| plan(Task::Law, &Facts { states, ..Facts::default() }, &Goal::default(), precision);
+            |states, precision| plan(Task::Law, &Facts { states, moves: 9 * states, ..Facts::default() }, &Goal::default(), precision);
         assert_eq!(of(401, Precision::Double), [Solver::GaussSeidel, Solver::Elimination]);
         assert_eq!(of(400, Precision::Double), [Solver::Elimination]);
         assert_eq!(of(401, Precision::Digits(20)), [Solver::Elimination]);

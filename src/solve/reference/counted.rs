@@ -6,6 +6,16 @@
 
 use crate::number::{Scalar, Wide};
 
+/// How far off a move is taken to be, in roundings that may all point one way.
+const MOVE_ROUNDINGS: f64 = 2.0;
+
+/// A value and its error, which is relative in each entry, except from powers of the matrix.
+#[derive(Clone, Debug)]
+pub struct Estimate<T> {
+    pub value: T,
+    pub error: Wide,
+}
+
 /// A result whose every entry is off by at most `roundings` + `sensitivity`·r, if the moves were off by r.
 #[derive(Clone)]
 pub struct Counted<T> {
@@ -42,4 +52,10 @@ pub fn pairwise_sum<S: Scalar>(terms: &[S]) -> S {
 /// ⌈log₂ `terms`⌉.
 pub fn depth(terms: usize) -> f64 {
     f64::from(terms.next_power_of_two().ilog2())
+}
+
+/// Roundings of either sign add up like the square root of their count (Higham and Mary's model), and 4u is about
+/// ten standard deviations of one. Equal moves are rounded alike, so their errors are added in full.
+pub fn likely_error(roundings: f64, sensitivity: f64, bits: usize) -> Wide {
+    unit(bits) * Wide::from_f64(4.0 * roundings.sqrt() + sensitivity * MOVE_ROUNDINGS)
 }

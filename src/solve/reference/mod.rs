@@ -1,6 +1,6 @@
 //! The second opinion: textbook methods on the full matrix, which use no structure and no formula for the law.
 //!
-//! They share only arithmetic and dense products with the fast solvers. Run them in [`Wide`] or
+//! They share only arithmetic and dense products with the fast solvers. Run them in [`Wide`](crate::number::Wide) or
 //! [`Big`](crate::number::Big), in which nothing underflows. Each counts its roundings; here the count gives a
 //! likely error, and in `certify` a proved one.
 
@@ -18,24 +18,14 @@ mod tests;
 
 use ndarray::ArrayView2;
 
-use self::counted::{Counted, unit};
+pub use self::counted::Estimate;
+use self::counted::{Counted, likely_error};
 use self::graph::Graph;
 pub use self::powers::Powers;
 use crate::error::Result;
 use crate::linalg::{Kernel, Sparse};
 use crate::markov::Reversal;
 use crate::memo::Memo;
-use crate::number::{Scalar, Wide};
-
-/// How far off a move is taken to be, in roundings that may all point one way.
-const MOVE_ROUNDINGS: f64 = 2.0;
-
-/// A value and its error, which is relative in each entry, except from [`Powers`].
-#[derive(Clone, Debug)]
-pub struct Estimate<T> {
-    pub value: T,
-    pub error: Wide,
-}
 
 /// A chain, as its full matrix.
 pub struct Dense<S> {
@@ -99,10 +89,4 @@ pub fn spectral_norm<S: Kernel>(matrix: ArrayView2<S>, bits: usize) -> Result<Es
     elimination::require_room::<S>(matrix.nrows().max(matrix.ncols()), 40.0, 5.0)?;
     let norm = norm::spectral_norm(matrix, bits)?;
     Ok(Estimate { value: norm.value, error: likely_error(norm.roundings, 0.0, bits) })
-}
-
-/// Roundings of either sign add up like the square root of their count (Higham and Mary's model), and 4u is about
-/// ten standard deviations of one. Equal moves are rounded alike, so their errors are added in full.
-fn likely_error(roundings: f64, sensitivity: f64, bits: usize) -> Wide {
-    unit(bits) * Wide::from_f64(4.0 * roundings.sqrt() + sensitivity * MOVE_ROUNDINGS)
 }

@@ -102,8 +102,10 @@ impl<'a, S: Arithmetic> Convergence<'a, S> {
         let (mut value, mut octave, mut looks) = ((curve.measure)(&mut curve.path, now)?, 0, 0);
         // The earliest time that is known not to be clearly above the level.
         let (mut curvature, mut barrier) = (Curvature::new(0, bits), None::<UBig>);
+        let mut origin = now.clone();
         while let Some(step) = timeline.step_octave(now)? {
             if step != curvature.step {
+                origin = now.clone();
                 curvature = Curvature::new(step, bits);
                 octave = octave.max(curvature.first);
             }
@@ -142,9 +144,9 @@ impl<'a, S: Arithmetic> Convergence<'a, S> {
                 let cause = format!("the law oscillates or drifts near ε for longer than {MOST_LOOKS} looks at it");
                 return Err(Error::Limit(cause).into());
             }
-            // A window that begins at a multiple of its length is the cheapest to reach.
+            // A window that begins at a multiple of its length is the cheapest to reach, and windows double no faster than that.
             octave +=
-                usize::from(octave < curvature.first || (&*now - timeline.beginning()).trailing_zeros() > Some(octave));
+                usize::from(octave < curvature.first || (&*now - &origin).trailing_zeros() > Some(octave));
         }
         Ok(None)
     }

@@ -187,8 +187,8 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         // In continuous time, twice as long is sure to hold the longest lead's steps.
         let is_continuous = self.timeline.problem.facts.continuous;
         let lead_ticks = |steps: u64| self.timeline.ticks_of_steps(if is_continuous { 2 * steps } else { steps });
-        let count = if is_continuous || *ticks > lead_ticks(LONG) { 1 } else { LEADS.len() };
-        let leads: Vec<u64> = LEADS[..count].iter().copied().filter(|&lead| lead_ticks(lead) < *ticks).collect();
+        let is_useful = |&lead: &u64| lead == LEADS[0] || *ticks <= lead_ticks(LONG) && (lead == 0 || !is_continuous);
+        let leads: Vec<u64> = LEADS.into_iter().filter(is_useful).filter(|&lead| lead_ticks(lead) < *ticks).collect();
         let open: Vec<usize> = self.wells.keys().copied().filter(|&well| !self.has_mixed(&self.bounds[well])).collect();
         if leads.is_empty() || open.is_empty() {
             return Ok(None);

@@ -120,7 +120,9 @@ pub fn case(seed: u64, shapes: &[&[usize]], betas: &[u64]) -> Case {
         3 | 4 => ("noisy", Noisy::drawn(beta, xi, seed).unwrap().chain(&game)),
         _ => ("fixed-share", FixedShare::new(beta, xi).unwrap().chain(&game)),
     };
-    let questions = questions(random, values, ["noisy", "fixed-share"].contains(&rule).then_some(plain));
+    // The dense method subtracts two laws, which on a large chain takes long if they agree to many digits.
+    let is_compared = ["noisy", "fixed-share"].contains(&rule) && (shape.profiles() <= 64 || ["0.01", "0.3"].contains(&xi));
+    let questions = questions(random, values, is_compared.then_some(plain));
     Case {
         name: format!("seed {seed}: {rule} on {family} {:?}, β = {beta}, ξ = {xi}", shape.counts()),
         chain: chain.unwrap(),

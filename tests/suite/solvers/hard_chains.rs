@@ -36,6 +36,18 @@ fn a_singular_value_is_told_from_a_thousand_close_ones() {
     assert!(even.solve(MatrixDistance(&sticky)).unwrap().interval().contains(&number("0.50000002")));
 }
 
+/// While ξ is far below every move, the change in the law is in proportion to it.
+#[test]
+fn a_tiny_perturbation_of_a_large_chain_is_solved_for() {
+    let game = logitchain::game::family::planted(Shape::new(vec![2; 9]).unwrap(), 0.1, 1).unwrap();
+    let plain = LogLinear::new(5).unwrap().chain(&game).unwrap();
+    let shared = |xi: &str| FixedShare::new(5, xi).unwrap().chain(&game).unwrap();
+    let dense = plain.with_goal(Goal { method: Method::Dense, ..Goal::default() }).stationary_distance(&shared("1e-3")).unwrap();
+    let [small, tiny] = ["1e-12", "1e-200"].map(|xi| plain.stationary_distance(&shared(xi)).unwrap() / number(xi));
+    assert_relative_eq!(small, tiny, max_relative = 1e-8);
+    assert_relative_eq!(small, dense / number("1e-3"), max_relative = 1e-2);
+}
+
 /// At β = 0 every rule draws uniformly, and in a flat game at any β.
 #[test]
 fn equal_chains_are_shown_to_be_equal() {
