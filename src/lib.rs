@@ -58,7 +58,7 @@ pub mod plot;
 #[cfg(feature = "python")]
 mod python;
 
-pub use chain::{Chain, Goal, Law, Matrix, MatrixOptions, Method, Objective, Options, Start};
+pub use chain::{Chain, Goal, Law, Matrix, MatrixOptions, Method, Objective, Start};
 pub use dynamics::Rule;
 pub use dynamics::rules::{Binary, FixedShare, LogLinear, Metropolis, Noisy};
 pub use error::{Error, Result};

@@ -11,7 +11,7 @@ use crate::memo::{Memo, MemoMap};
 use crate::number::{Big, Exact, Precision, Real, Wide};
 use crate::solve::answer::Answer;
 use crate::solve::certify::Certifier;
-use crate::solve::goal::{Goal, Options};
+use crate::solve::goal::Goal;
 use crate::solve::identity::Identity;
 use crate::solve::log_sobolev::LogSobolev;
 use crate::solve::problem::Problem;
@@ -69,17 +69,6 @@ impl Chain {
     #[must_use]
     pub fn with_goal(&self, goal: Goal) -> Self {
         Self { goal, ..self.clone() }
-    }
-
-    /// The same chain, computed another way.
-    #[must_use]
-    pub fn with_options(&self, options: Options) -> Self {
-        self.with_goal(options.into())
-    }
-
-    /// How the chain's quantities are computed.
-    pub fn options(&self) -> Options {
-        Options { precision: self.goal.precision, method: self.goal.method }
     }
 
     /// The same chain at a `precision` that the program needs. Unless digits were asked for, their work is limited.

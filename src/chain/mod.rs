@@ -32,7 +32,7 @@ pub use crate::markov::{Class, Classes, Facts, Law, Matrix, MatrixOptions, Objec
 pub(crate) use crate::markov::{Listing, StateNames, out_rates, require_square, require_states};
 pub use crate::solve::answer::{Answer, Basis, ErrorBound, Solver, Solvers, Trace};
 pub use crate::solve::curve::{Point, PointErrors};
-pub use crate::solve::goal::{Goal, Method, Options};
+pub use crate::solve::goal::{Goal, Method};
 pub use crate::solve::log_sobolev::{Bracket, LogSobolev};
 pub(crate) use crate::solve::stationary::small_stationary;
 pub use handle::Chain;

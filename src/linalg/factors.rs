@@ -83,7 +83,9 @@ impl<S: Kernel> Factors<S> {
                 continue;
             };
             pair_rows(lost, &front.rest, rest.view_mut(), |lost, change| *change += &*lost);
-            pair_rows(&mut work, &front.rest, rest.view_mut(), |entry, change| *change = add_keeping_loss(entry, change.clone()));
+            pair_rows(&mut work, &front.rest, rest.view_mut(), |entry, change| {
+                *change = add_keeping_loss(entry, change.clone())
+            });
             pair_rows(lost, &front.rest, rest, |lost, change| *lost = change.clone());
         }
         for (front, values) in fronts.iter().zip(&self.fronts).rev() {

@@ -89,7 +89,9 @@ impl EliminationOrder {
         for child in 0..nodes.len() {
             let Some(parent) = nodes[child].parent else { continue };
             // Siblings that join the same states, as the leaves of a star do, can share a front.
-            if let Some(sibling) = last_child[parent].replace(child).filter(|&other| nodes[other].rest == nodes[child].rest) {
+            if let Some(sibling) =
+                last_child[parent].replace(child).filter(|&other| nodes[other].rest == nodes[child].rest)
+            {
                 let ([own, other], rest) = ([child, sibling].map(|i| nodes[i].pivots.len()), nodes[child].rest.len());
                 if other > 0 && cost::<S>(own + other, rest) < cost::<S>(own, rest) + cost::<S>(other, rest) {
                     let pivots = std::mem::take(&mut nodes[sibling].pivots);

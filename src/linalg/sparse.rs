@@ -168,7 +168,8 @@ impl<S: Scalar> Sparse<S> {
             && size_of::<S>() == 8
             && !self.is_huge();
         let of_row = move |row: usize| {
-            self.row(row).map(move |(column, value)| if side == Side::Row { (column, row, value) } else { (row, column, value) })
+            self.row(row)
+                .map(move |(column, value)| if side == Side::Row { (column, row, value) } else { (row, column, value) })
         };
         let bands = || Bands::new(self.rows(), self.stored(), || (0..self.rows()).flat_map(of_row));
         self.forms.bands[side as usize].get_or_init(|| may_pay.then(bands)?).as_ref()

@@ -86,7 +86,11 @@ pub fn by_perturbation(
 
 /// ‖P₂ − P₁‖₂ by the dense method: subtracted in `S`, and then measured in `T` at `bits`. If the subtraction alone is
 /// past the `tolerance`, the value is only the largest entry.
-pub fn dense_difference<S: Arithmetic, T: Arithmetic>([first, second]: &[Problem; 2], bits: usize, tolerance: &Real) -> Result<Distance> {
+pub fn dense_difference<S: Arithmetic, T: Arithmetic>(
+    [first, second]: &[Problem; 2],
+    bits: usize,
+    tolerance: &Real,
+) -> Result<Distance> {
     let states = first.facts.states;
     let job = format_args!("the full matrices of {states} states");
     limits::require_memory(job, 3.0 * (states as f64).powi(2) * S::BYTES)?;
@@ -94,7 +98,8 @@ pub fn dense_difference<S: Arithmetic, T: Arithmetic>([first, second]: &[Problem
     let rounding = Rounding::new(Solver::Dense, 2.0 * ENTRY);
     let size = norm(&before.iter().chain(&after).map(S::convert).collect::<Vec<Wide>>());
     let error = size.into_real() * rounding.size::<Real>(first.bits());
-    let change: Array2<T> = ndarray::Zip::from(&after).and(&before).map_collect(|after, before| (after.clone() - before).convert());
+    let change: Array2<T> =
+        ndarray::Zip::from(&after).and(&before).map_collect(|after, before| (after.clone() - before).convert());
     let value = largest(change.iter().map(T::abs)).into_real();
     if error > &value * tolerance {
         return Ok(Distance { value, error, rounding });

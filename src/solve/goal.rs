@@ -22,15 +22,6 @@ impl Method {
     }
 }
 
-/// How a chain's quantities are computed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// How many digits are kept.
-    pub precision: Precision,
-    /// Whether shortcuts are taken.
-    pub method: Method,
-}
-
 /// How right an answer must be, and how it is found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Goal {
@@ -40,12 +31,6 @@ pub struct Goal {
     pub method: Method,
     /// Whether the error must be proved, in interval arithmetic.
     pub certify: bool,
-}
-
-impl From<Options> for Goal {
-    fn from(Options { precision, method }: Options) -> Self {
-        Self { precision, method, certify: false }
-    }
 }
 
 /// The promised error of laws, gaps and hitting times, relative, and of μ^t in ℓ1.

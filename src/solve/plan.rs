@@ -179,8 +179,9 @@ mod tests {
 
     #[test]
     fn iterations_are_for_large_chains_in_doubles() {
-        let of =
-            |states, precision| plan(Task::Law, &Facts { states, moves: 9 * states, ..Facts::default() }, &Goal::default(), precision);
+        let of = |states, precision| {
+            plan(Task::Law, &Facts { states, moves: 9 * states, ..Facts::default() }, &Goal::default(), precision)
+        };
         assert_eq!(of(401, Precision::Double), [Solver::GaussSeidel, Solver::Elimination]);
         assert_eq!(of(400, Precision::Double), [Solver::Elimination]);
         assert_eq!(of(401, Precision::Digits(20)), [Solver::Elimination]);

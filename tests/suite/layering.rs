@@ -178,7 +178,9 @@ fn a_layer_imports_only_those_before_it() {
 fn no_files_import_each_other() {
     let mut cycles = source().cycles();
     // Every arithmetic converts to every other through `Real`, which is one of them. They are one unit in several files.
-    let is_arithmetic = |import: &String| ["big", "exact", "real", "scalar", "wide"].iter().any(|file| import.starts_with(&format!("number/{file} ")));
+    let is_arithmetic = |import: &String| {
+        ["big", "exact", "real", "scalar", "wide"].iter().any(|file| import.starts_with(&format!("number/{file} ")))
+    };
     cycles.retain(|cycle| !cycle.iter().all(is_arithmetic));
     assert!(cycles.is_empty(), "{cycles:#?}");
 }

@@ -8,7 +8,7 @@ use crate::game::{Game, Shape, family};
 use crate::markov::Reversal::{Additive, Multiplicative};
 use crate::number::{Exact, Interval, Precision, Real, Scalar};
 use crate::solve::examples::{Fractions, every_rule, exact, random_game};
-use crate::{Chain, Error, Objective, Options, Result, Start};
+use crate::{Chain, Error, Goal, Objective, Result, Start};
 
 fn certifier(chain: &Chain, bits: usize) -> Certifier {
     Certifier::new(chain.source(), chain.facts().clone(), bits)
@@ -36,7 +36,7 @@ fn to_25_digits(value: &Real) -> Interval {
 }
 
 fn in_25_digits(chain: &Chain) -> Chain {
-    chain.with_options(Options { precision: Precision::Digits(25), ..Options::default() })
+    chain.with_goal(Goal { precision: Precision::Digits(25), ..Goal::default() })
 }
 
 #[track_caller]

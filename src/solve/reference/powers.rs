@@ -5,11 +5,11 @@ use dashu_int::UBig;
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, aview1};
 
 use super::clock::Clock;
+use super::counted::{Estimate, likely_error};
 use super::counted::{pairwise_sum, unit};
 use super::elimination::require_room;
 use super::search::{Crossing, Curve, Side, first_time, lasting_time};
 use super::squares::{FLOOR, Square, Squares};
-use super::counted::{Estimate, likely_error};
 use crate::error::Result;
 use crate::linalg::{Kernel, Sparse, product, zeros};
 use crate::number::{Exact, Scalar, Wide, largest};

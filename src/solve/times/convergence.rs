@@ -145,8 +145,7 @@ impl<'a, S: Arithmetic> Convergence<'a, S> {
                 return Err(Error::Limit(cause).into());
             }
             // A window that begins at a multiple of its length is the cheapest to reach, and windows double no faster than that.
-            octave +=
-                usize::from(octave < curvature.first || (&*now - &origin).trailing_zeros() > Some(octave));
+            octave += usize::from(octave < curvature.first || (&*now - &origin).trailing_zeros() > Some(octave));
         }
         Ok(None)
     }

@@ -121,7 +121,8 @@ pub fn case(seed: u64, shapes: &[&[usize]], betas: &[u64]) -> Case {
         _ => ("fixed-share", FixedShare::new(beta, xi).unwrap().chain(&game)),
     };
     // The dense method subtracts two laws, which on a large chain takes long if they agree to many digits.
-    let is_compared = ["noisy", "fixed-share"].contains(&rule) && (shape.profiles() <= 64 || ["0.01", "0.3"].contains(&xi));
+    let is_compared =
+        ["noisy", "fixed-share"].contains(&rule) && (shape.profiles() <= 64 || ["0.01", "0.3"].contains(&xi));
     let questions = questions(random, values, is_compared.then_some(plain));
     Case {
         name: format!("seed {seed}: {rule} on {family} {:?}, β = {beta}, ξ = {xi}", shape.counts()),

@@ -143,8 +143,8 @@ fn wells_that_are_fed_alike_are_not_filled_alike() {
 
 #[test]
 fn a_transient_state_empties_in_arbitrary_precision() {
-    let options = logitchain::Options { precision: Precision::Digits(20), ..Default::default() };
-    let time = chain(3, true, [(0, 1, 1e-20), (2, 0, 1.0)]).with_options(options).mixing_time().unwrap();
+    let goal = logitchain::Goal { precision: Precision::Digits(20), ..Default::default() };
+    let time = chain(3, true, [(0, 1, 1e-20), (2, 0, 1.0)]).with_goal(goal).mixing_time().unwrap();
     assert_relative_eq!(time.to_f64(), 4f64.ln() * 1e20, max_relative = 1e-14);
 }
 
@@ -175,8 +175,8 @@ fn laws_that_differ_only_by_their_least_mass_are_told_apart() {
         chain(30, true, steps.chain([(29, to, 1.0)]))
     };
     let (one, other) = (with_fall(0), with_fall(1));
-    let options = logitchain::Options { precision: Precision::Digits(120), ..Default::default() };
-    let [first, second] = [&one, &other].map(|chain| chain.with_options(options).stationary().unwrap());
+    let goal = logitchain::Goal { precision: Precision::Digits(120), ..Default::default() };
+    let [first, second] = [&one, &other].map(|chain| chain.with_goal(goal).stationary().unwrap());
     let squares = first.iter().zip(second.iter()).map(|(a, b)| (a - b) * (a - b));
     let truth = squares.reduce(|total, square| total + square).unwrap().sqrt();
     assert!((-80.0..-75.0).contains(&truth.log10()));

@@ -91,7 +91,8 @@ pub fn walk(states: usize, up: f64, down: f64, staying: f64) -> Chain {
 #[test]
 fn paths() {
     let states = size();
-    for (up, down, staying) in [("0.2501", "0.25", "0.4999"), ("0.3", "0.2", "0.5"), ("0.1", "0.1000007", "0.7999993")] {
+    for (up, down, staying) in [("0.2501", "0.25", "0.4999"), ("0.3", "0.2", "0.5"), ("0.1", "0.1000007", "0.7999993")]
+    {
         let chain = walk(states, up.parse().unwrap(), down.parse().unwrap(), staying.parse().unwrap());
         let (name, up, down, one) = (format!("path {up} {down}"), number(up), number(down), number("1"));
         let ratio = &up / &down;
@@ -115,7 +116,12 @@ fn stars() {
     assert_law("star", &chain, |state| if state == 0 { number("7/12") } else { number("5/12") / TRUTH.count(leaves) });
     assert_gap("star", &chain, &number("0.7"));
     let to_leaf = |chain: &Chain| chain.solve(HittingTime { start: &Start::State(0), targets: &[1] });
-    assert_number("star, hitting time", &chain, to_leaf, &(TRUTH.count(2 * leaves) + TRUTH.count(leaves - 1) / number("0.7")));
+    assert_number(
+        "star, hitting time",
+        &chain,
+        to_leaf,
+        &(TRUTH.count(2 * leaves) + TRUTH.count(leaves - 1) / number("0.7")),
+    );
     let steps = |t: &Exact| usize::try_from(t.floor()).unwrap();
     assert_curve("star", &chain, &Start::State(0), "1,5,2000", |t| number("5/12") * power(&number("0.2"), steps(t)));
 }
@@ -127,7 +133,8 @@ fn tori() {
     let at = |row: usize, column: usize| row % side * side + column % side;
     let moves = |state: usize| {
         let (row, column) = (state / side, state % side);
-        let nexts = [at(row + 1, column), at(row + side - 1, column), at(row, column + 1), at(row, column + side - 1), state];
+        let nexts =
+            [at(row + 1, column), at(row + side - 1, column), at(row, column + 1), at(row, column + side - 1), state];
         nexts.into_iter().zip([0.2, 0.1, 0.15, 0.15, 0.4]).map(move |(next, chance)| (state, next, chance))
     };
     let chain = chain(side * side, false, (0..side * side).flat_map(moves));
@@ -151,10 +158,13 @@ fn in_many_digits(beta: &str, game: &Game) -> Chain {
 fn flat_blocks() {
     let side = size().isqrt() / 2;
     for ((rows, columns), beta) in [((side, side), "7.5"), ((side, side), "300"), ((1, (size() / 4).min(4000)), "30")] {
-        let (chain, name) = (LogLinear::new(beta).unwrap().chain(&blocks(rows, columns)).unwrap(), format!("blocks at {beta}"));
+        let (chain, name) =
+            (LogLinear::new(beta).unwrap().chain(&blocks(rows, columns)).unwrap(), format!("blocks at {beta}"));
         let small = in_many_digits(beta, &blocks(1, 1));
         assert_gap(&name, &chain, &small.gap().unwrap());
-        let tv = |t: &Exact| small.curve(&Start::Uniform, std::slice::from_ref(t), None, false).unwrap().remove(0).tv.unwrap();
+        let tv = |t: &Exact| {
+            small.curve(&Start::Uniform, std::slice::from_ref(t), None, false).unwrap().remove(0).tv.unwrap()
+        };
         assert_curve(&name, &chain, &Start::Uniform, "1,1000,1025,32000,1e12,1e117", tv);
     }
 }
@@ -163,12 +173,19 @@ fn flat_blocks() {
 #[test]
 fn products() {
     let (pairs, corners) = ((size().ilog2() as usize).div_ceil(2).max(5), times("1,0,0,0.9"));
-    let value = |profile: usize| (0..pairs).fold(Exact::ZERO, |total, pair| total + &corners[profile >> (2 * pair) & 3]);
-    let game = Game::from_potential(Shape::new(vec![2; 2 * pairs]).unwrap(), (0..1 << (2 * pairs)).map(value).collect());
+    let value =
+        |profile: usize| (0..pairs).fold(Exact::ZERO, |total, pair| total + &corners[profile >> (2 * pair) & 3]);
+    let game =
+        Game::from_potential(Shape::new(vec![2; 2 * pairs]).unwrap(), (0..1 << (2 * pairs)).map(value).collect());
     for beta in if pairs <= 7 { &["1", "2100"][..] } else { &["1"] } {
-        let (chain, small) = (LogLinear::new(*beta).unwrap().chain(game.as_ref().unwrap()).unwrap(), in_many_digits(beta, &blocks(1, 1)));
+        let (chain, small) = (
+            LogLinear::new(*beta).unwrap().chain(game.as_ref().unwrap()).unwrap(),
+            in_many_digits(beta, &blocks(1, 1)),
+        );
         let (name, law) = (format!("product at {beta}"), small.stationary().unwrap());
-        assert_law(&name, &chain, |state| (0..pairs).fold(number("1"), |mass, pair| mass * &law[state >> (2 * pair) & 3]));
+        assert_law(&name, &chain, |state| {
+            (0..pairs).fold(number("1"), |mass, pair| mass * &law[state >> (2 * pair) & 3])
+        });
         assert_gap(&name, &chain, &(small.gap().unwrap() / TRUTH.count(pairs)));
     }
 }

@@ -24,15 +24,24 @@ fn laws_that_differ_in_the_142nd_digit_are_told_apart() {
         let (scratch, text) = (Scratch::new(), format!("from,to,probability\n{}", rows.join("\n")));
         Matrix::read(scratch.file("hub.csv", text), Default::default()).unwrap().chain()
     };
-    assert_relative_eq!(hub("0").stationary_distance(&hub("1/4")).unwrap(), number("1.530618021132e-142"), max_relative = 1e-8);
+    assert_relative_eq!(
+        hub("0").stationary_distance(&hub("1/4")).unwrap(),
+        number("1.530618021132e-142"),
+        max_relative = 1e-8
+    );
 }
 
 #[test]
 fn a_singular_value_is_told_from_a_thousand_close_ones() {
     let pairs = |staying: &dyn Fn(usize) -> (f64, f64)| {
-        chain(2000, false, (0..2000).flat_map(|state| [(state, state, staying(state).0), (state, state ^ 1, staying(state).1)]))
+        chain(
+            2000,
+            false,
+            (0..2000).flat_map(|state| [(state, state, staying(state).0), (state, state ^ 1, staying(state).1)]),
+        )
     };
-    let (even, sticky) = (pairs(&|_| (0.5, 0.5)), pairs(&|state| if state < 2 { (0.75000001, 0.24999999) } else { (0.75, 0.25) }));
+    let (even, sticky) =
+        (pairs(&|_| (0.5, 0.5)), pairs(&|state| if state < 2 { (0.75000001, 0.24999999) } else { (0.75, 0.25) }));
     assert!(even.solve(MatrixDistance(&sticky)).unwrap().interval().contains(&number("0.50000002")));
 }
 
@@ -42,7 +51,10 @@ fn a_tiny_perturbation_of_a_large_chain_is_solved_for() {
     let game = logitchain::game::family::planted(Shape::new(vec![2; 9]).unwrap(), 0.1, 1).unwrap();
     let plain = LogLinear::new(5).unwrap().chain(&game).unwrap();
     let shared = |xi: &str| FixedShare::new(5, xi).unwrap().chain(&game).unwrap();
-    let dense = plain.with_goal(Goal { method: Method::Dense, ..Goal::default() }).stationary_distance(&shared("1e-3")).unwrap();
+    let dense = plain
+        .with_goal(Goal { method: Method::Dense, ..Goal::default() })
+        .stationary_distance(&shared("1e-3"))
+        .unwrap();
     let [small, tiny] = ["1e-12", "1e-200"].map(|xi| plain.stationary_distance(&shared(xi)).unwrap() / number(xi));
     assert_relative_eq!(small, tiny, max_relative = 1e-8);
     assert_relative_eq!(small, dense / number("1e-3"), max_relative = 1e-2);
@@ -53,9 +65,12 @@ fn a_tiny_perturbation_of_a_large_chain_is_solved_for() {
 fn equal_chains_are_shown_to_be_equal() {
     let flat = Game::from_potential(Shape::new(vec![3, 4]).unwrap(), vec![Exact::ONE; 12]).unwrap();
     for (game, beta) in [(blocks(2, 3), 0), (flat, 70)] {
-        let (plain, shared) = (LogLinear::new(beta).unwrap().chain(&game), FixedShare::new(beta, 0.3).unwrap().chain(&game));
+        let (plain, shared) =
+            (LogLinear::new(beta).unwrap().chain(&game), FixedShare::new(beta, 0.3).unwrap().chain(&game));
         let (plain, shared) = (plain.unwrap(), shared.unwrap());
-        for answer in [plain.solve(MatrixDistance(&shared)), plain.solve(StationaryDistance { other: &shared, sizes: None })] {
+        for answer in
+            [plain.solve(MatrixDistance(&shared)), plain.solve(StationaryDistance { other: &shared, sizes: None })]
+        {
             let answer = answer.unwrap();
             assert!(answer.value.is_zero() && answer.basis != Basis::Estimated, "{answer:?}");
         }
@@ -77,12 +92,16 @@ fn a_distance_of_exactly_a_quarter_is_met_by_every_method() {
 #[test]
 fn a_narrow_band_that_the_law_passes_through_is_not_missed() {
     let level = |count: usize| if (2822..=2880).contains(&count) { "1" } else { "0.9" };
-    let values: Vec<String> =
-        (0..=10_000).map(|count| format!(r#"{{"counts": [{count}, {}], "value": {}}}"#, 10_000 - count, level(count))).collect();
+    let values: Vec<String> = (0..=10_000)
+        .map(|count| format!(r#"{{"counts": [{count}, {}], "value": {}}}"#, 10_000 - count, level(count)))
+        .collect();
     let scratch = Scratch::new();
     let game = format!(r#"{{"symmetric": {{"players": 10000, "actions": 2, "potential": [{}]}}}}"#, values.join(","));
     let line = format!("analyze {} --rule log-linear --beta 0 --start counts=0,10000", scratch.file("band.json", game));
-    assert_eq!(real(&run(&format!("{line} --only convergence_time --json")).json()["rules"][0]["convergence_time"]), 8371.0.into());
+    assert_eq!(
+        real(&run(&format!("{line} --only convergence_time --json")).json()["rules"][0]["convergence_time"]),
+        8371.0.into()
+    );
 }
 
 /// A thousandth of the mass goes down a corridor, and only at its step 777 is the regret within what is allowed.
@@ -91,7 +110,8 @@ fn an_excursion_of_one_step_and_little_mass_is_not_missed() {
     let corridor = (2..900).map(|state| (state, if state == 899 { 1 } else { state + 1 }, 1.0));
     let chain = chain(900, false, corridor.chain([(0, 1, 0.999), (0, 2, 0.001), (1, 1, 1.0)]));
     let objective = Objective::new((0..900).map(|state| u8::from(state == 778).into()).collect());
-    let question = ConvergenceTime { start: &Start::State(0), objective: &objective, allowed: &parse_exact("0.9995").unwrap() };
+    let question =
+        ConvergenceTime { start: &Start::State(0), objective: &objective, allowed: &parse_exact("0.9995").unwrap() };
     assert_eq!(chain.solve(question).unwrap().value, Real::from(777.0));
 }
 
@@ -123,9 +143,12 @@ fn gaps_of_long_paths_are_found_however_their_modes_crowd() {
 #[test]
 fn a_large_star_with_a_rare_exit_has_a_late_curve() {
     let spokes = (2..16_002).flat_map(|leaf| [(0, leaf, 0.000_031_25), (leaf, 0, 0.7), (leaf, leaf, 0.3)]);
-    let star = chain(16_002, false, spokes.chain([(0, 1, 1e-8), (1, 0, 1e-8), (0, 0, 0.499_999_99), (1, 1, 0.999_999_99)]));
-    let lumped = [(0, 2, 0.5), (2, 0, 0.7), (2, 2, 0.3), (0, 1, 1e-8), (1, 0, 1e-8), (0, 0, 0.499_999_99), (1, 1, 0.999_999_99)];
-    let [law, truth] = [star, chain(3, false, lumped)].map(|chain| chain.law_at(&Start::State(0), &times("1e8")[0]).unwrap());
+    let star =
+        chain(16_002, false, spokes.chain([(0, 1, 1e-8), (1, 0, 1e-8), (0, 0, 0.499_999_99), (1, 1, 0.999_999_99)]));
+    let lumped =
+        [(0, 2, 0.5), (2, 0, 0.7), (2, 2, 0.3), (0, 1, 1e-8), (1, 0, 1e-8), (0, 0, 0.499_999_99), (1, 1, 0.999_999_99)];
+    let [law, truth] =
+        [star, chain(3, false, lumped)].map(|chain| chain.law_at(&Start::State(0), &times("1e8")[0]).unwrap());
     assert_relative_eq!(law[1], truth[1]);
 }
 
@@ -135,7 +158,9 @@ fn a_one_way_ring_in_continuous_time_mixes_when_its_poisson_law_is_flat() {
     let time = chain(600, true, (0..600).map(|state| (state, (state + 1) % 600, 1.0))).mixing_time().unwrap().to_f64();
     let distance = |time: f64| {
         let mode = |k: usize| std::f64::consts::TAU * k as f64 / 600.0;
-        let wave = |state: usize, k: usize| (-time * 2.0 * (mode(k) / 2.0).sin().powi(2)).exp() * (time * mode(k).sin() - mode(k) * state as f64).cos();
+        let wave = |state: usize, k: usize| {
+            (-time * 2.0 * (mode(k) / 2.0).sin().powi(2)).exp() * (time * mode(k).sin() - mode(k) * state as f64).cos()
+        };
         (0..600).map(|state| (1..20).map(|k| wave(state, k)).sum::<f64>().abs()).sum::<f64>() / 600.0
     };
     assert!(distance(time * (1.0 - 1e-8)) > 0.25 && distance(time * (1.0 + 1e-8)) < 0.25);
