@@ -9,7 +9,7 @@ use crate::solve::answer::{Answer, ErrorBound, Solver};
 use crate::solve::certify::Certifier;
 use crate::solve::gap::{Mode, gap};
 use crate::solve::goal::Method;
-use crate::solve::log_sobolev::{Bracket, LogSobolev, bracket};
+use crate::solve::log_sobolev::{LogSobolev, bracket};
 use crate::solve::plan::{MILD_GAP, Task};
 use crate::solve::reference::Dense;
 use crate::solve::refine::{Attempt, Setback};
@@ -108,7 +108,6 @@ impl Job for LogSobolevBounds {
     fn certify(&self, at: &Context, certifier: &Certifier, _: &Answer<LogSobolev>) -> Attempt<Answer<LogSobolev>> {
         let bounds = certifier.log_sobolev(self.0)?;
         let (bracket, bits) = (bounds.bracket.with_bits(at.goal.precision.bits()), at.goal.precision.bits());
-        let bracket = Bracket { lower: bracket.lower().clone(), upper: bracket.upper().clone() };
         let tested_upper = crate::number::Interval::point(bounds.tested_upper).with_bits(bits).upper().clone();
         Ok(at.proved(LogSobolev { bracket, tested_upper }, ErrorBound::Absolute(Real::zero())))
     }

@@ -33,6 +33,6 @@ pub(crate) use crate::markov::{Listing, StateNames, out_rates, require_square, r
 pub use crate::solve::answer::{Answer, Basis, ErrorBound, Solver, Solvers, Trace};
 pub use crate::solve::curve::{Point, PointErrors};
 pub use crate::solve::goal::{Goal, Method};
-pub use crate::solve::log_sobolev::{Bracket, LogSobolev};
+pub use crate::solve::log_sobolev::LogSobolev;
 pub(crate) use crate::solve::stationary::small_stationary;
 pub use handle::Chain;

@@ -107,8 +107,8 @@ impl Levels {
         }
         let (odds, divisor) = self.formula(threshold);
         let compare = |Step { precision, .. }| {
-            let beta = Interval::exact(beta, precision.bits());
-            enclosure(&odds, &divisor, precision).is_at_most(&beta).ok_or(Setback::tie(precision))
+            let exact = |value| Interval::exact(value, precision.bits());
+            (exact(&odds).ln() / exact(&divisor)).is_at_most(&exact(beta)).ok_or(Setback::tie(precision))
         };
         refine(Precision::Double, |_| Ok(vec![Solver::Formula]), compare)
     }
@@ -131,11 +131,6 @@ impl Levels {
     }
 }
 
-/// log(`odds`)/`divisor`.
-fn enclosure(odds: &Exact, divisor: &Exact, precision: Precision) -> Interval {
-    Interval::exact(odds, precision.bits()).ln() / Interval::exact(divisor, precision.bits())
-}
-
 /// log(`odds`)/`divisor` rounded up, or 0 if that is not positive. In double precision the result is
 /// the decimal that a double prints as; otherwise it has ten digits more than were asked for.
 fn log_over(odds: &Exact, divisor: &Exact, precision: Precision) -> Result<Exact> {
@@ -146,7 +141,10 @@ fn log_over(odds: &Exact, divisor: &Exact, precision: Precision) -> Result<Exact
         Precision::Double => 17,
         Precision::Digits(digits) => digits.max(7) + 10,
     };
-    let value = enclosure(odds, divisor, Precision::Digits(kept + GUARD_DIGITS)).upper().clone();
+    // Only the upper end is wanted, and from a lower end of 0 the other logarithm costs nothing.
+    let bits = Precision::Digits(kept + GUARD_DIGITS).bits();
+    let excess = Interval::exact(&(odds - Exact::ONE), bits).hull(&0.into());
+    let value = (excess.ln_1p() / Interval::exact(divisor, bits)).upper().clone();
     match value.as_double().filter(|_| precision == Precision::Double) {
         Some(double) => decimal_at_least(double, &value),
         None => {

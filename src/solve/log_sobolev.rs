@@ -7,22 +7,13 @@ use super::reversal::{Inverse, Reversed};
 use super::rounding::Rounding;
 use crate::linalg::{Lanczos, dot, norm, scaled};
 use crate::markov::{Arithmetic, complement, indicator, membership};
-use crate::number::{Real, Scalar, Wide, largest, position_of_least, sum};
-
-/// Two numbers between which a quantity lies.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Bracket {
-    /// The lower end.
-    pub lower: Real,
-    /// The upper end.
-    pub upper: Real,
-}
+use crate::number::{Interval, Real, Scalar, Wide, largest, position_of_least, sum};
 
 /// Bounds on a log-Sobolev constant ρ.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogSobolev {
     /// The best bounds that hold for any chain.
-    pub bracket: Bracket,
+    pub bracket: Interval,
     /// The best upper bound from test functions alone, which does not rest on 2ρ ≤ λ.
     pub tested_upper: Real,
 }
@@ -43,7 +34,7 @@ pub fn bracket<S: Arithmetic>(chain: &Reversed<S>, solver: Solver) -> Attempt<(L
         let bound = chain.problem.precision.round(bound).times_power_of_two(chain.transition.speed);
         &bound + &bound * by
     };
-    let bracket = Bracket { lower: widened(lower, &-error.clone()), upper: widened(upper, &error) };
+    let bracket = Interval::new(widened(lower, &-error.clone()), widened(upper, &error));
     Ok((LogSobolev { bracket, tested_upper: widened(tested, &error) }, mode))
 }
 

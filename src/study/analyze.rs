@@ -146,6 +146,9 @@ fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omis
         let reason = match model.measure(quantity, &[]) {
             Ok(answer) => {
                 result.add(quantity, answer);
+                if result.values[&quantity.into()].is_none() {
+                    omit(quantity.to_string(), Error::Undefined("only its bounds are known".into()))?;
+                }
                 continue;
             }
             Err(reason) => reason,

@@ -28,6 +28,11 @@ def ruin():
 
 CALLS = {
     f"analyze {WELLS}": lambda: lc.analyze(WELLS),
+    f"analyze {PLANTED} --beta 3 --certify": lambda: lc.analyze(PLANTED, beta=3, certify=True),
+    f"stationary {PLANTED} --certify": lambda: lc.stationary(PLANTED, certify=True),
+    f"curve {PLANTED} --times 5 --certify": lambda: lc.curve(PLANTED, times=5, certify=True),
+    f"compare {PLANTED} {WELLS} --beta 3 --certify": lambda: lc.compare(PLANTED, WELLS, beta=3, certify=True),
+    f"check {PLANTED} --claim lemma-2 --certify": lambda: lc.check(PLANTED, claim="lemma-2", certify=True),
     f"analyze {WELLS} --rule binary,noisy --only gap,hitting_time --beta 1200 --noise-bound 0.01 --seed 3 "
     "--start 2,2 --target 3,3 --target 4,4": lambda: lc.analyze(
         WELLS,

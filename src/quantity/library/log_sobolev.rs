@@ -2,10 +2,10 @@
 
 use super::entries::{LEAST_HOLDING, P_MIN};
 use super::law::{MU_MAX, MU_MIN};
-use crate::chain::{Bracket, Reversal, question};
+use crate::chain::{Reversal, question};
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
-use crate::number::{Interval, Real, Scalar};
+use crate::number::Interval;
 use crate::quantity::meter::{Kind, Lumping, Meter, Quantity};
 
 /// Bounds on the log-Sobolev constant of PP*. A comparison with uniform play raises the solver's lower one near β = 0.
@@ -25,8 +25,8 @@ pub static LOG_SOBOLEV: Quantity = Quantity {
 pub fn solved_rho(meter: &Meter<'_>, of: Reversal) -> Result<Interval> {
     let answer = meter.solver(meter.largest()?)?.solve(question::LogSobolevBounds(of))?;
     meter.rest_on(&answer);
-    let Bracket { lower, upper } = answer.value.bracket;
-    Ok(Interval::new(if meter.is_on_counts() { Real::zero() } else { lower }, upper))
+    let bracket = answer.value.bracket;
+    Ok(if meter.is_on_counts() { bracket.hull(&0.into()) } else { bracket })
 }
 
 /// The best lower bound that needs no eigenvalue, or zero.

@@ -192,9 +192,9 @@ fn assert_all_agree(chain: &Chain, objective: &Objective, times: &[&str]) {
     for of in [Additive, Multiplicative] {
         let (Ok(found), Ok(fast)) = (proved.log_sobolev(of), chain.log_sobolev(of)) else { continue };
         let (found, fast, slack) = (found.bracket, fast.bracket, Real::from(1.05));
-        assert!(*found.lower() <= fast.upper && fast.lower <= *found.upper(), "{found} misses {fast:?}");
+        assert!(*found.lower() <= *fast.upper() && *fast.lower() <= *found.upper(), "{found} misses {fast:?}");
         assert!(
-            found.lower() * &slack >= fast.lower && *found.upper() <= &fast.upper * slack,
+            found.lower() * &slack >= *fast.lower() && *found.upper() <= fast.upper() * slack,
             "{found} is wider than {fast:?}"
         );
     }

@@ -4,7 +4,7 @@ use logitchain::number::parse_exact;
 use logitchain::{Exact, Real};
 use serde_json::Value;
 
-use crate::support::{Scratch, run};
+use crate::support::{Scratch, run, run_on};
 
 /// Its law is (3/7, 4/7) and its second eigenvalue 3/10.
 const TWO_STATES: &str = "0.6,0.4\n0.3,0.7";
@@ -65,4 +65,21 @@ fn only_what_is_named_is_reported() {
     assert_eq!((&rule["states"], &rule["reversible"], &rule["gap"]), (&16.into(), &true.into(), &Value::Null));
     assert_eq!(crate::support::real(&rule["mu_max"]), Real::from(0.0625));
     assert_eq!(rule["accuracy"]["states"]["error"], 0);
+}
+
+/// After one step the distance is exactly ¼. An identity shows that, and no interval can.
+#[test]
+fn a_time_that_is_proved_only_within_bounds_is_null() {
+    let analysis = |more| {
+        run_on(
+            &format!("analyze - --beta 0 --rule log-linear --only mixing_time --json {more}"),
+            r#"{"potential": [[0, 0], [0, 1]]}"#,
+        )
+        .json()
+    };
+    assert_eq!(analysis("")["rules"][0]["mixing_time"], 1);
+    let proved = analysis("--certify");
+    let (rule, bounds) = (&proved["rules"][0], serde_json::json!({"lower": 1, "upper": 2}));
+    assert_eq!((&rule["mixing_time"], &rule["mixing_time_bounds"]), (&Value::Null, &bounds));
+    assert!(proved["notes"][0].as_str().unwrap().contains("only its bounds"), "{proved}");
 }

@@ -3,14 +3,14 @@
 use logitchain::dynamics::{RuleSpec, rules};
 use logitchain::quantity::LOG_SOBOLEV;
 use logitchain::study::{Settings, Study};
-use logitchain::{Matrix, MatrixOptions, chain::Bracket, chain::Reversal};
+use logitchain::{Matrix, MatrixOptions, chain::Reversal, number::Interval};
 use ndarray::Array2;
 
 use super::{inline, settings, study};
 
 #[track_caller]
-fn assert_brackets(Bracket { lower, upper }: Bracket, exact: f64) {
-    let (lower, upper) = (lower.to_f64(), upper.to_f64());
+fn assert_brackets(bracket: Interval, exact: f64) {
+    let (lower, upper) = (bracket.lower().to_f64(), bracket.upper().to_f64());
     assert!(lower <= exact && exact <= upper && upper <= 3.0 * lower, "{exact} against [{lower}, {upper}]");
 }
 
@@ -18,12 +18,11 @@ fn matrix(states: usize, entry: impl Fn(usize, usize) -> f64) -> Matrix {
     Matrix::from_array(Array2::from_shape_fn((states, states), |(a, b)| entry(a, b)), MatrixOptions::default()).unwrap()
 }
 
-fn of_study(study: &Study, rule: &'static RuleSpec) -> Bracket {
-    let [lower, upper] = study.model(rule).unwrap().measure(&LOG_SOBOLEV, &[]).unwrap().interval().printed_ends();
-    Bracket { lower, upper }
+fn of_study(study: &Study, rule: &'static RuleSpec) -> Interval {
+    study.model(rule).unwrap().measure(&LOG_SOBOLEV, &[]).unwrap().interval()
 }
 
-fn of_game(json: &str, beta: &str, rule: &'static RuleSpec) -> Bracket {
+fn of_game(json: &str, beta: &str, rule: &'static RuleSpec) -> Interval {
     of_study(&study(inline(json), settings("0.05", Some(beta))), rule)
 }
 
@@ -77,6 +76,6 @@ fn one_player_at_any_beta() {
 fn the_comparison_with_uniform_play_raises_the_lower_end() {
     let game = format!("{{\"potential\": {:?}}}", [[0; 10]; 10]);
     let uniform = independent(0.1) / 2.0;
-    let Bracket { lower, upper } = of_game(&game, "0", rules::LOG_LINEAR);
+    let [lower, upper] = of_game(&game, "0", rules::LOG_LINEAR).printed_ends();
     assert!(lower.to_f64() >= uniform * (1.0 - 1e-10) && upper.to_f64() <= 2.0 * uniform, "[{lower}, {upper}]");
 }

@@ -162,7 +162,7 @@ fn the_upper_half_of_eq_7_does_not_save_lemma_5() {
     let claimed = (0.8 * std::f64::consts::PI).powi(2) * 4f64.powi(78) * mu_min * p.powi(3) / 6400.0;
     assert_digits(&logitchain::Real::from(claimed), "4.74943e-14");
     assert_digits(&chain.gap().unwrap(), "3.788e-14");
-    assert!(2.0 * chain.log_sobolev(Reversal::Additive).unwrap().bracket.upper.to_f64() < claimed);
+    assert!(2.0 * chain.log_sobolev(Reversal::Additive).unwrap().bracket.upper().to_f64() < claimed);
 }
 
 /// The brackets of the two constants overlap here, and 455 states are too many for a tie.

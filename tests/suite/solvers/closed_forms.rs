@@ -210,6 +210,6 @@ fn a_bracket_is_given_where_eigenvalues_crowd() {
     let least = chain.stationary().unwrap().min().to_f64();
     let rho = (1.0 - 2.0 * least) / (1.0 / least - 1.0).ln();
     let bracket = chain.log_sobolev(logitchain::chain::Reversal::Multiplicative).unwrap().bracket;
-    assert_relative_eq!(bracket.lower.to_f64(), rho, max_relative = 1e-9);
-    assert_relative_eq!(bracket.upper.to_f64(), rho, max_relative = 1e-7);
+    assert_relative_eq!(bracket.lower().to_f64(), rho, max_relative = 1e-9);
+    assert_relative_eq!(bracket.upper().to_f64(), rho, max_relative = 1e-7);
 }
