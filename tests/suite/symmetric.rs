@@ -75,7 +75,10 @@ fn lumping_agrees_with_the_full_matrix() {
         let studies = [settings, dense].map(|settings| Study::new(subject.clone(), settings).unwrap());
         assert_eq!(studies.each_ref().map(|study| study.model(rule).unwrap().lumped().is_some()), [true, false]);
 
-        let [found, truth] = studies.each_ref().map(|study| stationary(study, Some(rule)).unwrap());
+        let without_targets = studies.each_ref().map(|study| {
+            Study::new(subject.clone(), Settings { targets: Vec::new(), ..study.settings().clone() }).unwrap()
+        });
+        let [found, truth] = without_targets.each_ref().map(|study| stationary(study, Some(rule)).unwrap());
         assert_eq!(found.states.count(), subject.states().count());
         assert_laws(&format!("seed {seed}"), &found.stationary, &truth.stationary, 0.0);
 
@@ -86,7 +89,7 @@ fn lumping_agrees_with_the_full_matrix() {
 
         let times = [0u64, 1, 7, 1000, 10u64.pow(18)].map(Exact::from).into();
         let options = CurveOptions { rules: vec![rule], times, laws: true, ..CurveOptions::default() };
-        let [found, truth] = studies.each_ref().map(|study| curve(study, &options).unwrap().curve);
+        let [found, truth] = without_targets.each_ref().map(|study| curve(study, &options).unwrap().curve);
         for (found, truth) in found.iter().zip(&truth) {
             let name = format!("seed {seed}, t = {}", truth.t);
             assert_laws(&name, &found.law, &truth.law, 1e-11);
