@@ -40,6 +40,16 @@ pub const FORMULA_NESTING: usize = 32;
 pub const FORMULA_SIZE: usize = 10_000;
 /// The largest decimal exponent of a number that is written in a formula.
 pub const FORMULA_EXPONENT: usize = 10_000;
+/// The most values of all the variables of bounds together, and the most combinations that one bound goes over.
+pub const VARIABLE_VALUES: usize = 100_000;
+/// The most variables and definitions that one bound can see.
+pub const BOUND_NAMES: usize = 200;
+/// The most bounds that are checked at once.
+pub const BOUNDS: usize = 1_000;
+/// The longest id of a bound, in characters.
+pub const BOUND_ID_LENGTH: usize = 64;
+/// The largest file of bounds, in bytes.
+pub const BOUNDS_FILE_SIZE: u64 = 1 << 20;
 /// The most digits that can be asked for.
 pub const DIGITS: usize = 1_000;
 /// The most decimal places of β, ε, ξ or α, or digits in their denominators. Telling two chains apart takes as many.

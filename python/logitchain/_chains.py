@@ -8,6 +8,7 @@ import numpy as np
 from . import _core
 from ._arguments import Names, Number, Numbers, State, existing, file_or_numbers, file_or_rows, flat, is_file, listed
 from ._errors import InputError, LimitError
+from ._formulas import Definitions, Files, Formulas, Variables, native_bounds
 from ._options import TABLES, documented, warn, warn_idle
 from ._result import Result
 from ._subjects import Game, Matrix, Subject, as_subject
@@ -70,12 +71,19 @@ def native_settings(subject: Game | Matrix, settings: Settings, certify: bool = 
 
 @documented("chain")
 def analyze(
-    game: Subject, *, rule: Names = (), only: Names = (), certify: bool = False, **settings: Unpack[Settings]
+    game: Subject,
+    *,
+    rule: Names = (),
+    only: Names = (),
+    let: Definitions = (),
+    certify: bool = False,
+    **settings: Unpack[Settings],
 ) -> Result:
     """The rules side by side: stationary summary, gaps, times, distance from log-linear, and the theorems.
 
     `rule` is any of {rules}; by default the first four.
-    `only` names the fields to compute. See `Settings` for the other keywords.
+    `only` names the fields to compute. `let` adds fields of your own, as in `let="relaxation=1/gap"`.
+    See `Settings` for the other keywords.
 
     `rules` has a record for each rule: `rule`, `beta`, `expected_potential`, `mu_min`, `gap`, `gap_pp_star`,
     `log_sobolev`, `mixing_time`, `hitting_time`, `convergence_time`, `worst_convergence_time`,
@@ -83,7 +91,8 @@ def analyze(
 
     `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
-    return Result(_core.analyze(*prepare(game, settings, certify), listed(rule), listed(only)))
+    values = native_bounds(let=let)
+    return Result(_core.analyze(*prepare(game, settings, certify), listed(rule), listed(only), values))
 
 
 def stationary(
@@ -180,16 +189,34 @@ def matrix(
 
 
 def check(
-    game: Subject, *, claim: Names = (), rule: Names = (), certify: bool = False, **settings: Unpack[Settings]
+    game: Subject,
+    *,
+    claim: Names = (),
+    bound: Formulas = (),
+    bounds: Files = (),
+    given: Formulas = (),
+    for_: Variables = (),
+    let: Definitions = (),
+    rule: Names = (),
+    certify: bool = False,
+    **settings: Unpack[Settings],
 ) -> Result:
-    """The paper's claims: each of `claims` has an `id`, `rule`, `verdict`, `measured`, `bound`, `slack` and `reason`.
+    """Claims and bounds: each of `claims` has an `id`, `rule`, `verdict`, `measured`, `bound`, `slack` and `reason`.
 
     `claim` picks by the ids that `claims()` lists. Without `beta`, a claim with a threshold on β is checked at
     that threshold. See `Settings` for the other keywords.
 
+    In place of the paper's claims, `bound` states your own as formulas in the `quantities()`, and `bounds` reads
+    them from TOML files, or from "library". `given` adds hypotheses, and `let` names values. With `for_`, as in
+    `{"t": range(100)}`, a bound must hold for each value, and `where` gives the worst.
+
     With `certify`, each verdict is `certified`, or else undecided.
+
+    >>> check(Game([[1, 0], [0, 2]]), beta=4, bound="regret <= log(states)/beta").claims[0].verdict
+    'holds'
     """
-    return Result(_core.check(*prepare(game, settings, certify), listed(claim), listed(rule)))
+    claims = native_bounds(claim=claim, bound=bound, bounds=bounds, given=given, for_=for_, let=let)
+    return Result(_core.check(*prepare(game, settings, certify), claims, listed(rule)))
 
 
 def compare(

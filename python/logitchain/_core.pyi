@@ -9,6 +9,7 @@ from ._arguments import File, Number
 
 __all__ = [
     "VERSION",
+    "Bounds",
     "Game",
     "Matrix",
     "Record",
@@ -43,6 +44,18 @@ _Subject: TypeAlias = Game | Matrix
 _Tolerances: TypeAlias = tuple[Number | None, Number | None, float | None]
 
 VERSION: str
+
+@final
+class Bounds:
+    def __new__(
+        cls,
+        claims: list[str],
+        bounds: list[str],
+        files: list[Path],
+        given: list[str],
+        variables: list[str],
+        definitions: list[str],
+    ) -> Self: ...
 
 @final
 class Game:
@@ -105,7 +118,7 @@ class Settings:
         **params: object,
     ) -> Self: ...
 
-def analyze(subject: _Subject, settings: Settings, rules: list[str], only: list[str]) -> Record: ...
+def analyze(subject: _Subject, settings: Settings, rules: list[str], only: list[str], values: Bounds) -> Record: ...
 def stationary(
     subject: _Subject, settings: Settings, rule: str | None, expect: _Law, tolerances: _Tolerances
 ) -> Record: ...
@@ -113,7 +126,7 @@ def curve(
     subject: _Subject, settings: Settings, keywords: _Keywords, expect: File | bytes | None, tolerances: _Tolerances
 ) -> Record: ...
 def matrix(subject: _Subject, settings: Settings, rule: str | None, log10: bool) -> tuple[list[_Array], list[str]]: ...
-def check(subject: _Subject, settings: Settings, claims: list[str], rules: list[str]) -> Record: ...
+def check(subject: _Subject, settings: Settings, bounds: Bounds, rules: list[str]) -> Record: ...
 def compare(first: _Subject, second: _Subject, settings: Settings, rule: str | None) -> Record: ...
 def landscape(subject: _Subject, settings: Settings, rule: str | None, passages: int | None, full: bool) -> Record: ...
 def simulate(subject: _Subject, settings: Settings, keywords: _Keywords) -> Record: ...

@@ -11,6 +11,7 @@ from . import _core
 from ._arguments import File, Names, Number, as_file, existing, file_or_numbers, is_file, listed
 from ._chains import native_settings
 from ._errors import InputError
+from ._formulas import Definitions, Files, Formulas, Variables, native_bounds
 from ._options import documented, warn, warn_idle
 from ._result import Result, SweepResult
 from ._subjects import Game, GameLike, as_game
@@ -38,6 +39,11 @@ def sweep(
     rule: Names = (),
     only: Names = (),
     claim: Names = (),
+    bound: Formulas = (),
+    bounds: Files = (),
+    given: Formulas = (),
+    for_: Variables = (),
+    let: Definitions = (),
     start: str | None = None,
     target: str | Iterable[str] = (),
     digits: int | None = None,
@@ -52,7 +58,8 @@ def sweep(
 
     `games` are files, `Game`s, or a dict of `Game`s by name; `family` generates them, as `generate` does. Each
     parameter is a number, an iterable, or a range such as "0..99", "0..1:0.1" or "1e-4..1:log9". `claim` picks
-    claims in place of the main theorems. `start` and `target` are profiles by name, such as "1,3".
+    claims in place of the main theorems; it, `bound`, `bounds`, `given`, `for_` and `let` are as in `check`, and
+    each value of `let` is a column. `start` and `target` are profiles by name, such as "1,3".
 
     Rows are written to `output` as they come, and the same call resumes from it. `shard=(i, n)` computes every
     n-th point, and `merge` takes the rows of the shards' CSV files in place of computing them. The parameters are:
@@ -65,7 +72,7 @@ def sweep(
         "params": options,
         "rule": listed(rule),
         "only": listed(only),
-        "claim": listed(claim),
+        "bounds": native_bounds(claim=claim, bound=bound, bounds=bounds, given=given, for_=for_, let=let),
         "start": start,
         "target": _several(target),
         "digits": digits,

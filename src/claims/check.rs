@@ -1,6 +1,6 @@
 //! From a claim and a model to a verdict.
 
-use super::claim::{Claim, Status};
+use super::claim::Claim;
 use super::finding::{Finding, Verdict};
 use super::inequality::Inequality;
 use super::symbols::KNOWN;
@@ -16,6 +16,9 @@ const DIGITS_FROM_DOUBLES: usize = 6;
 impl Claim {
     /// The verdict for `model`. A tie is computed again in more digits, and a violation on a small chain is certified.
     pub(crate) fn check(&self, model: &Model) -> Result<Finding> {
+        if !self.variables().is_empty() {
+            return self.check_each(model);
+        }
         let mut finding = self.finding(model, self.decide(model))?;
         let is_small = || {
             model.without_many_profiles().largest().is_ok_and(|space| space.chain.states() <= limits::CERTIFIED_STATES)
@@ -31,9 +34,21 @@ impl Claim {
         Ok(finding)
     }
 
-    /// The same, but a cheap bound that decides the claim may stand in for its measured value.
+    /// Only the worst violation is certified, unless its certificate overturns it.
+    fn check_each(&self, model: &Model) -> Result<Finding> {
+        let (worst, instance) = self.worst(|instance| instance.finding(model, instance.decide(model)))?;
+        if worst.verdict != Verdict::Violated {
+            return Ok(worst);
+        }
+        match instance.check(model)? {
+            Finding { verdict: Verdict::Violated, certified, .. } => Ok(Finding { certified, ..worst }),
+            _ => Ok(self.worst(|instance| instance.check(model))?.0),
+        }
+    }
+
+    /// The same as [`Self::check`], but a cheap bound that decides the claim may stand in for its measured value.
     pub(crate) fn check_quickly(&self, model: &Model) -> Result<Finding> {
-        if let Some(sufficient) = self.sufficient {
+        if let Some(sufficient) = self.sufficient.filter(|_| self.variables().is_empty()) {
             let finding = self.finding(model, self.once(model, sufficient))?;
             if finding.verdict == Verdict::Holds {
                 return Ok(finding);
@@ -44,6 +59,9 @@ impl Claim {
 
     /// The verdict of one evaluation, for a search: a tie is left undecided, and nothing is certified.
     pub(crate) fn estimate(&self, model: &Model) -> Result<Finding> {
+        if !self.variables().is_empty() {
+            return Ok(self.worst(|instance| instance.estimate(model))?.0);
+        }
         self.finding(model, self.once(model, |meter| self.evaluate(meter)))
     }
 
@@ -71,7 +89,7 @@ impl Claim {
             }
             _ => model.clone(),
         };
-        if self.status == Status::Conjecture { model } else { model.without_many_profiles() }
+        if self.is_formula() { model } else { model.without_many_profiles() }
     }
 
     fn finding(&self, model: &Model, decision: Result<Decision<Inequality>>) -> Result<Finding> {

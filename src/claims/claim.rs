@@ -5,9 +5,11 @@ use serde::Serialize;
 use super::hypothesis::Hypothesis;
 use super::inequality::Inequality;
 use super::symbols::{formula, value};
+use super::variable::Variable;
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::formula::Formula;
+use crate::number::Exact;
 use crate::quantity::{Meter, Threshold};
 
 /// Whose a claim is, and what is known of it. `docs/claims.md` has the proofs and counterexamples.
@@ -22,6 +24,8 @@ pub enum Status {
     Misprint,
     /// Not the paper's: our repaired or sharper form, or a lower bound that we add. It is proved.
     Ours,
+    /// A bound from the literature, in the library that ships with logitchain.
+    Known,
     /// A user's, of which nothing is known.
     Conjecture,
 }
@@ -48,6 +52,11 @@ pub struct Claim {
     pub status: Status,
     /// The statement as it is checked: a user's formula, or a line in the symbols of `docs/claims.md`.
     pub statement: String,
+    /// Where it comes from, if a file of bounds says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(skip)]
+    variables: Vec<Variable>,
     #[serde(skip)]
     scope: Scope,
     #[serde(skip)]
@@ -88,16 +97,8 @@ impl Claim {
     /// # Ok::<(), logitchain::Error>(())
     /// ```
     pub fn new(id: impl Into<String>, condition: Formula) -> Self {
-        let (id, statement, test) = (id.into(), condition.to_string(), Test::Condition(condition));
-        Self {
-            id,
-            status: Status::Conjecture,
-            statement,
-            scope: Scope::All,
-            hypotheses: Vec::new(),
-            test,
-            sufficient: None,
-        }
+        let (statement, test) = (condition.to_string(), Test::Condition(condition));
+        Self { scope: Scope::All, ..Self::built_in(&id.into(), Status::Conjecture, &statement, test) }
     }
 
     /// The same claim under further `hypotheses`.
@@ -111,6 +112,56 @@ impl Claim {
     #[must_use]
     pub fn about(self, rules: &[&'static RuleSpec]) -> Self {
         Self { scope: Scope::Rules(rules.to_vec()), ..self }
+    }
+
+    /// The same claim, for each value of those `variables` that it names and does not go over yet.
+    /// Its finding is that of the worst values.
+    #[must_use]
+    pub fn for_each(mut self, variables: impl IntoIterator<Item = Variable>) -> Self {
+        for variable in variables {
+            if self.uses(&variable.name) && self.variables.iter().all(|own| own.name != variable.name) {
+                self.variables.push(variable);
+            }
+        }
+        self
+    }
+
+    /// What it goes over.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// The claim for one value of each variable.
+    pub(super) fn at(&self, point: &[(&str, &Exact)]) -> Self {
+        let mut instance = Self { variables: Vec::new(), ..self.clone() };
+        let own = if let Test::Condition(condition) = &mut instance.test { Some(condition) } else { None };
+        let given = instance.hypotheses.iter_mut().filter_map(|hypothesis| match hypothesis {
+            Hypothesis::Given(condition) => Some(condition),
+            _ => None,
+        });
+        for formula in own.into_iter().chain(given) {
+            point.iter().for_each(|(name, value)| *formula = formula.at(name, value));
+        }
+        instance
+    }
+
+    /// Whether a user's formula in it, as its conclusion or as a hypothesis, names `name`.
+    pub fn uses(&self, name: &str) -> bool {
+        let is_in = |hypothesis: &Hypothesis| matches!(hypothesis, Hypothesis::Given(given) if given.uses(name));
+        matches!(&self.test, Test::Condition(own) if own.uses(name)) || self.hypotheses.iter().any(is_in)
+    }
+
+    /// Whether it is a formula of a user's or of the library, and not one of the paper's claims.
+    pub fn is_formula(&self) -> bool {
+        matches!(self.test, Test::Condition(_))
+    }
+
+    /// The rules that a [formula](Self::is_formula) was stated [about](Self::about), if it names any.
+    pub fn own_rules(&self) -> Option<&[&'static RuleSpec]> {
+        match &self.scope {
+            Scope::Rules(rules) if self.is_formula() => Some(rules),
+            _ => None,
+        }
     }
 
     /// Whether it speaks of `rule`.
@@ -159,7 +210,17 @@ impl Claim {
 
     fn built_in(id: &str, status: Status, statement: &str, test: Test) -> Self {
         let (id, statement) = (id.into(), statement.into());
-        Self { id, status, statement, scope: Scope::AnyChain, hypotheses: Vec::new(), test, sufficient: None }
+        Self {
+            id,
+            status,
+            statement,
+            source: None,
+            variables: Vec::new(),
+            scope: Scope::AnyChain,
+            hypotheses: Vec::new(),
+            test,
+            sufficient: None,
+        }
     }
 
     /// The same claim, about every rule that plays a game in steps.
@@ -187,7 +248,7 @@ impl Claim {
     /// [`Error::Undefined`] unless the hypotheses are met.
     pub(super) fn require_hypotheses(&self, meter: &Meter<'_>) -> Result<()> {
         // A user's claim computes only what it names.
-        let space = if matches!(self.scope, Scope::All) { None } else { Some(meter.largest()?) };
+        let space = if self.is_formula() { None } else { Some(meter.largest()?) };
         self.hypotheses.iter().try_for_each(|hypothesis| hypothesis.require(meter))?;
         if matches!(self.scope, Scope::AnyRule) && space.is_some_and(|space| !space.chain.facts().ergodic) {
             return Err(Error::Undefined("needs a rule that guarantees every action a positive chance".into()));

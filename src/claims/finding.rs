@@ -12,6 +12,7 @@ use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::formula::Relation;
 use crate::number::{Exact, Precision, Real, Scalar, serialize_optional};
+use crate::param::Value;
 use crate::quantity::{Decision, printing, rounded_up};
 
 /// What the reason of a vacuous finding says.
@@ -76,6 +77,9 @@ pub struct Finding {
     /// The β at which the claim was checked, on the payoffs as given.
     #[serde(serialize_with = "serialize_optional")]
     pub beta: Option<Exact>,
+    /// For a claim with variables, their worst values, which the finding is about.
+    #[serde(rename = "where")]
+    pub place: Option<BTreeMap<String, Value>>,
     /// What was measured.
     pub quantity: Option<String>,
     /// On which side of the bound it is claimed to lie.
@@ -86,6 +90,8 @@ pub struct Finding {
     pub statement: String,
     /// What it assumes.
     pub hypotheses: Vec<String>,
+    /// Where the claim comes from, if a file of bounds says so.
+    pub source: Option<String>,
     /// Other numbers that went into the verdict, such as a theorem's `time`.
     pub details: BTreeMap<&'static str, Real>,
     /// Whether the claim speaks of this rule at all.
@@ -161,6 +167,13 @@ impl Finding {
         }
     }
 
+    /// The worst values of the variables, such as `t = 5`.
+    pub fn place_in_words(&self) -> Option<String> {
+        let values: Vec<String> =
+            self.place.as_ref()?.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        Some(values.join(", "))
+    }
+
     /// The slack at the other ends of the brackets, where they favour the claim most.
     pub(crate) fn greatest_slack(&self) -> Option<Real> {
         let width = |[lower, upper]: [&str; 2]| {
@@ -189,11 +202,13 @@ impl Finding {
             reason: None,
             vacuous: false,
             beta: None,
+            place: None,
             quantity: None,
             relation: None,
             status: claim.status,
             statement: claim.statement.clone(),
             hypotheses: claim.hypotheses().iter().map(ToString::to_string).collect(),
+            source: claim.source.clone(),
             details: BTreeMap::new(),
             concerns_rule: true,
         }

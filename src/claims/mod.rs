@@ -13,12 +13,15 @@ mod inequality;
 mod regret;
 mod statements;
 mod symbols;
+mod variable;
+mod worst;
 
 pub use claim::{Claim, Status};
 pub(crate) use finding::VACUOUS;
 pub use finding::{Finding, Verdict};
 pub use hypothesis::Hypothesis;
 pub(crate) use statements::theorem_time;
+pub use variable::Variable;
 
 pub use crate::formula::Relation;
 pub use crate::quantity::Threshold;

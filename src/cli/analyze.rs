@@ -5,6 +5,7 @@ use logitchain::dynamics::RuleSpec;
 use logitchain::study::{self, Field};
 
 use super::Exit;
+use super::formulas::LetArgs;
 use super::options::{CertifyArgs, StudyArgs};
 use super::output::OutputArgs;
 use super::params::rule_help;
@@ -19,7 +20,9 @@ pub struct Args {
     #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "the first four"))]
     rule: Vec<&'static RuleSpec>,
     #[arg(long, value_name = "FIELD,…", value_delimiter = ',', help = only_help())]
-    only: Vec<Field>,
+    only: Vec<String>,
+    #[command(flatten)]
+    values: LetArgs,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -29,13 +32,17 @@ pub struct Args {
 }
 
 fn only_help() -> String {
-    let names: Vec<&str> = Field::all().into_iter().map(Field::name).collect();
-    format!("Compute just these fields, by default those up to the distances, and claims: {}", names.join(", "))
+    let names: Vec<String> = Field::all().iter().map(Field::to_string).collect();
+    format!(
+        "Compute just these fields, or names from --let. The usual ones are those up to the distances, and claims: {}",
+        names.join(", ")
+    )
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        self.output.emit(&study::analyze(&self.study.read()?.with_certify(self.proof.certify), &self.rule, &self.only)?)
+        let only = self.values.read()?.fields(&self.only)?;
+        self.output.emit(&study::analyze(&self.study.read()?.with_certify(self.proof.certify), &self.rule, &only)?)
     }
 }

@@ -3,6 +3,7 @@
 mod exit;
 mod expect;
 mod files;
+mod formulas;
 mod messages;
 mod options;
 mod output;

@@ -3,15 +3,15 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use logitchain::claims::Claim;
 use logitchain::dynamics::RuleSpec;
 use logitchain::format::TerminalSafe;
 use logitchain::plot::figures::SweepPlot;
 use logitchain::report::ReportFormat;
-use logitchain::study::{Family, Field, GameSource, Shard, Sweep, SweepOptions, SweepResult};
+use logitchain::study::{Family, GameSource, Shard, Sweep, SweepOptions, SweepResult};
 use logitchain::{Error, Result};
 
 use super::files::PayoffsArgs;
+use super::formulas::BoundArgs;
 use super::generate::family_names;
 use super::options::ComputationArgs;
 use super::output::print;
@@ -35,14 +35,13 @@ pub struct Args {
     /// The games' files
     #[arg(value_name = "GAME", required_unless_present = "family")]
     games: Vec<PathBuf>,
-    #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "the first four"))]
+    #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "the first four; log-linear for --bound"))]
     rule: Vec<&'static RuleSpec>,
-    /// Compute just these fields of analyze
+    /// Compute just these fields of analyze, or names from --let
     #[arg(long, value_name = "FIELD,…", value_delimiter = ',')]
-    only: Vec<Field>,
-    /// Check these claims, in place of the main theorems
-    #[arg(long, value_name = "ID,…", value_delimiter = ',', value_parser = Claim::named)]
-    claim: Vec<&'static Claim>,
+    only: Vec<String>,
+    #[command(flatten)]
+    bounds: BoundArgs,
     #[arg(help = format!("Generate the games: any of {}", family_names()))]
     #[arg(long, value_name = "F,…", value_delimiter = ',', help_heading = "Generated games")]
     family: Vec<&'static Family>,
@@ -87,13 +86,14 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let read = |path: &PathBuf| GameSource::given(path.display().to_string(), self.payoffs.read(path));
         let families = self.family.iter().copied().map(GameSource::Family);
+        let bounds = self.bounds.read()?;
         let sweep = Sweep::new(SweepOptions {
             games: self.games.iter().map(read).chain(families).collect(),
             axes: self.params.axes.clone(),
             values: self.params.values.clone(),
             rules: self.rule.clone(),
-            only: self.only.clone(),
-            claims: self.claim.clone(),
+            only: bounds.fields(&self.only)?,
+            bounds,
             start: self.start.clone(),
             targets: self.target.clone(),
             goal: self.computation.goal()?,

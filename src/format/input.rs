@@ -11,12 +11,17 @@ use crate::limits;
 
 /// Hands the bytes at `path` (standard input for `-`) to `parse`, and names the file in any error.
 pub fn read_with<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    read_up_to(path, limits::FILE_SIZE, parse)
+}
+
+/// The same for a kind of file that may have at most `limit` bytes.
+pub(super) fn read_up_to<T>(path: &Path, limit: u64, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let (name, bytes) = match path.to_str() {
         Some("-") => (
             "standard input".into(),
-            read_all(std::io::stdin().lock(), 0).inspect(|bytes| super::piped::remember(bytes)),
+            read_all(std::io::stdin().lock(), 0, limit).inspect(|bytes| super::piped::remember(bytes)),
         ),
-        _ => (path.display().to_string(), read_file(path)),
+        _ => (path.display().to_string(), read_file(path, limit)),
     };
     log::info!("reading {name}");
     bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.at(name))
@@ -32,15 +37,15 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     }
 }
 
-fn read_file(path: &Path) -> Result<Vec<u8>> {
+fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    read_all(file, size)
+    read_all(file, size, limit)
 }
 
-fn read_all(source: impl Read, expected_size: u64) -> Result<Vec<u8>> {
-    let limit = limits::FILE_SIZE;
-    let too_large = |size| Error::Limit(format!("the file has {size} bytes; the limit is {} GiB", limit >> 30));
+fn read_all(source: impl Read, expected_size: u64, limit: u64) -> Result<Vec<u8>> {
+    let stated = if limit >> 30 > 0 { format!("{} GiB", limit >> 30) } else { format!("{} MiB", limit >> 20) };
+    let too_large = |size| Error::Limit(format!("the file has {size} bytes; the limit is {stated}"));
     if expected_size > limit {
         return Err(too_large(expected_size.to_string()));
     }

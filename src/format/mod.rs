@@ -1,6 +1,7 @@
 //! Readers and writers of games, matrices, laws and curves.
 
 mod array;
+mod bounds;
 mod costs;
 mod curve;
 mod foreign;

@@ -10,6 +10,7 @@ mod functions;
 mod names;
 mod parse;
 mod reduce;
+mod substitute;
 mod syntax;
 #[cfg(test)]
 mod tests;

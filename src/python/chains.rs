@@ -5,11 +5,11 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 
 use super::arguments::{Count, File, FileOr, Keywords, Named, Number, Plain, one_each};
+use super::bounds::Bounds;
 use super::record::{Columns, Record};
 use super::settings::Settings;
 use super::subjects::Given;
 use super::tree::array;
-use crate::claims::Claim;
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::format::read_expected_law;
@@ -18,7 +18,7 @@ use crate::plot::Figure;
 use crate::plot::figures;
 use crate::report::{Compared, Report};
 use crate::study::{
-    self, Comparison, CurveOptions, ExpectedLaw, Field, LandscapeOptions, SimulateOptions, Tolerance, Transitions,
+    self, Comparison, CurveOptions, ExpectedLaw, LandscapeOptions, SimulateOptions, Tolerance, Transitions,
 };
 
 type Rule = Option<Named<&'static RuleSpec>>;
@@ -51,19 +51,17 @@ fn checked<R: Report + Send + Sync + 'static>(
     record.with_figure(move |_: Columns| figure(&report))
 }
 
-pub(super) fn named_claims(ids: &[String]) -> Result<Vec<&'static Claim>> {
-    ids.iter().map(|id| Claim::named(id)).collect()
-}
-
 #[pyfunction]
 pub(super) fn analyze(
     py: Python<'_>,
     subject: Given,
     settings: &Settings,
     rules: Rules,
-    only: Vec<Named<Field>>,
+    only: Vec<String>,
+    values: &Bounds,
 ) -> PyResult<Record> {
-    settings.run(py, subject, |study| study::analyze(&study, &rules.plain(), &only.plain()).map(Record::new))
+    let only = values.0.fields(&only)?;
+    settings.run(py, subject, move |study| study::analyze(&study, &rules.plain(), &only).map(Record::new))
 }
 
 #[pyfunction]
@@ -157,12 +155,12 @@ pub(super) fn check(
     py: Python<'_>,
     subject: Given,
     settings: &Settings,
-    claims: Vec<String>,
+    bounds: &Bounds,
     rules: Rules,
 ) -> PyResult<Record> {
-    let claims = named_claims(&claims)?;
+    let bounds = bounds.0.clone();
     settings.run(py, subject, move |study| {
-        Ok(Record::drawn(study::check(&study, &claims, &rules.plain())?, |result, _| figures::slack(result)))
+        Ok(Record::drawn(bounds.check(&study, &rules.plain())?, |result, _| figures::slack(result)))
     })
 }
 

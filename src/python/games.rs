@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use super::arguments::{Count, Doubles, FileOr, Keywords, Named, Number, Plain};
-use super::chains::named_claims;
+use super::bounds::Bounds;
 use super::job::{self, Threads};
 use super::params::Params;
 use super::record::Record;
@@ -22,8 +22,8 @@ use crate::param::by_name;
 use crate::plot::figures::{self, SweepPlot};
 use crate::report::{ClaimList, HuntReport};
 use crate::study::{
-    self, BestResponseOptions, Concept, Family, Field, GameSource, HuntOptions, NoRegretOptions, Notes, Opponent,
-    OptionSet, Shard, States, Sweep, SweepOptions,
+    self, BestResponseOptions, Concept, Family, GameSource, HuntOptions, NoRegretOptions, Notes, Opponent, OptionSet,
+    Shard, States, Sweep, SweepOptions,
 };
 
 #[pyfunction]
@@ -45,13 +45,14 @@ pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) ->
     let merge: Vec<PathBuf> = keywords.get("merge")?;
     let output: Option<PathBuf> = keywords.get("output")?;
     let games: Vec<_> = games.into_iter().map(|(name, game)| (name, game.map(|game| game.get().0.clone()))).collect();
+    let bounds = keywords.get::<Py<Bounds>>("bounds")?.get().0.clone();
     let options = SweepOptions {
         games: Vec::new(),
         axes,
         values,
         rules: keywords.plain::<Vec<Named<&'static RuleSpec>>>("rule")?,
-        only: keywords.plain::<Vec<Named<Field>>>("only")?,
-        claims: named_claims(&keywords.get::<Vec<String>>("claim")?)?,
+        only: bounds.fields(&keywords.get::<Vec<String>>("only")?)?,
+        bounds,
         start: keywords.get("start")?,
         targets: keywords.get("target")?,
         goal: settings::goal(keywords.get("digits")?, Some(&keywords.get::<String>("method")?))?,

@@ -2,6 +2,7 @@
 //! computes nothing. The signatures and docstrings that users see are in `python/logitchain`.
 
 mod arguments;
+mod bounds;
 mod chains;
 mod games;
 mod job;
@@ -24,6 +25,8 @@ pyo3::import_exception!(logitchain._errors, AccuracyError);
 
 #[pymodule]
 mod _core {
+    #[pymodule_export]
+    use super::bounds::Bounds;
     #[pymodule_export]
     use super::chains::{analyze, check, compare, curve, landscape, matrix, simulate, stationary};
     #[pymodule_export]
@@ -62,6 +65,7 @@ impl From<Error> for PyErr {
 
 /// An option as a keyword.
 fn spell(key: &str, mention: Mention<'_>) -> String {
+    let key = if key == "for" { "for_" } else { key };
     match mention {
         _ if key == "matrix" => "logitchain.Matrix".into(),
         Mention::Place => key.into(),

@@ -5,6 +5,7 @@
 
 mod accuracy;
 mod decide;
+mod evaluate;
 mod input;
 mod library;
 mod lumping;

@@ -65,13 +65,13 @@ impl RuleAnalysis {
         }
     }
 
-    fn add(&mut self, quantity: &'static Quantity, answer: Answer<Real>) {
+    fn add(&mut self, field: Field, kind: Kind, answer: Answer<Real>) {
         let (interval, mut accuracy) = (answer.interval(), Accuracy::of(&answer));
-        let value = match quantity.kind {
+        let value = match kind {
             Kind::Time if !interval.is_finite() || interval.radius() > &answer.value * Real::from(LOOSE_PROMISE) => {
-                self.accuracy.insert(format!("{quantity}_bounds"), Accuracy::of_bracket(&answer));
-                self.bounds.insert(format!("{quantity}_bounds"), interval);
-                self.values.insert(quantity.into(), None);
+                self.accuracy.insert(format!("{field}_bounds"), Accuracy::of_bracket(&answer));
+                self.bounds.insert(format!("{field}_bounds"), interval);
+                self.values.insert(field, None);
                 return;
             }
             Kind::Number | Kind::Time => Value::Number(answer.value),
@@ -81,8 +81,8 @@ impl RuleAnalysis {
                 Value::Bracket(interval)
             }
         };
-        self.values.insert(quantity.into(), Some(value));
-        self.accuracy.insert(quantity.name.into(), accuracy);
+        self.accuracy.insert(field.to_string(), accuracy);
+        self.values.insert(field, Some(value));
     }
 }
 
@@ -114,7 +114,7 @@ pub fn analyze(study: &Study, rules: &[&'static RuleSpec], only: &[Field]) -> Re
         false => models.into_iter().map(|model| analyze_rule(&model, only)).collect(),
     };
     let (rules, omissions): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
-    explain(&omissions.concat(), !only.is_empty(), &mut notes)?;
+    explain(&omissions.concat(), !only.is_empty() && !only.contains(&Field::Usual), &mut notes)?;
     Ok(Analysis { context: study.context(), rules, notes })
 }
 
@@ -139,24 +139,34 @@ fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omis
     let (values, bounds, lumped, accuracy) = Default::default();
     let mut result = RuleAnalysis { parameters, values, bounds, lumped, accuracy, claims: None };
     // Matrices are subtracted before the chain keeps anything. The log-Sobolev constant finds the gap of PP* on its way.
-    let mut quantities: Vec<_> = Field::quantities(only).collect();
-    quantities.sort_by_key(|&one| (*one != quantity::MATRIX_DISTANCE, *one == quantity::GAP_PP_STAR));
-    for quantity in quantities {
-        log::info!("{rule}: {quantity}");
-        let reason = match model.measure(quantity, &[]) {
-            Ok(answer) => {
-                result.add(quantity, answer);
-                if result.values[&quantity.into()].is_none() {
-                    omit(quantity.to_string(), Error::Undefined("only its bounds are known".into()))?;
+    let mut fields: Vec<_> = Field::measured(only).collect();
+    fields.sort_by_key(|field| match field {
+        Field::Quantity(one) => (false, **one != quantity::MATRIX_DISTANCE, **one == quantity::GAP_PP_STAR),
+        _ => (true, true, true),
+    });
+    for field in fields {
+        log::info!("{rule}: {field}");
+        let found = match &field {
+            Field::Quantity(quantity) => model.measure(quantity, &[]).map(|answer| (answer, quantity.kind)),
+            Field::Named(value) => model.evaluate(&value.formula),
+            Field::Claims | Field::Usual => continue,
+        };
+        let reason = match found {
+            Ok((answer, kind)) => {
+                result.add(field.clone(), kind, answer);
+                if result.values[&field].is_none() {
+                    omit(field.to_string(), Error::Undefined("only its bounds are known".into()))?;
                 }
                 continue;
             }
             Err(reason) => reason,
         };
+        let is_past_a_limit = matches!(reason, Error::Limit(_));
+        result.values.insert(field.clone(), None);
+        omit(field.to_string(), reason)?;
+        let Field::Quantity(quantity) = field else { continue };
         let is_bounded = matches!(quantity.lumping, Lumping::BoundsAbove | Lumping::BoundsBelow);
-        let lumped = model.as_lumped().filter(|_| is_bounded && matches!(reason, Error::Limit(_)));
-        result.values.insert(quantity.into(), None);
-        omit(quantity.to_string(), reason)?;
+        let lumped = model.as_lumped().filter(|_| is_bounded && is_past_a_limit);
         match lumped.map(|lumped| lumped.measure(quantity, &[])) {
             Some(Ok(bound)) => {
                 result.accuracy.insert(format!("lumped_{quantity}"), Accuracy::of(&bound));
@@ -166,7 +176,7 @@ fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omis
             None => {}
         }
     }
-    if only.is_empty() || only.contains(&Field::Claims) {
+    if Field::chosen(only).contains(&Field::Claims) {
         let theorems = Claim::all().filter(|claim| claim.is_theorem_of(rule));
         result.claims = Some(theorems.map(|claim| finding(claim, model, Claim::check_quickly)).collect::<Result<_>>()?);
     }

@@ -42,7 +42,8 @@ impl Check {
 }
 
 /// Checks `claims` for `rules`. With no claim named, these are all but the [misprints](Status::Misprint).
-/// With no rule named, they are the main four, and `modified` for its own claims on a symmetric game.
+/// With no rule named, they are the main four, and `modified` for its own claims on a symmetric game. A formula
+/// is then checked for the rules that it is about, and formulas alone are checked for log-linear learning.
 ///
 /// Unless the study has a β, a claim with a threshold on β is checked there, where it is tightest,
 /// and the others at Eq 6.
@@ -65,7 +66,7 @@ pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> R
     if !matches!(study.subject(), Subject::Matrix(_)) {
         study.beta()?;
     }
-    let jobs = jobs(study, claims, rules);
+    let jobs = jobs(study, claims, rules)?;
     let mut findings = vec![None; jobs.len()];
     // One β at a time, so that only its chains are held.
     for (station, places) in grouped(0..jobs.len(), |place| station(study, jobs[place])) {
@@ -91,7 +92,8 @@ pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> R
         claims: findings.into_iter().flatten().collect(),
         notes: study.notes_on(
             &jobs.iter().map(|&(_, rule)| rule).collect::<Vec<_>>(),
-            Uses { epsilon: true, ..Uses::default() },
+            Uses { epsilon: jobs.iter().any(|(claim, _)| !claim.is_formula()), ..Uses::default() }
+                .and_measuring(|name| claims.iter().any(|claim| claim.uses(name))),
         ),
     })
 }
@@ -99,20 +101,25 @@ pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> R
 type Job<'a> = (&'a Claim, &'static RuleSpec);
 
 /// The built-in claims come first, in their own order.
-fn jobs<'a>(study: &Study, claims: &[&'a Claim], asked: &[&'static RuleSpec]) -> Vec<Job<'a>> {
-    let rules = study.rules(asked, &rules::MAIN);
+fn jobs<'a>(study: &Study, claims: &[&'a Claim], asked: &[&'static RuleSpec]) -> Result<Vec<Job<'a>>> {
+    let are_formulas = !claims.is_empty() && claims.iter().all(|claim| claim.is_formula());
     let is_named = |claim: &Claim| claims.iter().any(|named| std::ptr::eq(*named, claim));
     let wanted = |claim: &&Claim| if claims.is_empty() { claim.status != Status::Misprint } else { is_named(claim) };
     let own = claims.iter().copied().filter(|claim| !Claim::all().any(|built_in| std::ptr::eq(built_in, *claim)));
     let mut jobs = Vec::new();
     for claim in Claim::all().filter(wanted).map(|claim| -> &'a Claim { claim }).chain(own) {
-        let adds_modified = claim.is_about_modified() && asked.is_empty() && rules != [rules::MATRIX];
-        let mut rules = rules.clone();
+        let mut rules = match claim.own_rules() {
+            Some(own) => study.rules(asked, own),
+            None if are_formulas => study.rules_or_log_linear(asked)?,
+            None => study.rules(asked, &rules::MAIN),
+        };
+        let adds_modified =
+            claim.is_about_modified() && !claim.is_formula() && asked.is_empty() && rules != [rules::MATRIX];
         rules.extend((adds_modified && (is_named(claim) || study.symmetric().is_some())).then_some(rules::MODIFIED));
         rules.sort_by_key(|&rule| !claim.concerns(rule));
         jobs.extend(rules.into_iter().map(|rule| (claim, rule)));
     }
-    jobs
+    Ok(jobs)
 }
 
 /// Where a job is checked: at a threshold as a rule counts it, or with `None` at the study's own β.

@@ -3,22 +3,39 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
 use super::idle::Uses;
 use crate::error::{Error, Result};
+use crate::formula::Formula;
 use crate::number::{Interval, Real};
 use crate::param::by_name;
-use crate::quantity::{self, Quantity};
+use crate::quantity::{self, Kind, Quantity};
 
 /// A part of one rule's record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Field {
     /// A quantity that takes no argument.
     Quantity(&'static Quantity),
+    /// The value of a user's formula.
+    Named(Arc<NamedValue>),
     /// The verdicts of the main theorems.
     Claims,
+    /// All that is reported when no field is picked.
+    Usual,
+}
+
+/// A formula with a name, as [`Bounds::fields`](super::Bounds::fields) gives it.
+#[derive(Debug)]
+pub struct NamedValue {
+    /// The name of its field.
+    pub name: String,
+    /// Its definition.
+    pub formula: Formula,
+    /// Its place among the definitions.
+    pub(super) place: usize,
 }
 
 /// What a [`Quantity`] comes to.
@@ -36,38 +53,76 @@ pub enum Value {
 impl Field {
     /// Every field, in the order in which they are reported.
     pub fn all() -> Vec<Self> {
-        Quantity::fields().map(Self::Quantity).chain([Self::Claims]).collect()
+        Quantity::fields().map(Self::Quantity).chain([Self::Claims, Self::Usual]).collect()
     }
 
     /// The fields in `only`, each once and in their order, or else the usual ones.
     pub fn chosen(only: &[Self]) -> Vec<Self> {
-        match only {
-            [] => quantity::usual().iter().copied().map(Self::Quantity).chain([Self::Claims]).collect(),
-            _ => only.iter().copied().collect::<std::collections::BTreeSet<_>>().into_iter().collect(),
-        }
+        let expand = |field: &Self| match field {
+            Self::Usual => quantity::usual().iter().copied().map(Self::Quantity).chain([Self::Claims]).collect(),
+            field => vec![field.clone()],
+        };
+        let only = if only.is_empty() { &[Self::Usual] } else { only };
+        only.iter().flat_map(expand).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     }
 
     /// The name on the command line and in results.
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &str {
         match self {
-            Self::Quantity(quantity) => quantity.name,
-            Self::Claims => "claims",
+            Self::Named(value) => &value.name,
+            built_in => built_in.built_in_name(),
         }
     }
 
-    /// The quantities among the [chosen](Self::chosen) fields, but for β, which every record has.
-    pub(super) fn quantities(only: &[Self]) -> impl Iterator<Item = &'static Quantity> {
-        Self::chosen(only).into_iter().filter_map(|field| match field {
-            Self::Quantity(quantity) if *quantity != quantity::BETA => Some(quantity),
-            _ => None,
+    /// Whether only two bounds on it may be known.
+    pub(crate) fn may_be_bracket(&self) -> bool {
+        quantity::ALL.iter().any(|quantity| quantity.kind == Kind::Bracket && self.measures(quantity.name))
+    }
+
+    /// The field called `text`: one of the named `values`, or a built-in one.
+    pub(super) fn among(values: &[Self], text: &str) -> Result<Self> {
+        let own = values.iter().find(|value| value.name() == text.trim());
+        own.cloned().map_or_else(|| text.parse(), Ok).map_err(|unknown| {
+            Error::Input(values.iter().fold(unknown.to_string(), |known, value| format!("{known}, {value}")))
         })
+    }
+
+    /// Refuses a value whose name a rule's record has for something else.
+    pub(super) fn require_own_name(&self) -> Result<()> {
+        let Self::Named(value) = self else { return Ok(()) };
+        let is_end = |quantity: &&Quantity| match value.name.strip_prefix(quantity.name) {
+            Some("_lower" | "_upper") => quantity.kind == Kind::Bracket,
+            rest => rest == Some("_bounds"),
+        };
+        if ["rule", "claims", "accuracy", "lumped", "usual"].contains(&&*value.name) || quantity::ALL.iter().any(is_end)
+        {
+            return Err(Error::Input(format!("results have a field `{self}` already\nhelp: choose another name")));
+        }
+        Ok(())
+    }
+
+    /// The [chosen](Self::chosen) quantities and values, but for β, which every record has.
+    pub(super) fn measured(only: &[Self]) -> impl Iterator<Item = Self> {
+        Self::chosen(only).into_iter().filter(|field| ![Self::Claims, Self::Quantity(&quantity::BETA)].contains(field))
     }
 
     /// What the chosen fields read of the settings.
     pub(super) fn uses(only: &[Self]) -> Uses {
-        let reads = |key| Self::quantities(only).any(|quantity| quantity.reads.contains(&key));
-        let epsilon = reads("epsilon") || Self::chosen(only).contains(&Self::Claims);
-        Uses { start: reads("start"), targets: reads("target"), epsilon, seed: false }
+        let chosen = Self::chosen(only);
+        Uses { epsilon: chosen.contains(&Self::Claims), ..Uses::default() }
+            .and_measuring(|name| chosen.iter().any(|field| field.measures(name)))
+    }
+
+    fn measures(&self, quantity: &str) -> bool {
+        if let Self::Named(value) = self { value.formula.uses(quantity) } else { self.name() == quantity }
+    }
+
+    fn built_in_name(&self) -> &'static str {
+        match self {
+            Self::Quantity(quantity) => quantity.name,
+            Self::Claims => "claims",
+            Self::Usual | Self::Named(_) => "usual",
+        }
     }
 }
 
@@ -79,10 +134,22 @@ impl From<&'static Quantity> for Field {
 
 impl Ord for Field {
     fn cmp(&self, other: &Self) -> Ordering {
-        let place = |field: &Self| if let Self::Quantity(quantity) = field { quantity.place() } else { usize::MAX };
+        let place = |field: &Self| match field {
+            Self::Quantity(quantity) => (0, quantity.place()),
+            Self::Named(value) => (1, value.place),
+            Self::Claims | Self::Usual => (2, 0),
+        };
         (place(self), self.name()).cmp(&(place(other), other.name()))
     }
 }
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Field {}
 
 impl PartialOrd for Field {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
@@ -94,7 +161,8 @@ impl FromStr for Field {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        by_name("field", &Self::all(), Self::name, if text == "rule" { "beta" } else { text })
+        let (all, text) = (Self::all(), if text == "rule" { "beta" } else { text });
+        by_name("field", &all.iter().collect::<Vec<_>>(), Self::built_in_name, text).cloned()
     }
 }
 

@@ -8,7 +8,7 @@ use super::setup::Study;
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::param::{BETA, EPSILON, Param, SEED, Values};
-use crate::quantity::{StartAt, Subject};
+use crate::quantity::{self, StartAt, Subject};
 use crate::spelling::option;
 
 /// What a job reads of its settings, besides β and what its rules take.
@@ -53,6 +53,18 @@ impl Study {
 }
 
 impl Uses {
+    /// Besides these, what the quantities read whose names a job `measures`.
+    pub fn and_measuring(self, measures: impl Fn(&str) -> bool) -> Self {
+        let reads = |key| quantity::ALL.iter().any(|quantity| quantity.reads.contains(&key) && measures(quantity.name));
+        let Self { start, targets, epsilon, seed } = self;
+        Self {
+            start: start || reads("start"),
+            targets: targets || reads("target"),
+            epsilon: epsilon || reads("epsilon"),
+            seed,
+        }
+    }
+
     /// Notes each of the `given` options that neither the job nor its `rules` use.
     pub fn note_idle(self, given: &Values, rules: &[&'static RuleSpec], notes: &mut Notes) {
         for (param, _) in given.iter().filter(|(param, _)| !rules.iter().any(|rule| rule.uses(param, given))) {

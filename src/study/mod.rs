@@ -1,6 +1,7 @@
 //! The jobs behind the commands. Each takes typed options and returns a record that serialises.
 
 mod analyze;
+mod bounds;
 mod check;
 mod compare;
 mod curve;
@@ -26,6 +27,7 @@ mod transitions;
 mod verdicts;
 
 pub use analyze::{Analysis, RuleAnalysis, analyze};
+pub use bounds::{BoundOptions, Bounds, BoundsFile};
 pub use check::{Check, check};
 pub use compare::{Distances, compare};
 pub use curve::{Curve, CurveOptions, CurvePoint, curve};
@@ -36,7 +38,7 @@ pub use equilibria::{
 pub use expect::{
     Comparison, CurveColumn, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoint, Fit, Test, Tolerance,
 };
-pub use field::{Field, Value};
+pub use field::{Field, NamedValue, Value};
 pub use generate::Family;
 pub use hunt::{Hunt, HuntOptions, hunt};
 use idle::Uses;

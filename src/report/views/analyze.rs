@@ -6,7 +6,7 @@ use crate::claims::{Claim, Finding};
 use crate::dynamics::rules;
 use crate::number::{Interval, Precision};
 use crate::param::{BETA, Param, SEED};
-use crate::quantity::{EXPECTED_POTENTIAL, Kind, Lumping, Quantity};
+use crate::quantity::{EXPECTED_POTENTIAL, Kind, Lumping};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Analysis, Field, Notes, RuleAnalysis, Value};
 
@@ -75,20 +75,20 @@ impl Analysis {
         };
         let is_used = |(_, cells): &Series| cells.iter().any(|cell| *cell != Cell::Missing);
         let mut all: Vec<Series> = params.map(of_param).filter(is_used).collect();
-        for &field in self.rules.first().into_iter().flat_map(|rule| rule.values.keys()) {
-            let Field::Quantity(quantity) = field else { continue };
-            if quantity.kind != Kind::Bracket {
-                let column = if *quantity == EXPECTED_POTENTIAL || quantity.kind == Kind::Truth {
-                    Column::new
-                } else {
-                    Column::wide
-                };
-                all.push(self.each(column(quantity.name), |rule| measured_cell(rule, quantity)));
-            }
+        for field in self.rules.first().into_iter().flat_map(|rule| rule.values.keys()) {
+            let is_bracket = matches!(field, Field::Quantity(quantity) if quantity.kind == Kind::Bracket);
+            let column = match field {
+                Field::Quantity(quantity) if **quantity == EXPECTED_POTENTIAL || quantity.kind == Kind::Truth => {
+                    Column::new(field.to_string())
+                }
+                Field::Named(value) if value.formula.is_condition() => Column::new(field.to_string()),
+                _ => Column::wide(field.to_string()),
+            };
+            all.extend((!is_bracket).then(|| self.each(column, |rule| measured_cell(rule, field))));
             let ends = [(0, "lower"), (1, "upper")].map(|(end, side)| {
-                self.each(Column::wide(format!("{field}_{side}")), |rule| bound_cell(rule, quantity, end))
+                self.each(Column::wide(format!("{field}_{side}")), |rule| bound_cell(rule, field, end))
             });
-            all.extend(ends.into_iter().filter(|series| quantity.kind == Kind::Bracket || is_used(series)));
+            all.extend(ends.into_iter().filter(|series| is_bracket || is_used(series)));
         }
         all
     }
@@ -114,8 +114,8 @@ impl Analysis {
     }
 }
 
-fn measured_cell(rule: &RuleAnalysis, quantity: &'static Quantity) -> Cell {
-    match (rule.values.get(&quantity.into()), rule.accuracy.get(quantity.name)) {
+fn measured_cell(rule: &RuleAnalysis, field: &Field) -> Cell {
+    match (rule.values.get(field), rule.accuracy.get(field.name())) {
         (Some(Some(Value::Truth(truth))), _) => (*truth).into(),
         (Some(Some(Value::Number(value))), Some(accuracy)) => within(Some(value), Some(&accuracy.amount(value))),
         _ => Cell::Missing,
@@ -123,12 +123,12 @@ fn measured_cell(rule: &RuleAnalysis, quantity: &'static Quantity) -> Cell {
 }
 
 /// The lower (0) or the upper (1) `end` of a bracket, or the bound that a lumped chain gives there.
-fn bound_cell(rule: &RuleAnalysis, quantity: &'static Quantity, end: usize) -> Cell {
+fn bound_cell(rule: &RuleAnalysis, field: &Field, end: usize) -> Cell {
     let of = |bracket: &Interval| Some(bracket.printed_ends()[end].clone()).filter(|end| end.is_finite()).into();
-    match (rule.values.get(&quantity.into()), rule.bounds.get(&format!("{quantity}_bounds"))) {
+    match (rule.values.get(field), rule.bounds.get(&format!("{field}_bounds"))) {
         (Some(Some(Value::Bracket(bracket))), _) | (_, Some(bracket)) => of(bracket),
-        _ if quantity.lumping == [Lumping::BoundsBelow, Lumping::BoundsAbove][end] => {
-            rule.lumped.get(&quantity.into()).into()
+        _ if matches!(field, Field::Quantity(own) if own.lumping == [Lumping::BoundsBelow, Lumping::BoundsAbove][end]) => {
+            rule.lumped.get(field).into()
         }
         _ => Cell::Missing,
     }

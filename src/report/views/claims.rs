@@ -31,7 +31,7 @@ pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool, is_certifi
     let table = (!measured.is_empty()).then(|| Table::from_rows(columns, measured.iter().map(row).collect()));
     let mut lines: Vec<String> = (1..).zip(&notes).map(|(mark, note)| format!("[{mark}] {note}")).collect();
     for (verdict, reason) in distinct(bare.iter().map(|finding| (finding.verdict, footnote(finding)))) {
-        lines.push(format!("{verdict}: {}", reason.as_deref().unwrap_or_default()));
+        lines.push(reason.as_ref().map_or_else(|| format!("{verdict}:"), |reason| format!("{verdict}: {reason}")));
         lines.extend(names(findings, |finding| {
             finding.relation.is_none() && finding.verdict == verdict && footnote(finding) == reason
         }));
@@ -89,9 +89,12 @@ fn names(findings: &[&Finding], chosen: impl Fn(&Finding) -> bool) -> Vec<String
 fn statements(findings: &[&Finding]) -> Option<Block<'static>> {
     let is_short = distinct(findings.iter().map(|finding| &finding.id)).len() <= STATED;
     let cited = findings.iter().filter(|finding| is_short || finding.verdict == Verdict::Violated);
-    let state = |finding: &&Finding| match &finding.hypotheses[..] {
-        [] => format!("{}: {}", label(finding), finding.statement),
-        all => format!("{}: {}\n    given {}", label(finding), finding.statement, all.join("; ")),
+    let state = |finding: &&Finding| {
+        let given = (!finding.hypotheses.is_empty()).then(|| format!("given {}", finding.hypotheses.join("; ")));
+        let source = finding.source.as_ref().map(|source| format!("source: {source}"));
+        let lines = [Some(format!("{}: {}", label(finding), finding.statement)), given, source];
+        let lines: Vec<String> = lines.iter().flatten().map(|line| line.replace(['\n', '\r', '\t'], " ")).collect();
+        lines.join("\n    ")
     };
     let lines = distinct(cited.map(state));
     let title = if is_short { "" } else { "violated:\n" };
@@ -107,8 +110,9 @@ fn comparison(finding: &Finding) -> Vec<Cell> {
     let endless = if finding.verdict == Verdict::Violated && is_upper { "-∞" } else { "∞" };
     let time = finding.details.get("time").filter(|time| Some(*time) != finding.bound.as_ref());
     let time = time.map_or(String::new(), |time| format!(", t = {time:.3}"));
+    let place = finding.place_in_words().map_or(String::new(), |place| format!(", {place}"));
     vec![
-        format!("{}{time}", finding.quantity.as_deref().unwrap_or_default()).into(),
+        format!("{}{time}{place}", finding.quantity.as_deref().unwrap_or_default()).into(),
         or(measured, "∞"),
         finding.relation.map(|relation| format!("{relation:#}")).into(),
         or(bound, endless),
@@ -142,6 +146,7 @@ pub(super) fn sheet(findings: &[Finding]) -> Table<'_> {
     columns.extend(["beta", "quantity", "vacuous", "reason"].map(Column::new));
     columns.extend(["relation", "status", "statement", "hypotheses", "certified"].map(Column::new));
     columns.extend(["measured_error", "bound_error"].map(Column::wide));
+    columns.extend(["where", "source"].map(Column::new));
     let details: BTreeSet<&str> = findings.iter().flat_map(|finding| finding.details.keys().copied()).collect();
     columns.extend(details.iter().map(|name| Column::wide(format!("detail_{name}"))));
     Table::new(columns, findings.len(), move |index| {
@@ -162,6 +167,7 @@ pub(super) fn sheet(findings: &[Finding]) -> Table<'_> {
             finding.measured_error.as_ref().into(),
             finding.bound_error.as_ref().into(),
         ]);
+        row.extend([finding.place_in_words().into(), finding.source.clone().into()]);
         row.extend(details.iter().map(|name| finding.details.get(name).into()));
         row
     })

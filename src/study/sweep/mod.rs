@@ -12,4 +12,5 @@ pub(crate) use grid::digest;
 pub use plan::{Sweep, SweepOptions};
 pub use result::SweepResult;
 pub use row::{Entry, Heading, Row};
+pub(super) use values::parse_values_up_to;
 pub use values::{Shard, parse_values};

@@ -1,5 +1,7 @@
 //! What a sweep goes over, and the columns and ids of its rows.
 
+use std::collections::HashSet;
+
 use super::grid::{GameSource, Grid, column_order, digest, is_of_a_family, of_rules};
 use super::row::{Entry, Heading, Row};
 use super::values::Shard;
@@ -12,7 +14,7 @@ use crate::number::{Exact, Precision};
 use crate::param::{BETA, Domain, Fallback, Param, SEED, Value, Values, distinct};
 use crate::quantity;
 use crate::spelling::option;
-use crate::study::{Family, Field, Notes, Settings, StartAt, Uses};
+use crate::study::{Bounds, Family, Field, Notes, Settings, StartAt, Uses};
 
 /// What a [`Sweep`] goes over, and what it computes at each point.
 #[derive(Clone, Default)]
@@ -23,12 +25,12 @@ pub struct SweepOptions {
     pub axes: Vec<(&'static Param, Vec<Exact>)>,
     /// The options that are the same at every point, such as words and switches.
     pub values: Values,
-    /// The rules; by default the paper's four.
+    /// The rules; by default the paper's four, and for formulas alone their own, or else log-linear learning.
     pub rules: Vec<&'static RuleSpec>,
-    /// The fields; by default all.
+    /// The fields, such as [`Bounds::fields`] gives; by default the usual ones.
     pub only: Vec<Field>,
     /// The claims, in place of the main theorems.
-    pub claims: Vec<&'static Claim>,
+    pub bounds: Bounds,
     /// The profile that the chains start from; by default the uniform law.
     pub start: Option<String>,
     /// The states that a hitting time is measured to; by default the maximisers of Φ.
@@ -59,7 +61,7 @@ pub struct Sweep {
     pub(super) grid: Grid,
     pub(super) rules: Vec<&'static RuleSpec>,
     pub(super) only: Vec<Field>,
-    pub(super) claims: Vec<&'static Claim>,
+    pub(super) bounds: Bounds,
     pub(super) shared: Settings,
     /// All that determines a row besides its point and its rule.
     identity: String,
@@ -72,8 +74,9 @@ pub struct Sweep {
 impl Sweep {
     /// Refuses a parameter outside its range, and a grid past its limit.
     pub fn new(options: SweepOptions) -> Result<Self> {
-        let SweepOptions { games, axes, values, rules: asked, only, claims, start, targets, goal, shard } = options;
-        let rules = distinct(if asked.is_empty() { rules::MAIN.into() } else { asked });
+        let SweepOptions { games, axes, values, rules: asked, only, bounds, start, targets, goal, shard } = options;
+        let claims = bounds.claims();
+        let rules = distinct(if asked.is_empty() { usual_rules(&claims) } else { asked });
         let given = axes.iter().filter_map(|(param, list)| Some((*param, list.first()?.clone().into())));
         let given: Values = given.chain(values.iter().map(|(param, value)| (param, value.clone()))).collect();
         let (fixed, grid) = (fixed_identity(&values), Grid::new(games, axes, values, &rules)?);
@@ -90,18 +93,25 @@ impl Sweep {
             [] => fields.contains(&Field::Claims) && rules.iter().any(|&rule| claim.is_theorem_of(rule)),
             _ => claims.iter().any(|named| named.id == claim.id),
         };
-        let headings = Heading::all(parameters, fields, &Claim::all().filter(is_listed).collect::<Vec<_>>());
+        let mut listed: Vec<&Claim> = Claim::all().filter(is_listed).collect();
+        listed.extend(claims.iter().filter(|claim| claim.is_formula()));
+        let headings = Heading::all(parameters, fields, &listed);
+        require_distinct(&headings)?;
         // Claims that are named take the place of the theorems. β, which costs nothing, keeps the list from being empty.
         let others =
-            fields.iter().copied().filter(|&field| field != Field::Claims).chain([Field::Quantity(&quantity::BETA)]);
+            fields.iter().filter(|field| **field != Field::Claims).cloned().chain([Field::Quantity(&quantity::BETA)]);
         let only = if claims.is_empty() { only.clone() } else { others.collect() };
 
         let start = start.filter(|start| !start.eq_ignore_ascii_case("uniform"));
         let identity =
-            format!("{start:?} {targets:?} {} {}{fixed}", goal.precision.bits(), goal.method == Method::Dense);
-        let uses = Field::uses(&only);
-        let mut uses = Uses { epsilon: uses.epsilon || !claims.is_empty() || given.given(&BETA).is_none(), ..uses };
-        let mut notes = Notes::default();
+            format!("{start:?} {targets:?} {} {}{fixed}", goal.precision.bits(), goal.method == Method::Dense)
+                + &formulas_identity(&bounds, &only);
+        let uses = Field::uses(&only).and_measuring(|name| claims.iter().any(|claim| claim.uses(name)));
+        let mut uses = Uses {
+            epsilon: uses.epsilon || claims.iter().any(|claim| !claim.is_formula()) || given.given(&BETA).is_none(),
+            ..uses
+        };
+        let mut notes = bounds.notes().clone();
         uses.seed = grid.families().any(|family| family.takes(&SEED));
         for (param, _) in given.iter().filter(|(param, _)| is_of_a_family(param)) {
             if !grid.families().any(|family| family.takes(param)) {
@@ -112,7 +122,7 @@ impl Sweep {
         uses.note_idle_states(start.is_some(), !targets.is_empty(), &mut notes);
         let start = start.map_or(StartAt::Uniform, StartAt::State);
         let shared = Settings { start, targets, goal, ..Settings::default() };
-        Ok(Self { grid, rules, only, claims, shared, identity, shard, headings, notes })
+        Ok(Self { grid, rules, only, bounds, shared, identity, shard, headings, notes })
     }
 
     /// The columns.
@@ -166,6 +176,32 @@ impl Sweep {
     pub(super) fn id(&self, point: &str, rule: &'static RuleSpec) -> String {
         format!("r{:016x}", digest(format!("{} {point} {rule}", self.identity).as_bytes()))
     }
+}
+
+fn usual_rules(claims: &[&Claim]) -> Vec<&'static RuleSpec> {
+    let are_formulas = !claims.is_empty() && claims.iter().all(|claim| claim.is_formula());
+    let usual: &[_] = if are_formulas { &[rules::LOG_LINEAR] } else { &rules::MAIN };
+    if claims.is_empty() {
+        usual.into()
+    } else {
+        claims.iter().flat_map(|claim| claim.own_rules().unwrap_or(usual)).copied().collect()
+    }
+}
+
+fn require_distinct(headings: &[Heading]) -> Result<()> {
+    let mut seen = HashSet::from(["version".to_string()]);
+    match headings.iter().map(|heading| heading.name()).find(|name| !seen.insert(name.clone())) {
+        Some(name) => Err(Error::Input(format!("a sweep has a column `{name}` already\nhelp: choose another name"))),
+        None => Ok(()),
+    }
+}
+
+/// A digest of the formulas; empty if there are none, so that the ids of saved rows stay.
+fn formulas_identity(bounds: &Bounds, fields: &[Field]) -> String {
+    let values = fields.iter().filter_map(|field| if let Field::Named(value) = field { Some(value) } else { None });
+    let texts: String =
+        values.map(|value| format!(" {}={:?}", value.name, value.formula)).chain([bounds.identity()]).collect();
+    if texts.is_empty() { texts } else { format!(" formulas#{}", digest(texts.as_bytes())) }
 }
 
 /// The fixed options as a text, whatever their order; empty if there are none.

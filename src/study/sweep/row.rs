@@ -1,11 +1,15 @@
 //! The columns of a sweep, and how an analysis fills them.
 
+use std::convert::Infallible;
+use std::sync::LazyLock;
+
 use serde::{Serialize, Serializer};
 
 use super::grid::Point;
 use crate::claims::{Claim, Finding};
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
+use crate::memo::MemoMap;
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar, serialize_exact};
 use crate::param::{BETA, Param};
 use crate::quantity::{Kind, Quantity};
@@ -83,10 +87,12 @@ pub enum Heading {
     PotentialGap,
     /// A quantity that is one number.
     Field(&'static Quantity),
-    /// The lower end of a quantity that is bracketed.
-    Lower(&'static Quantity),
+    /// The value of the formula with this name.
+    Named(&'static str),
+    /// The lower end of the field with this name, where it is bracketed.
+    Lower(&'static str),
     /// The upper end.
-    Upper(&'static Quantity),
+    Upper(&'static str),
     /// The verdict on the claim with this id.
     Verdict(&'static str),
     /// The value that was measured for it.
@@ -95,6 +101,10 @@ pub enum Heading {
     Bound(&'static str),
     /// Its slack.
     Slack(&'static str),
+    /// The worst values of its variables.
+    Where(&'static str),
+    /// For a formula, why it is not applicable or undecided.
+    Why(&'static str),
     /// Why the point failed, or why a value is missing.
     Reason,
 }
@@ -111,19 +121,27 @@ impl Heading {
     pub(super) const FAILED: &str = "failed";
     pub(super) const INCOMPLETE: &str = "incomplete";
 
-    pub(super) fn all(parameters: Vec<&'static Param>, only: &[Field], claims: &[&'static Claim]) -> Vec<Self> {
+    pub(super) fn all(parameters: Vec<&'static Param>, only: &[Field], claims: &[&Claim]) -> Vec<Self> {
         let mut headings = vec![Self::Id, Self::Game];
         headings.extend(parameters.into_iter().map(Self::Parameter));
         headings.extend([Self::Rule, Self::Status, Self::States, Self::MaxPotential, Self::PotentialGap]);
-        for quantity in Field::quantities(only) {
-            match quantity.kind {
-                Kind::Bracket => headings.extend([Self::Lower(quantity), Self::Upper(quantity)]),
-                _ if headings.iter().any(|heading| heading.name() == quantity.name) => {}
-                _ => headings.push(Self::Field(quantity)),
-            }
+        for field in Field::measured(only) {
+            let name = interned(field.name());
+            headings.extend(match field {
+                Field::Quantity(quantity) if quantity.kind == Kind::Bracket => None,
+                Field::Quantity(_) if headings.iter().any(|heading| heading.name() == name) => None,
+                Field::Quantity(quantity) => Some(Self::Field(quantity)),
+                _ => Some(Self::Named(name)),
+            });
+            headings
+                .extend(field.may_be_bracket().then_some([Self::Lower(name), Self::Upper(name)]).into_iter().flatten());
         }
-        let parts = [Self::Verdict, Self::Measured, Self::Bound, Self::Slack];
-        headings.extend(claims.iter().flat_map(|claim| parts.map(|part| part(claim.id.as_str()))));
+        for claim in claims {
+            let id = interned(&claim.id);
+            headings.extend([Self::Verdict, Self::Measured, Self::Bound, Self::Slack].map(|part| part(id)));
+            headings.extend((!claim.variables().is_empty()).then_some(Self::Where(id)));
+            headings.extend(claim.is_formula().then_some(Self::Why(id)));
+        }
         headings.push(Self::Reason);
         headings
     }
@@ -141,19 +159,23 @@ impl Heading {
             Self::MaxPotential => "max_potential".into(),
             Self::PotentialGap => "potential_gap".into(),
             Self::Field(field) => field.name.into(),
+            Self::Named(name) => name.into(),
             Self::Lower(field) => format!("{field}_lower"),
             Self::Upper(field) => format!("{field}_upper"),
             Self::Verdict(id) => of_claim(id, "verdict"),
             Self::Measured(id) => of_claim(id, "measured"),
             Self::Bound(id) => of_claim(id, "bound"),
             Self::Slack(id) => of_claim(id, "slack"),
+            Self::Where(id) => of_claim(id, "where"),
+            Self::Why(id) => of_claim(id, "reason"),
             Self::Reason => "reason".into(),
         }
     }
 
     /// Whether it holds words.
     pub(crate) fn is_text(self) -> bool {
-        matches!(self, Self::Id | Self::Game | Self::Rule | Self::Status | Self::Verdict(_) | Self::Reason)
+        matches!(self, Self::Id | Self::Game | Self::Rule | Self::Status | Self::Reason)
+            || matches!(self, Self::Verdict(_) | Self::Where(_) | Self::Why(_))
     }
 
     /// Whether it holds numbers that were computed from a chain.
@@ -191,9 +213,15 @@ impl Heading {
 
     fn result(self, Outcome { game, analysis, incomplete, reason }: &Outcome) -> Option<Entry> {
         let finding = |id| analysis.claims.iter().flatten().find(|finding: &&Finding| finding.id == id);
-        let bracket = |field| match analysis.values.get(&Field::Quantity(field))? {
-            Some(Value::Bracket(bracket)) => Some(bracket.printed_ends()),
-            _ => None,
+        let value = |name| analysis.values.iter().find(|(field, _)| field.name() == name)?.1.as_ref();
+        let number = |name| match value(name)? {
+            Value::Number(number) => Some(number.clone()),
+            Value::Truth(truth) => Some(f64::from(*truth).into()),
+            Value::Bracket(_) => None,
+        };
+        let end = |name, end: usize| match value(name)? {
+            Value::Bracket(bracket) => Some(bracket.printed_ends()[end].clone()),
+            _ => number(name),
         };
         Some(match self {
             Self::Parameter(param) if *param == BETA => Entry::Exact(analysis.parameters.beta.clone()?),
@@ -203,17 +231,24 @@ impl Heading {
             Self::States => Entry::Exact(game.states.into()),
             Self::MaxPotential => Entry::Exact(game.max_potential.clone()?),
             Self::PotentialGap => Entry::Exact(game.delta.clone()?),
-            Self::Field(field) if let Some(Some(Value::Truth(truth))) = analysis.values.get(&field.into()) => {
-                Entry::Real(f64::from(*truth).into())
-            }
-            Self::Field(field) => Entry::Real(analysis.number(field)?.clone()),
-            Self::Lower(field) => Entry::Real(bracket(field)?[0].clone()),
-            Self::Upper(field) => Entry::Real(bracket(field)?[1].clone()),
+            Self::Field(quantity) => Entry::Real(number(quantity.name)?),
+            Self::Named(name) => Entry::Real(number(name)?),
+            Self::Lower(name) => Entry::Real(end(name, 0)?),
+            Self::Upper(name) => Entry::Real(end(name, 1)?),
             Self::Verdict(id) => Entry::Text(finding(id)?.verdict.to_string()),
             Self::Measured(id) => Entry::Real(finding(id)?.measured.clone()?),
             Self::Bound(id) => Entry::Real(finding(id)?.bound.clone()?),
             Self::Slack(id) => Entry::Real(finding(id)?.slack.clone()?),
+            Self::Where(id) => Entry::text(&finding(id)?.place_in_words()?),
+            Self::Why(id) => Entry::text(finding(id)?.reason.as_ref()?),
             Self::Reason => Entry::text(reason),
         })
     }
+}
+
+/// The one copy of a name, so that headings can be copied and compared freely.
+fn interned(name: &str) -> &'static str {
+    static NAMES: LazyLock<MemoMap<String, &str>> = LazyLock::new(MemoMap::default);
+    let Ok(name) = NAMES.get(name.into(), || Ok::<_, Infallible>(&*String::from(name).leak()));
+    name
 }

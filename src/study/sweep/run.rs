@@ -70,10 +70,11 @@ impl Sweep {
         let study = Study::new(point.subject()?, Settings { values: of_rules(&point.values), ..self.shared.clone() })?
             .into_part();
         let mut all = analyze(&study, rules, &self.only)?;
-        if !self.claims.is_empty() {
+        let claims = self.bounds.claims();
+        if !claims.is_empty() {
             for analysis in &mut all.rules {
                 let rule = analysis.parameters.rule;
-                let claims = self.claims.iter().copied().filter(|claim| claim.concerns(rule));
+                let claims = claims.iter().copied().filter(|claim| claim.concerns(rule));
                 analysis.claims = Some(study.findings(rule, &claims.collect::<Vec<_>>(), Claim::check_quickly)?);
             }
         }

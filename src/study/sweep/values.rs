@@ -20,20 +20,25 @@ const RANGE_DIGITS: usize = 6;
 /// # Ok::<(), logitchain::Error>(())
 /// ```
 pub fn parse_values(text: &str) -> Result<Vec<Exact>> {
+    parse_values_up_to(text, limits::SHARD_ROWS)
+}
+
+/// The same for a list of at most `limit` values.
+pub(in crate::study) fn parse_values_up_to(text: &str, limit: usize) -> Result<Vec<Exact>> {
     let mut values = Vec::new();
     for item in text.split(',').map(str::trim) {
-        values.extend(parse_item(item).map_err(|error| match error {
+        values.extend(parse_item(item, limit).map_err(|error| match error {
             Error::Input(cause) => {
                 Error::Input(format!("{cause}\nhelp: write a list or a range: 1,2,5  0..99  0..1:0.1  1e-4..1:log9"))
             }
             other => other,
         })?);
-        require_room(&values.len().into())?;
+        require_room(&values.len().into(), limit)?;
     }
     Ok(values)
 }
 
-fn parse_item(item: &str) -> Result<Vec<Exact>> {
+fn parse_item(item: &str, limit: usize) -> Result<Vec<Exact>> {
     let Some((first, rest)) = item.split_once("..") else { return Ok(vec![parse_exact(item)?]) };
     let fault = |cause: &str| Error::Input(format!("the range `{item}` {cause}"));
     if rest.starts_with('.') {
@@ -46,7 +51,9 @@ fn parse_item(item: &str) -> Result<Vec<Exact>> {
     }
     if let Some(count) = step.and_then(|step| step.strip_prefix("log")) {
         let count = count.trim().parse().ok().filter(|&count: &usize| count >= 2 && first > Exact::ZERO);
-        return logarithmic(first, last, count.ok_or_else(|| fault("needs a positive start and 2 or more values"))?);
+        let count = count.ok_or_else(|| fault("needs a positive start and 2 or more values"))?;
+        require_room_for_range(&count.into(), &[&first, &last], limit)?;
+        return logarithmic(first, last, count);
     }
     if step.is_none() && !(&last - &first).is_int() {
         return Err(fault("needs a step"));
@@ -55,12 +62,11 @@ fn parse_item(item: &str) -> Result<Vec<Exact>> {
     if step <= Exact::ZERO {
         return Err(fault("needs a positive step"));
     }
-    require_room_for_range(&(((&last - &first) / &step).floor() + 1u8).into(), &[&first, &last, &step])?;
+    require_room_for_range(&(((&last - &first) / &step).floor() + 1u8).into(), &[&first, &last, &step], limit)?;
     Ok(std::iter::successors(Some(first), |value| Some(value + &step).filter(|next| *next <= last)).collect())
 }
 
 fn logarithmic(first: Exact, last: Exact, count: usize) -> Result<Vec<Exact>> {
-    require_room_for_range(&count.into(), &[&first, &last])?;
     let [low, high] = [&first, &last].map(|end| Precision::Double.real(end).ln());
     let inner = (1..count - 1).map(|index| {
         let value = (&low + (&high - &low) * Real::from(index as f64 / (count - 1) as f64)).exp();
@@ -70,16 +76,15 @@ fn logarithmic(first: Exact, last: Exact, count: usize) -> Result<Vec<Exact>> {
 }
 
 /// Each of the `count` values may have as many digits as the numbers that they are `made_from`.
-fn require_room_for_range(count: &Exact, made_from: &[&Exact]) -> Result<()> {
-    require_room(count)?;
+fn require_room_for_range(count: &Exact, made_from: &[&Exact], limit: usize) -> Result<()> {
+    require_room(count, limit)?;
     limits::require_memory(
         "the range",
         count.to_f64().value() * made_from.iter().copied().map(exact_bytes).sum::<f64>(),
     )
 }
 
-fn require_room(count: &Exact) -> Result<()> {
-    let limit = limits::SHARD_ROWS;
+fn require_room(count: &Exact, limit: usize) -> Result<()> {
     if *count <= limit.into() {
         return Ok(());
     }
