@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use super::hypothesis::Hypothesis;
 use super::inequality::Inequality;
-use super::symbols::{formula, value};
+use super::symbols::formula;
 use super::variable::Variable;
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
-use crate::formula::Formula;
+use crate::formula::{Formula, Values};
 use crate::number::Exact;
-use crate::quantity::{Meter, Threshold};
+use crate::quantity::{Meter, Threshold, Ties};
 
 /// Whose a claim is, and what is known of it. `docs/claims.md` has the proofs and counterexamples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -85,7 +85,7 @@ impl Claim {
     /// ```
     /// use logitchain::claims::{Claim, Verdict};
     /// use logitchain::dynamics::rules;
-    /// use logitchain::formula::Formula;
+    /// use logitchain::formula::{Formula, Values};
     /// use logitchain::param::BETA;
     /// use logitchain::quantity::Quantities;
     /// use logitchain::study::{Settings, Study, check};
@@ -261,8 +261,15 @@ impl Claim {
         match self.test {
             Test::Condition(ref condition) => Inequality::of(meter, condition),
             Test::Bound(quantity, comparison, trivial) => {
-                let claim = Inequality::of(meter, &formula(comparison))?.named(quantity);
-                trivial.iter().try_fold(claim, |claim, trivial| Ok(claim.trivially(&value(meter, trivial)?)))
+                let comparison = formula(comparison);
+                let claim = Inequality::of(meter, &comparison)?.named(quantity);
+                let Some(trivial) = trivial.map(formula) else { return Ok(claim) };
+                let (least, bound) = (meter.enclose(&trivial)?, &comparison.links().unwrap_or_default()[0].right);
+                // The verdict does not rest on this test, so another meter takes it.
+                let is_trivial = claim.bound.interval.compare(&least).is_none()
+                    && meter.ties.get() != Ties::Ignored
+                    && Meter::new(meter, meter.known()).are_equal(bound, &trivial)?;
+                Ok(Inequality { vacuous: claim.vacuous || is_trivial, ..claim }.trivially(&least))
             }
             Test::Native(test) => test(meter),
         }

@@ -68,7 +68,9 @@ fn equalities_are_shown() {
     let strict = bound(&at(UNEVEN, "0"), "mu_min < 1/states", LOG_LINEAR);
     assert_eq!((strict.verdict, strict.certified), (Verdict::Violated, true), "{strict:?}");
     assert_eq!(bound(&at(UNEVEN, "1e-80"), "mu_min >= 1/states", LOG_LINEAR).verdict, Verdict::Violated);
-    assert_eq!(finding(&at(SLOPE, "0"), "mixing-bottleneck", LOG_LINEAR).verdict, Verdict::Holds);
+    // Half of the profiles are left with a chance of ¼, so the bound is the one step that any chain takes.
+    let found = finding(&at(SLOPE, "0"), "mixing-bottleneck", LOG_LINEAR);
+    assert_eq!((found.verdict, found.vacuous), (Verdict::Holds, true));
 }
 
 #[test]
