@@ -1,6 +1,8 @@
 //! How far apart two chains are, however close that is.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use dashu_int::UBig;
 
@@ -85,6 +87,8 @@ impl Question for StationaryDistance<'_> {
         }
         let by_formula = own.reversible && theirs.reversible && chain.goal().method == Method::Auto;
         let task = Task::StationaryDistance { by_formula };
+        // Where solving for the change only lacks digits, those are far cheaper than digits in both laws.
+        let is_solvable = AtomicBool::new(false);
         let estimate = chain.uncertified().refine(task, &|step, at| {
             let other = at.beside(self.other);
             match step.solver {
@@ -95,7 +99,12 @@ impl Question for StationaryDistance<'_> {
                     at.zero_if(moves, || own.same_matrix(theirs))
                         .or_else(|_| at.zero_if(moves + solving, || own.same_law(theirs)))
                 }
-                Solver::Perturbation => self.by_perturbation(chain, at, &other),
+                Solver::Perturbation => {
+                    let attempt = self.by_perturbation(chain, at, &other);
+                    is_solvable.store(matches!(attempt, Err(Setback::Bits(_))), Relaxed);
+                    attempt
+                }
+                _ if is_solvable.load(Relaxed) => Err(Setback::Stalled),
                 _ => at.distance(between_laws([&at.chain.limit()?, &other.limit()?], self.sizes, step.precision)),
             }
         })?;

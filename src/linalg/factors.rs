@@ -204,7 +204,7 @@ impl<S: Kernel> Values<S> {
 
 /// Adds `changes` to `target`, whose first row is row `first` of its front.
 fn add_changes<S: Kernel>(mut target: ArrayViewMut2<S>, first: usize, changes: &[Change<S>]) {
-    if changes.len() > MANY_UPDATES && target.len() <= TILE / 16 {
+    if changes.len() > MANY_UPDATES && target.len() <= TILE {
         let ((earlier, later), mut part) = (changes.split_at(changes.len() / 2), zeros(target.nrows(), target.ncols()));
         add_changes(target.view_mut(), first, earlier);
         add_changes(part.view_mut(), first, later);

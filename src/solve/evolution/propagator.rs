@@ -21,8 +21,8 @@ const STEPS_PER_CHECK: usize = 32;
 const SETTLED: f64 = 2e-13;
 /// A series that misses the time before it by more than their errors, or than this, has dropped a mode.
 const SEAM: f64 = 1.5e-12;
-/// A mark that has been through more products is not built on, since their rounding adds up.
-const MOST_PRODUCTS: usize = 48;
+/// A mark that has been through this many more products than a fresh start needs is not built on: their rounding adds up.
+const SPARE_PRODUCTS: usize = 48;
 
 /// Times are the time scale's own, in ticks.
 pub struct Propagator<S: Arithmetic> {
@@ -168,8 +168,9 @@ impl<S: Arithmetic> Propagator<S> {
 
     fn by_engine(&mut self, engine: Engine, ticks: &UBig) -> Attempt<Array2<S>> {
         self.scale.afford(ticks)?;
-        let is_usable =
-            |(_, (_, history)): &(&UBig, &Moved<S>)| engine == Engine::Steps || history.products <= MOST_PRODUCTS;
+        let is_usable = |(_, (_, history)): &(&UBig, &Moved<S>)| {
+            engine == Engine::Steps || history.products <= SPARE_PRODUCTS + ticks.count_ones()
+        };
         let (elapsed, before) = match self.marks.range(..=ticks).next_back().filter(is_usable) {
             Some((mark, moved)) => (ticks - mark, moved.clone()),
             None => (ticks.clone(), self.beginning()),

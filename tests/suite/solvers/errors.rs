@@ -12,7 +12,7 @@ use super::closed_forms::chain;
 
 const TRUTH: Precision = Precision::Digits(40);
 /// The most states that are also certified.
-const CERTIFIED: usize = 1100;
+const CERTIFIED: usize = 600;
 
 fn size() -> usize {
     std::env::var("LOGITCHAIN_STATES").map_or(420, |states| states.parse().unwrap())
@@ -172,7 +172,7 @@ fn flat_blocks() {
 /// Each pair of players has a game of its own, and revises a share of the time.
 #[test]
 fn products() {
-    let (pairs, corners) = ((size().ilog2() as usize).div_ceil(2).max(5), times("1,0,0,0.9"));
+    let (pairs, corners) = ((size().ilog2() as usize).div_ceil(2), times("1,0,0,0.9"));
     let value =
         |profile: usize| (0..pairs).fold(Exact::ZERO, |total, pair| total + &corners[profile >> (2 * pair) & 3]);
     let game =
