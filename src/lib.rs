@@ -68,6 +68,7 @@ pub use number::{Exact, Precision, Real};
 /// The pages whose Rust examples `cargo test` runs.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/certificates.md")]
 #[doc = include_str!("../docs/equilibria.md")]
 #[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/games.md")]

@@ -62,29 +62,66 @@ def apart(found, expected):
     return abs(Decimal(found) - Decimal(expected))
 
 
-@pytest.mark.parametrize("seed", range(FIRST, LAST))
-def test_the_promise_holds(seed, tmp_path):
-    line, game, expected = draw_case(seed, tmp_path)
-    for found, mass in zip(ask(f"stationary {line}")["stationary"], expected["stationary"], strict=True):
-        assert apart(found, mass) <= Decimal("1e-11") * Decimal(mass), line
+def assert_covered(miss, value, accuracy, place):
+    """The true error is within the reported one. With `pytest -s`, each ratio is printed."""
+    error = Decimal(accuracy["error"]) * (abs(Decimal(value)) if accuracy["relative"] else 1)
+    # The oracle prints 20 digits.
+    miss = max(miss - Decimal("1e-19") * abs(Decimal(value)), 0)
+    assert miss <= error, place
+    assert accuracy["basis"] != "estimated" or "--certify" not in place[0], place
+    if error:
+        print(f"ratio {accuracy['basis']} {place[1]} {miss / error:.3e}")
 
+
+def check_law(line, expected):
+    result = ask(f"stationary {line}")
+    for found, mass in zip(result["stationary"], expected["stationary"], strict=True):
+        assert apart(found, mass) <= Decimal("1e-11") * Decimal(mass), line
+    found, mass = max(
+        zip(result["stationary"], expected["stationary"], strict=True), key=lambda pair: apart(*pair) / Decimal(pair[1])
+    )
+    assert_covered(apart(found, mass), found, result["accuracy"]["stationary"], (line, "stationary"))
+
+
+def check_fields(line, expected):
     fields = [field for field in RELATIVE if field in expected]
     analysis = ask(f"analyze {line} --only {','.join(fields)}")["rules"][0]
     for field in fields:
         found, truth = analysis[field], expected[field]
-        if field.endswith("l2") and found == 0:
+        if bounds := analysis.get(f"{field}_bounds"):
+            # No interval shows that an exact tie is met.
+            assert "--certify" in line and Decimal(bounds["lower"]) <= Decimal(truth), (line, field)
+            assert bounds["upper"] is None or Decimal(truth) <= Decimal(bounds["upper"]), (line, field)
+        elif field.endswith("l2") and found == 0:
             # Where chains are equal, the oracle prints its own rounding, which is 2^-300 at the most.
             assert Decimal(truth) < Decimal("1e-80"), (line, field)
         elif found is None or truth is None:
             assert found == truth, (line, field)
         else:
             assert apart(found, truth) <= Decimal(RELATIVE[field]) * Decimal(truth), (line, field)
+            assert_covered(apart(found, truth), found, analysis["accuracy"][field], (line, field))
 
+
+def check_curve(line, game, expected):
     scales = {"tv": 1, "relative_entropy": 1 - min(map(Decimal, expected["stationary"])).ln(), "optimal_mass": 1}
     potential = np.array(game.get("potential", 0))
     # A double holds a potential near 1e9 no better than to its own rounding.
     scales["expected_potential"] = Decimal(float(np.ptp(potential) + 2e-5 * np.abs(potential).max()))
-    for found, point in zip(ask(f"curve {line} --laws --times {TIMES}")["curve"], expected["curve"], strict=True):
-        assert sum(map(apart, found["law"], point["law"])) <= Decimal("1e-11"), (line, point["t"])
-        for field in scales.keys() & point.keys():
-            assert apart(found[field], point[field]) <= Decimal("1e-11") * scales[field], (line, field, point["t"])
+    result = ask(f"curve {line} --laws --times {TIMES}")
+    pairs = list(zip(result["curve"], expected["curve"], strict=True))
+    miss = max(sum(map(apart, found["law"], point["law"])) for found, point in pairs)
+    assert miss <= Decimal("1e-11"), line
+    assert_covered(miss, 1, result["accuracy"]["law"], (line, "law"))
+    for field in scales.keys() & expected["curve"][0].keys():
+        miss, value = max((apart(found[field], point[field]), Decimal(found[field])) for found, point in pairs)
+        assert miss <= Decimal("1e-11") * scales[field], (line, field)
+        assert_covered(miss, value, result["accuracy"][field], (line, field))
+
+
+@pytest.mark.parametrize("seed", range(FIRST, LAST))
+def test_the_promise_and_the_reported_errors_hold(seed, tmp_path):
+    line, game, expected = draw_case(seed, tmp_path)
+    for options in [line, f"{line} --certify"]:
+        check_law(options, expected)
+        check_fields(options, expected)
+        check_curve(options, game, expected)

@@ -128,7 +128,11 @@ fn curves_export_and_plot_and_the_average_play_can_be_tested() {
     let scratch = Scratch::new();
     let [plot, saved] = ["regret.svg", "play.json"].map(|name| scratch.path(name).display().to_string());
     let sheet = run(&format!("learn {LIGHTS} --method swap-regret --rounds 1e3 --csv --plot {plot} -o {saved}")).stdout;
-    assert!(sheet.starts_with("t,regret_1,bound_1,regret_2,bound_2\n1,") && sheet.contains("\n1000,"), "{sheet}");
+    assert!(
+        sheet.starts_with("t,regret_1,bound_1,regret_2,bound_2,equilibrium_gap,equilibrium_gap_in_payoffs\n1,")
+            && sheet.contains("\n1000,"),
+        "{sheet}"
+    );
     assert!(std::fs::read_to_string(plot).unwrap().contains("regret per round"));
     let learned: Value = serde_json::from_slice(&std::fs::read(&saved).unwrap()).unwrap();
     let tested = run(&format!("equilibria {LIGHTS} --test {saved} --json")).json();
