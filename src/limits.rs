@@ -63,6 +63,12 @@ pub const WORK: f64 = 3e14;
 pub const ELIMINATED_STATES: usize = 1 << 15;
 /// The most moves from a state, on average, of a larger chain that is eliminated: a game's, and a matrix.
 pub const ELIMINATED_MOVES: [usize; 2] = [14, 32];
+/// The most eigenvalues that can be asked for.
+pub const EIGENVALUES: usize = 256;
+/// The most states that reach each other, in a chain whose eigenvalues need its full matrix.
+pub const EIGENVALUE_STATES: usize = 1024;
+/// The most states of a chain whose every cut is tried. A larger one's bottleneck is a bracket.
+pub const CUT_STATES: usize = 20;
 /// The most moves of two chains whose matrices are subtracted.
 pub const SUBTRACTED_MOVES: usize = 30_000_000;
 /// The most digits that a near tie, or a difference that cancels, is followed to.

@@ -45,7 +45,11 @@ pub(super) struct Shared {
 impl Chain {
     /// The chain of `source`, with the default goal.
     pub fn new(source: impl Source) -> Self {
-        let (facts, source): (_, Arc<dyn AnySource>) = (source.facts(), Arc::new(source));
+        let facts = source.facts();
+        Self::of(Arc::new(source), facts)
+    }
+
+    pub(super) fn of(source: Arc<dyn AnySource>, facts: Facts) -> Self {
         let problem =
             Problem { source: source.clone(), facts: facts.clone(), precision: Precision::Double, has_budget: false };
         let shared = Shared {

@@ -4,27 +4,40 @@
 //! an [`Answer`], which also has the error and the method.
 
 mod approx;
+mod bottleneck;
 mod curve;
+mod derived;
 mod distance;
 mod gap;
 mod handle;
 mod job;
 mod matrix;
 mod moves;
+mod pairs;
 mod passage;
+mod reached;
+mod spectrum;
 mod stationary;
 mod times;
+mod visits;
+mod worst_start;
 
 /// What [`Chain::solve`] can be asked.
 pub mod question {
+    pub use super::bottleneck::Bottleneck;
     pub use super::curve::{Curve, WorstRegret};
     pub use super::distance::{MatrixDistance, StationaryDistance};
     pub use super::gap::{Gap, LogSobolevBounds};
     pub use super::job::Question;
     pub use super::moves::Moves;
+    pub use super::pairs::{Kemeny, MaxHit, PassageTimes, ReturnTimes};
     pub use super::passage::{FirstHit, HittingTime, HittingTimes};
+    pub use super::reached::Reached;
+    pub use super::spectrum::{AbsoluteGap, Eigenvalues, LeastEigenvalue};
     pub use super::stationary::{ClassLaws, Stationary};
     pub use super::times::{ConvergenceTime, MixingTime, WorstConvergenceTime};
+    pub use super::visits::{BackwardCommittor, Visits};
+    pub use super::worst_start::{Separation, WorstDistance};
 }
 
 pub use crate::linalg::Sparse;
@@ -36,3 +49,4 @@ pub use crate::solve::goal::{Goal, Method};
 pub use crate::solve::log_sobolev::LogSobolev;
 pub(crate) use crate::solve::stationary::small_stationary;
 pub use handle::Chain;
+pub use spectrum::Eigenvalue;

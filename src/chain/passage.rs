@@ -176,7 +176,7 @@ impl Chain {
         Ok(self.solve(FirstHit { groups })?.value)
     }
 
-    fn approach(&self, targets: &[usize]) -> Result<Approach> {
+    pub(super) fn approach(&self, targets: &[usize]) -> Result<Approach> {
         let states = self.states();
         if let Some(target) = targets.iter().find(|&&target| target >= states) {
             return Err(Error::Input(format!("the target is state {target}, but the states are 0 to {}", states - 1)));

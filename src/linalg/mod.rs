@@ -2,25 +2,34 @@
 //!
 //! Vectors travel in blocks: an n×k array holds k of them, whichever [`Side`] they multiply from.
 
+mod all_pairs;
 mod bands;
+mod block_lanczos;
+mod complex;
 mod dense;
 mod factors;
+mod jacobi;
 mod lanczos;
 mod ordering;
 mod product;
 mod product_big;
 mod product_wide;
+mod schur;
 mod sparse;
 mod sparse_product;
 mod tridiagonal;
 mod vector;
 
+pub(crate) use all_pairs::all_pairs;
 pub(crate) use bands::{Bands, HEIGHT, Slice, padded};
+pub(crate) use block_lanczos::{BlockLanczos, RitzValue};
+pub(crate) use complex::{Complex, complex_product};
 pub(crate) use dense::invert_small;
 pub(crate) use factors::Factors;
 pub(crate) use lanczos::{Eigenpair, Lanczos};
 pub(crate) use ordering::EliminationOrder;
 pub(crate) use product::{Kernel, product};
+pub(crate) use schur::{Diagonalisation, diagonalise};
 pub use sparse::Sparse;
 pub(crate) use sparse_product::LANES;
 pub(crate) use vector::{add_multiple, block_of, dot, norm, random_vector, scaled, vector_of, zeros};

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::formula::{Formula, Residues, Values, no_identity};
 use crate::limits;
 use crate::number::{Equality, Exact, Interval, Precision, Real, Residue, Scalar};
+use crate::solve::goal::PROMISE;
 use crate::solve::identity::{Identity, all_vanish};
 
 /// Something that can be measured on a [`Model`].
@@ -39,7 +40,7 @@ pub enum Kind {
     Number,
     /// The first time at which a curve meets a level. Where it lingers there, only two bounds may be known.
     Time,
-    /// Two bounds, which more digits do not bring together.
+    /// Two bounds, which more digits need not bring together.
     Bracket,
     /// True or false; in formulas, 1 or 0.
     Truth,
@@ -172,7 +173,9 @@ impl<'a> Meter<'a> {
         let measure = || (quantity.measure)(&Meter::new(self.model, self.known), arguments);
         let answer = self.remember(quantity.name, arguments, measure).inspect_err(|_| self.is_in_doubt.set(false))?;
         self.rest_on(&answer);
-        self.has_read_bracket.update(|has| has || quantity.kind == Kind::Bracket);
+        // A bracket that is as narrow as rounding lets it be may close further in more digits.
+        let is_open = || answer.interval().radius() > answer.value.abs() * self.goal().tolerance(2.0 * PROMISE);
+        self.has_read_bracket.update(|has| has || quantity.kind == Kind::Bracket && is_open());
         Ok(answer)
     }
 

@@ -5,16 +5,19 @@
 pub mod answer;
 pub mod certify;
 pub mod curve;
+pub mod cuts;
 pub mod distance;
 pub mod evolution;
 #[cfg(test)]
 mod examples;
+mod flow_tree;
 pub mod gap;
 mod gauss_seidel;
 pub mod goal;
 mod green;
 pub mod identity;
 pub mod log_sobolev;
+pub mod pairs;
 pub mod passage;
 pub mod plan;
 pub mod problem;
@@ -22,6 +25,7 @@ pub mod reference;
 pub mod refine;
 pub mod reversal;
 pub mod rounding;
+pub mod spectrum;
 pub mod stationary;
 pub mod times;
 pub mod workspace;

@@ -5,7 +5,7 @@ use super::gauss_seidel::{Restart, balance};
 use super::green::Green;
 use super::plan;
 use super::refine::{Attempt, Setback, require_range};
-use super::rounding::Rounding;
+use super::rounding::{ENTRY, Rounding};
 use super::workspace::Workspace;
 use crate::linalg::{Side, zeros};
 use crate::markov::{Arithmetic, indicator};
@@ -43,7 +43,7 @@ pub fn mean_time<S: Arithmetic>(
 
 /// The mean time from each state until it is no longer inside.
 pub fn mean_times<S: Arithmetic>(space: &Workspace<S>, approach: &Approach) -> Attempt<(Vec<Real>, Rounding)> {
-    let ((green, steps), speed) = (eliminate(space, approach)?, space.transition()?.speed);
+    let ((green, steps), speed) = (eliminate(space, &approach.inside)?, space.transition()?.speed);
     Ok((steps.into_iter().map(|steps| steps.into_real().times_power_of_two(-speed)).collect(), green.rounding))
 }
 
@@ -53,7 +53,7 @@ pub fn chances<S: Arithmetic>(
     approach: &Approach,
     groups: &[Vec<usize>],
 ) -> Attempt<(Vec<Vec<Real>>, Rounding)> {
-    let (transition, (green, steps)) = (space.transition()?, eliminate(space, approach)?);
+    let (transition, (green, steps)) = (space.transition()?, eliminate(space, &approach.inside)?);
     let mut entered = zeros(transition.states(), groups.len());
     for (index, group) in groups.iter().enumerate() {
         group.iter().for_each(|&state| entered[(state, index)] = S::one());
@@ -68,12 +68,25 @@ pub fn chances<S: Arithmetic>(
     Ok((chances.columns().into_iter().map(|group| group.iter().map(S::convert).collect()).collect(), green.rounding))
 }
 
+/// The mean visits from `law` to each state `inside`, all of which can leave; in continuous time, the time spent there.
+pub fn visits<S: Arithmetic>(space: &Workspace<S>, inside: Vec<bool>, law: &[Real]) -> Attempt<(Vec<Real>, Rounding)> {
+    let start =
+        law.iter().zip(&inside).map(|(mass, &inside)| if inside { mass.convert() } else { S::zero() }).collect();
+    let (transition, (green, steps)) = (space.transition()?, eliminate(space, &inside)?);
+    let visits = green.solve_one(Side::Row, start);
+    let least =
+        visits.iter().zip(&inside).filter(|(_, inside)| **inside).map(|(mean, _)| mean.convert()).fold(1.0, f64::min);
+    require_range(transition.is_in_range(least / steps.iter().map(S::convert).fold(1.0, f64::max), 0))?;
+    let in_time = |mean: S| mean.into_real().times_power_of_two(-transition.speed);
+    Ok((visits.into_iter().map(in_time).collect(), green.rounding + ENTRY))
+}
+
 /// Green's function, and the mean number of steps from each state until it is no longer inside.
-fn eliminate<S: Arithmetic>(space: &Workspace<S>, approach: &Approach) -> Attempt<(Green<S>, Vec<S>)> {
+fn eliminate<S: Arithmetic>(space: &Workspace<S>, inside: &[bool]) -> Attempt<(Green<S>, Vec<S>)> {
     plan::require_eliminable(&space.problem.facts)?;
     let transition = space.transition()?;
-    let green = Green::new(&space.problem, &transition.factors, approach.inside.clone())?;
-    let steps = green.solve_one(Side::Column, indicator(&approach.inside));
+    let green = Green::new(&space.problem, &transition.factors, inside.to_vec())?;
+    let steps = green.solve_one(Side::Column, indicator(inside));
     // A move that underflowed has about this many chances to be taken.
     require_range(transition.is_in_range(1.0 / sum(steps.iter().map(S::convert::<f64>)), 0))?;
     Ok((green, steps))

@@ -40,6 +40,15 @@ pub enum Task {
     HittingTime,
     /// Hitting times or chances from every state.
     Passage,
+    /// The mean times between all pairs of states.
+    Pairs,
+    /// What follows from other answers, which have their own plans.
+    Derived,
+    /// The eigenvalues of largest modulus.
+    Spectrum,
+    LeastEigenvalue,
+    /// The least ratio of an entry of P^t to its limit.
+    Separation,
     Gap,
     LogSobolev,
     /// Whatever is measured on μ^t.
@@ -58,18 +67,22 @@ pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec
     let iterates = iterates(facts.states, precision) && facts.moves > 4 * facts.states;
     let is_first = precision == goal.precision;
     let solvers: &[(Solver, bool)] = match task {
-        Task::Moves => &[(Solver::Formula, true)],
+        Task::Moves | Task::Derived => &[(Solver::Formula, true)],
         _ if goal.certify => &[(Solver::Intervals, true)],
         // The bracket on the log-Sobolev constant is made of test functions, and has no plain form.
         Task::Law | Task::HittingTime | Task::Passage | Task::Gap | Task::Evolution if is_dense => {
             &[(Solver::Dense, true)]
         }
+        Task::Pairs | Task::Spectrum | Task::LeastEigenvalue | Task::Separation if is_dense => &[(Solver::Dense, true)],
         Task::MatrixDistance if is_dense => &[(Solver::Dense, true), (Solver::Identity, is_first)],
         Task::Law => {
             &[(Solver::Formula, facts.reversible), (Solver::GaussSeidel, iterates), (Solver::Elimination, true)]
         }
         Task::HittingTime => &[(Solver::GaussSeidel, iterates), (Solver::Elimination, true)],
-        Task::Passage => &[(Solver::Elimination, true)],
+        Task::Passage | Task::Pairs => &[(Solver::Elimination, true)],
+        Task::Spectrum => &[(Solver::BlockLanczos, true), (Solver::Schur, !facts.reversible || facts.states <= SMALL)],
+        Task::LeastEigenvalue => &[(Solver::Lanczos, true), (Solver::Dense, true)],
+        Task::Separation => &[(Solver::Evolution, precision == Precision::Double), (Solver::Dense, true)],
         Task::Gap => &[(Solver::Lanczos, iterates), (Solver::InverseLanczos, true)],
         // Test functions from the inverse are the sharper, so it is used wherever it can be.
         Task::LogSobolev if iterates && !may_eliminate(facts) => {
@@ -97,7 +110,10 @@ pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec
 /// The work of the dense and the certified methods in arbitrary precision, for a time scale of about 2^60.
 pub fn dense_work(task: Task, facts: &Facts) -> f64 {
     let products = match task {
-        Task::Evolution => 60.0,
+        Task::Evolution | Task::Separation => 60.0,
+        Task::Pairs => facts.states as f64 / 3.0,
+        Task::Spectrum => 450.0,
+        Task::LeastEigenvalue => 12.0,
         Task::Gap | Task::LogSobolev => 4.0,
         // Only the subtraction is in arbitrary precision.
         Task::MatrixDistance => 10.0 / facts.states as f64,

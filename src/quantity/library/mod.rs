@@ -6,6 +6,7 @@ mod game;
 mod gaps;
 mod law;
 mod log_sobolev;
+mod mixing;
 mod reversible;
 mod times;
 
@@ -46,6 +47,13 @@ pub static ALL: &[&Quantity] = &[
     &distances::STATIONARY_DISTANCE,
     &distances::MATRIX_DISTANCE,
     &times::T_MIX,
+    &mixing::WORST_DISTANCE,
+    &mixing::SEPARATION,
+    &mixing::MAX_HIT,
+    &mixing::KEMENY,
+    &mixing::ABS_GAP,
+    &mixing::LAMBDA_MIN,
+    &mixing::BOTTLENECK,
     &law::REGRET,
     &law::MU_MAX,
     &entries::P_MIN,

@@ -121,6 +121,12 @@ impl Certifier {
         prove!(self, |prover| prover.hitting_times(targets))
     }
 
+    /// The mean visits from `start` to each state before those `inside`, which ascend, are left.
+    pub fn visits(&self, inside: &[usize], start: &Start) -> Result<Vec<Interval>> {
+        let start = self.start(start)?;
+        prove!(self, |prover| prover.visits(inside, &start))
+    }
+
     /// The mean time from `start` to the first of `targets`.
     pub fn hitting_time(&self, start: &Start, targets: &[usize]) -> Result<Interval> {
         let pairs = self.start(start)?.into_iter().zip(self.hitting_times(targets)?);

@@ -71,6 +71,13 @@ impl<S: Kernel> Prover<S> {
         Ok(times.value.iter().map(|time| time.as_ref().map(&enclose)).collect())
     }
 
+    pub fn visits(&self, inside: &[usize], start: &[Interval]) -> Result<Vec<Interval>> {
+        let (start, roundings): (Vec<S>, Vec<f64>) = start.iter().map(|mass| rounded(mass, self.bits)).unzip();
+        let mut visits = elimination::visits(&self.moves, inside, &start)?;
+        visits.roundings += largest(roundings);
+        Ok(visits.value.iter().map(self.encloser(&visits)).collect())
+    }
+
     pub fn first_hit(&self, groups: &[Vec<usize>]) -> Result<Vec<Vec<Interval>>> {
         let chances = elimination::first_hit(&self.moves, &self.graph, groups)?;
         let (enclose, one) = (self.encloser(&chances), Interval::from(1));

@@ -163,6 +163,14 @@ pub fn hitting_times<S: Kernel>(
     Ok(Counted { value, roundings: elimination.roundings, sensitivity: 2.0 * inside.len() as f64 })
 }
 
+/// The mean visits from the law `start` to each state before those `inside`, which ascend, are left.
+pub fn visits<S: Kernel>(moves: &Sparse<S>, inside: &[usize], start: &[S]) -> Result<Counted<Vec<S>>> {
+    let (elimination, mut value) = (Elimination::of(moves, inside)?, vec![S::zero(); moves.rows()]);
+    let masses = Array2::from_shape_fn((inside.len(), 1), |(place, _)| start[inside[place]].clone());
+    inside.iter().zip(elimination.solve_transposed(masses)).for_each(|(&state, mean)| value[state] = mean);
+    Ok(Counted { value, roundings: elimination.roundings, sensitivity: 2.0 * inside.len() as f64 })
+}
+
 /// `[group][state]`: the chance that from `state` the first of the disjoint `groups` to be entered is `group`.
 pub fn first_hit<S: Kernel>(moves: &Sparse<S>, graph: &Graph, groups: &[Vec<usize>]) -> Result<Counted<Vec<Vec<S>>>> {
     let (inside, states) = (graph.approach(&groups.concat())?.inside, moves.rows());

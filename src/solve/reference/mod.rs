@@ -59,6 +59,12 @@ impl<S: Kernel> Dense<S> {
         Ok(self.estimate(elimination::hitting_times(&self.moves, &self.graph, targets)?))
     }
 
+    /// The mean visits from the law `start` to each state before those `inside`, which ascend, are left.
+    pub fn visits(&self, inside: &[usize], start: &[S]) -> Result<Estimate<Vec<S>>> {
+        let visits = elimination::visits(&self.moves, inside, start)?;
+        Ok(self.estimate(Counted { sensitivity: visits.sensitivity + 4.0, ..visits }))
+    }
+
     /// `[group][state]`: the chance that from `state` the first of the disjoint `groups` to be entered is `group`.
     pub fn first_hit(&self, groups: &[Vec<usize>]) -> Result<Estimate<Vec<Vec<S>>>> {
         Ok(self.estimate(elimination::first_hit(&self.moves, &self.graph, groups)?))
