@@ -12,7 +12,7 @@ use crate::solve::plan::Task;
 use crate::solve::reference::Dense;
 use crate::solve::refine::{Attempt, Setback};
 use crate::solve::rounding::Rounding;
-use crate::solve::times::{Convergence, Demand, Ties, mixing_time};
+use crate::solve::times::{Convergence, Demand, Rational, Ties, mixing_time};
 use crate::solve::workspace::Workspace;
 
 /// The least t at which every start is within `distance` of μ in total variation. Undefined if that never comes.
@@ -112,6 +112,16 @@ impl Crossing<'_> {
         Error::Undefined(reason.into()).into()
     }
 
+    fn is_met_in_fractions(self, chain: &Chain, steps: usize) -> Result<bool> {
+        let Some(matrix) = Rational::new(&*chain.source(), chain.facts(), steps)? else { return Ok(false) };
+        Ok(match self {
+            Self::Mixing(distance) => {
+                matrix.worst_distance(chain.kept_classes()?.only()?.states[0], steps) <= *distance
+            }
+            Self::Convergence(start, objective, allowed) => matrix.regret(start, objective, steps) <= *allowed,
+        })
+    }
+
     /// Whether a `bracket` on a time is as narrow as the goal asks.
     fn is_narrow(at: &Context, bracket: &Interval) -> bool {
         bracket.is_finite()
@@ -184,8 +194,11 @@ impl Job for Crossing<'_> {
             }
             Self::Convergence(None, objective, allowed) => certifier.worst_convergence_time(objective, allowed)?,
         };
-        // No interval shows that a tie is met, so there the bracket stays open by a step.
+        // No interval shows that a tie is met. Unless fractions do, the bracket stays open by a step.
         let is_tie = estimate.trace.solvers.contains(Solver::Identity) && estimate.value == *bracket.lower();
+        if is_tie && self.is_met_in_fractions(&at.chain, bracket.lower().to_f64() as usize)? {
+            return Ok(at.proved(estimate.value.clone(), ErrorBound::Absolute(Real::zero())));
+        }
         if !(is_tie || Self::is_narrow(at, &bracket)) {
             return Err(Setback::tie(at.chain.goal().precision));
         }

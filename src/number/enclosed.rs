@@ -98,7 +98,12 @@ impl Scalar for Enclosed {
     }
     fn exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
         let exponent = a * b;
-        Self::with_logarithm(Interval::rounded(&exponent, bits).exp(), Some(exponent))
+        let power = if exponent.is_zero() {
+            Interval::exact(&Exact::ONE, bits)
+        } else {
+            Interval::rounded(&exponent, bits).exp()
+        };
+        Self::with_logarithm(power, Some(exponent))
     }
     /// What comes from another arithmetic was rounded there, so its last 8 bits are not believed.
     fn from_real(value: Real) -> Self {

@@ -10,10 +10,10 @@ pub(super) fn against_the_gap() -> Vec<Claim> {
     let printed = "2ρ ≤ λ/2, which is 2ρ ≤ λ with the variance as printed, without its ½";
     let claims = [
         Claim::native("rho-gap", Status::True, "2ρ ≤ λ, with the usual variance", |meter| {
-            // Where a test function attains λ/2, the claim is an equality, of which only the proof can tell the side.
+            // On two states ρ is λ times the logarithmic mean of the masses, which is at most ½.
+            let has_two_states = value(meter, "states")?.compare(&2.into()).is_some_and(|order| order.is_eq());
             let claim = twice_rho_at_most(meter, "gap_pp_star")?;
-            let attained = Side::bracket(claim.bound.interval.hull(&claim.measured.interval.upper().clone().into()));
-            Ok(if attained.is_loose() { untested(claim) } else { claim.by_its_proof() })
+            Ok(if has_two_states { claim.by_its_proof() } else { untested(claim) })
         }),
         Claim::native("variance", Status::Misprint, printed, |meter| {
             twice_rho_at_most(meter, "gap_pp_star/2").map(untested)

@@ -84,6 +84,7 @@ fn a_distance_of_exactly_a_quarter_is_met_by_every_method() {
         let chain = chain.with_goal(Goal { method, certify, ..Goal::default() });
         let answer = chain.solve(MixingTime { distance: &parse_exact("1/4").unwrap() }).unwrap();
         assert_eq!(answer.value, Real::from(1.0));
+        assert!(answer.interval().is_point() && (answer.basis == Basis::Proved) == certify, "{answer:?}");
         assert!(certify || answer.trace.solvers.contains(Solver::Identity));
     }
 }
