@@ -69,6 +69,7 @@ pub use number::{Exact, Precision, Real};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/certificates.md")]
+#[doc = include_str!("../docs/bounds.md")]
 #[doc = include_str!("../docs/equilibria.md")]
 #[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/games.md")]

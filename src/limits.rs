@@ -92,6 +92,8 @@ pub const CERTIFIED_STATES: usize = 128;
 /// The most work, counted like [`WORK`], of one step in digits that were not asked for, as for a curve that
 /// lingers within rounding of its threshold: about half a minute.
 pub const UNASKED_WORK: f64 = 4e12;
+/// The most differences of machine integers that the interaction of the players takes. It is about a minute.
+pub const INTERACTION_WORK: f64 = 2e10;
 /// The most states of the games that a hunt tries.
 pub const HUNT_STATES: usize = 4096;
 /// The most players of a congestion or max-cut game.

@@ -11,6 +11,7 @@ array([0.25, 0.25, 0.25, 0.25])
 from ._chains import Settings, analyze, check, compare, curve, landscape, matrix, simulate, stationary
 from ._core import VERSION as __version__
 from ._errors import AccuracyError, Error, InputError, LimitError, UndefinedError
+from ._formulas import bounds, quantities
 from ._games import claims, equilibria, generate, hunt, learn, reproduce, sweep
 from ._options import OptionWarning
 from ._result import Figure, Result, SweepResult
@@ -34,6 +35,7 @@ __all__ = [
     "UndefinedError",
     "__version__",
     "analyze",
+    "bounds",
     "check",
     "claims",
     "compare",
@@ -45,6 +47,7 @@ __all__ = [
     "learn",
     "log10",
     "matrix",
+    "quantities",
     "reproduce",
     "simulate",
     "stationary",

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from . import _core
 from ._arguments import File, Names, Number, Numbers, existing, is_file, listed
+from ._result import Result
 
 Formulas: TypeAlias = str | Iterable[str]
 """One formula, or several."""
@@ -14,6 +15,16 @@ Definitions: TypeAlias = Formulas | Mapping[str, Number]
 Variables: TypeAlias = Formulas | Mapping[str, Numbers]
 """Texts such as "t=1..100", or a dict of such lists, or of iterables, by name."""
 Files: TypeAlias = File | Iterable[File]
+
+
+def quantities() -> Result:
+    """The `quantities` that formulas can name, each with its `name`, `arguments`, `kind` and `definition`."""
+    return Result(_core.quantities())
+
+
+def bounds() -> str:
+    """The library of known bounds, as the text of a TOML file to read or to copy. `bounds="library"` checks them."""
+    return _core.library()
 
 
 def native_bounds(

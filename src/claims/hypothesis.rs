@@ -6,7 +6,7 @@ use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::formula::Formula;
 use crate::number::{Exact, Precision, Scalar, exact_text};
-use crate::quantity::{Meter, REVERSIBLE, Threshold, decide};
+use crate::quantity::{Meter, REVERSIBLE, Threshold, decide, why_not_ergodic};
 
 /// An assumption of a claim. Where one is unmet, the claim is not applicable.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ impl Hypothesis {
                 }
                 counts => Some(format!("the players have {counts:?} actions")),
             },
-            Self::Ergodic => not_ergodic(meter)?,
+            Self::Ergodic => why_not_ergodic(meter)?,
             Self::Reversible if meter.parameters().rule.is_matrix() => {
                 meter.answer(&REVERSIBLE, &[])?.value.is_zero().then(|| "its flows μ_a P_ab and μ_b P_ba differ".into())
             }
@@ -75,24 +75,6 @@ impl Hypothesis {
             Self::Given(condition) => (!is_true(condition, meter)?).then(|| "that is false here".into()),
         })
     }
-}
-
-fn not_ergodic(meter: &Meter<'_>) -> Result<Option<String>> {
-    let chain = &meter.largest()?.chain;
-    if chain.states() == 1 {
-        return Ok(Some("there is one state".into()));
-    }
-    if chain.facts().continuous {
-        return Ok(Some("time is continuous".into()));
-    }
-    if chain.facts().ergodic {
-        return Ok(None);
-    }
-    let classes = chain.classes()?;
-    Ok(match &classes.closed[..] {
-        [only] if classes.transient.is_empty() => (only.period > 1).then(|| format!("its period is {}", only.period)),
-        _ => Some("it is reducible".into()),
-    })
 }
 
 fn below(threshold: Threshold, meter: &Meter<'_>) -> Result<Option<String>> {

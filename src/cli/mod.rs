@@ -15,6 +15,7 @@ mod spelling;
 mod stop;
 
 mod analyze;
+mod bounds;
 mod check;
 mod claims;
 mod compare;
@@ -28,6 +29,7 @@ mod landscape;
 mod learn;
 mod man;
 mod matrix;
+mod quantities;
 mod reproduce;
 mod simulate;
 mod stationary;
@@ -91,6 +93,8 @@ commands! {
     Convert => convert,
     Check => check,
     Claims => claims,
+    Bounds => bounds,
+    Quantities => quantities,
     Compare => compare,
     Hunt => hunt,
     Landscape => landscape,

@@ -16,9 +16,11 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     escaped(text, &[])
 }
 
-/// A message with an escape for each character that would not show. Only its `help:` starts a new line.
+/// A message with an escape for each character that would not show. A new line starts only at `help:`, or at an
+/// indented excerpt such as a formula and its caret.
 pub fn printable_message(message: &str) -> String {
-    message.split("\nhelp: ").map(printable).collect::<Vec<_>>().join("\nhelp: ")
+    let with_excerpts = |part: &str| part.split("\n    ").map(printable).collect::<Vec<_>>().join("\n    ");
+    message.split("\nhelp: ").map(with_excerpts).collect::<Vec<_>>().join("\nhelp: ")
 }
 
 fn escaped<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {

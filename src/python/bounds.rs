@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 
 use super::job;
+use super::record::Record;
 use crate::error::Result;
+use crate::report::QuantityList;
 use crate::study::{self, BoundOptions, BoundsFile};
 
 #[pyclass(frozen, module = "logitchain._core")]
@@ -28,4 +30,14 @@ impl Bounds {
             study::Bounds::new(BoundOptions { claims, bounds, given, variables, definitions, files }).map(Self)
         })
     }
+}
+
+#[pyfunction]
+pub(super) fn library() -> String {
+    BoundsFile::library().text
+}
+
+#[pyfunction]
+pub(super) fn quantities() -> Record {
+    Record::new(QuantityList::default())
 }

@@ -26,7 +26,7 @@ pyo3::import_exception!(logitchain._errors, AccuracyError);
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::bounds::Bounds;
+    use super::bounds::{Bounds, library, quantities};
     #[pymodule_export]
     use super::chains::{analyze, check, compare, curve, landscape, matrix, simulate, stationary};
     #[pymodule_export]

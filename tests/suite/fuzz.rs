@@ -5,8 +5,9 @@
 use std::path::Path;
 
 use logitchain::format::{GameFormat, read_expected_curve, read_expected_law, read_law, read_noise};
-use logitchain::number::{exact_text, parse_exact};
-use logitchain::study::States;
+use logitchain::formula::Formula;
+use logitchain::number::{Interval, exact_text, parse_exact};
+use logitchain::study::{BoundOptions, Bounds, BoundsFile, States};
 use logitchain::{AnyGame, Game, Matrix, MatrixOptions, Precision, Real};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
@@ -226,5 +227,43 @@ fn noise_and_profiles() {
     let states = States::Profiles(game);
     fuzz(&["stag,hare", "(1, 2)"], |bytes| {
         states.find(&String::from_utf8_lossy(bytes)).inspect(|&state| assert!(state < 4)).is_ok()
+    });
+}
+
+#[test]
+fn formulas() {
+    let seeds = [
+        "x <= log(4/y)/sqrt(x) + ceil(2.5e3*y)",
+        "not (x > 1 or y != 2) and 1/3 <= min(x, y, pi) < e**2",
+        "-x^-y^2 - (1 - y)^1e9*exp(exp(x))",
+        "floor(abs(tanh(x) - normal_cdf(y))*1e30)/factorial(7) + log2(1 + y)",
+    ];
+    let values =
+        |name: &str, _: &[Interval]| Ok(Interval::exact(&parse_exact(if name == "x" { "7" } else { "1/3" })?, 53));
+    fuzz(&seeds, |bytes| {
+        let Ok(formula) = Formula::parse(&String::from_utf8_lossy(bytes), &["x", "y"]) else { return false };
+        // Two enclosures of one number meet.
+        if let [Ok(rough), Ok(fine)] = [53, 200].map(|bits| formula.enclose(&values, bits)) {
+            assert!(rough.intersection(&fine).is_some(), "{rough} and {fine}");
+        }
+        true
+    });
+}
+
+#[test]
+fn definitions_and_lists() {
+    fuzz(&["f(a, b) = a*gap^b", "t = 1..9:2, 1/3, 1e-3..1:log4"], |bytes| {
+        let texts = vec![String::from_utf8_lossy(bytes).into_owned()];
+        Bounds::new(BoundOptions { definitions: texts.clone(), ..BoundOptions::default() }).is_ok()
+            | Bounds::new(BoundOptions { variables: texts, ..BoundOptions::default() }).is_ok()
+    });
+}
+
+#[test]
+fn bounds_files() {
+    fuzz(&["my-bounds.toml", "bound = [{id = 'a', formula = '''gap\n< 1''', for = ['t=1']}]"], |bytes| {
+        let file = BoundsFile { name: "file".into(), text: String::from_utf8_lossy(bytes).into() };
+        let bounds = Bounds::new(BoundOptions { files: vec![file], ..BoundOptions::default() });
+        bounds.inspect(|bounds| assert!(!bounds.claims().is_empty())).is_ok()
     });
 }

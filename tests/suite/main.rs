@@ -1,5 +1,6 @@
 //! The integration tests, as one binary so that they link once.
 
+mod bounds;
 mod claims;
 mod command_line;
 mod exported_files;

@@ -15,8 +15,13 @@ pub struct Run {
 
 /// Runs `logitchain` from the project's root with the words of `line`, and `input` on standard input.
 pub fn run_on(line: &str, input: &str) -> Run {
+    run_words(line.split_whitespace(), input)
+}
+
+/// The same with `words` that may hold spaces.
+pub fn run_words(words: impl IntoIterator<Item: AsRef<std::ffi::OsStr>>, input: &str) -> Run {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_logitchain"));
-    let output = command.args(line.split_whitespace()).write_stdin(input).output().unwrap();
+    let output = command.args(words).write_stdin(input).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::number::Exact;
-use crate::quantity::{Edge, edges, moves};
+use crate::quantity::{Edge, edges, gibbs_weights, moves};
 
 pub(super) fn claims() -> Vec<Claim> {
     let claim = |id, statement, rule| {
@@ -26,18 +26,15 @@ pub(super) fn claims() -> Vec<Claim> {
 /// flows are one expression, so the intervals can only refute the claim, and where they do not it is an equality.
 fn detailed_balance(meter: &Meter<'_>) -> Result<Inequality> {
     let (space, beta, (moves, error)) = (meter.largest()?, meter.beta()?, moves(meter)?);
-    let (objective, sizes) = (space.objective()?, meter.multiplicities(space));
-    let rounded = |value: Exact| Interval::rounded(&value, meter.bits());
-    let weight = |(state, height): (usize, &Exact)| {
-        let weight = rounded(beta * (height - objective.max())).exp();
-        sizes.map_or(weight.clone(), |sizes| weight * rounded(sizes[state].clone().into()))
-    };
-    let weights: Vec<Interval> = objective.values().iter().enumerate().map(weight).collect();
+    let weights = gibbs_weights(meter, space)?;
     let imbalance = |Edge { from, to, forth, back }| {
         let (forth, back) = (&weights[from] * Interval::point(forth), &weights[to] * Interval::point(back));
         (&forth / &back).max(&(back / forth))
     };
-    let worst = edges(&moves).into_iter().map(imbalance).fold(rounded(Exact::ONE), |worst, next| worst.max(&next));
+    let worst = edges(&moves)
+        .into_iter()
+        .map(imbalance)
+        .fold(Interval::rounded(&Exact::ONE, meter.bits()), |worst, next| worst.max(&next));
     let worst = (worst * meter.spread(&error) / meter.spread(&error)).max(&1.into());
     let allowed = meter.fraction(beta * meter.potential()?.defect() * Exact::from(2)).exp();
     let claim = Inequality::at_most("flow imbalance", worst, allowed);

@@ -71,7 +71,14 @@ pub fn law_residues(modular: &Modular<'_>, space: &StateSpace) -> Result<Vec<Res
     let (meter, states) = (modular.meter, space.chain.states());
     if !meter.has_gibbs_law()? {
         return modular.identity(space, states)?.law(modular.bits);
-    } else if states > limits::TIE_MOVES {
+    }
+    gibbs_residues(modular, space)
+}
+
+/// The law ∝ e^{βΦ} on `space`, modulo a prime.
+pub(super) fn gibbs_residues(modular: &Modular<'_>, space: &StateSpace) -> Result<Vec<Residue>> {
+    let (meter, states) = (modular.meter, space.chain.states());
+    if states > limits::TIE_MOVES {
         return Err(no_identity());
     }
     let (beta, objective, sizes) = (meter.beta()?, space.objective().ok(), meter.multiplicities(space));

@@ -2,8 +2,11 @@
 
 mod distances;
 mod entries;
+mod ergodic;
 mod game;
 mod gaps;
+mod gibbs;
+mod incentives;
 mod law;
 mod log_sobolev;
 mod mixing;
@@ -14,8 +17,10 @@ use std::str::FromStr;
 
 pub use distances::{MATRIX_DISTANCE, STATIONARY_DISTANCE};
 pub(crate) use entries::{Edge, edges, holding, moves};
+pub(crate) use ergodic::why_not_ergodic;
 pub(crate) use game::BETA;
 pub use gaps::{GAP, GAP_PP_STAR};
+pub(crate) use gibbs::gibbs_weights;
 pub use law::{EXPECTED_POTENTIAL, MU_MIN};
 pub(crate) use law::{law, law_residues};
 pub use log_sobolev::LOG_SOBOLEV;
@@ -30,7 +35,7 @@ use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::formula::{Meaning, Names};
 use crate::number::{Exact, Real};
-use crate::param::{Domain, by_name};
+use crate::param::{Domain, Param, by_name};
 
 /// Every quantity, in the order in which they are reported.
 pub static ALL: &[&Quantity] = &[
@@ -60,6 +65,8 @@ pub static ALL: &[&Quantity] = &[
     &entries::LEAST_HOLDING,
     &entries::MOST_HOLDING,
     &reversible::REVERSIBLE,
+    &ergodic::ERGODIC,
+    &gibbs::GIBBS,
     &game::EPSILON,
     &game::PLAYERS,
     &game::ACTIONS,
@@ -67,6 +74,13 @@ pub static ALL: &[&Quantity] = &[
     &game::RANGE,
     &game::SCALE,
     &game::LARGEST_BARRIER,
+    &incentives::LOCAL_CHANGE,
+    &incentives::INTERACTION,
+    &incentives::MAX_DEGREE,
+    &incentives::CUTWIDTH,
+    &incentives::HAS_POTENTIAL,
+    &incentives::HAS_DOMINANT_ACTIONS,
+    &incentives::IS_ISING,
 ];
 
 /// What `analyze` reports unless it is told otherwise: the first of [`ALL`], up to the distances.
@@ -114,15 +128,22 @@ impl Names for Quantities {
         match ALL.iter().find(|quantity| quantity.name == name) {
             Some(Quantity { kind: Kind::Truth, arguments, .. }) => Some(Meaning::Condition(arguments.len())),
             Some(quantity) => Some(Meaning::Number(quantity.arguments.len())),
-            None => options().any(|key| key == name).then_some(Meaning::Number(0)),
+            None => Self::parameters().any(|param| param.key == name).then_some(Meaning::Number(0)),
         }
     }
 
     fn list(&self) -> Vec<String> {
-        ALL.iter().map(|quantity| quantity.name).chain(options()).map(String::from).collect()
+        ALL.iter()
+            .map(|quantity| quantity.name)
+            .chain(Self::parameters().map(|param| param.key))
+            .map(String::from)
+            .collect()
     }
 }
 
-fn options() -> impl Iterator<Item = &'static str> {
-    rules::params(&[]).into_iter().filter(|param| matches!(param.domain, Domain::Number(_))).map(|param| param.key)
+impl Quantities {
+    /// The options of the rules that are numbers.
+    pub(crate) fn parameters() -> impl Iterator<Item = &'static Param> {
+        rules::params(&[]).into_iter().filter(|param| matches!(param.domain, Domain::Number(_)))
+    }
 }

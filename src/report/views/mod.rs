@@ -10,6 +10,7 @@ mod hunt;
 mod landscape;
 mod law_test;
 mod no_regret;
+mod quantities;
 mod reproduce;
 mod shared;
 mod simulate;
@@ -19,6 +20,7 @@ mod sweep;
 pub use claims::ClaimList;
 pub use expect::Compared;
 pub use hunt::HuntReport;
+pub use quantities::QuantityList;
 pub(super) use sweep::sheet as sweep_sheet;
 
 use shared::{

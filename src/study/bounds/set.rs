@@ -161,7 +161,8 @@ fn picked(options: &BoundOptions, names: &Vocabulary, room: &mut usize) -> Resul
             Err(unknown) => {
                 let library = BoundsFile::library().claims(names, &mut { limits::VARIABLE_VALUES })?;
                 let found = library.into_iter().find(|claim| is_named(claim, id));
-                Cow::Owned(found.ok_or_else(|| unknown.at_option("claim"))?)
+                let unknown = || Error::Input(format!("{unknown}, and `logitchain bounds` the library's"));
+                Cow::Owned(found.ok_or_else(|| unknown().at_option("claim"))?)
             }
         };
         if claims.iter().all(|known| known.id != claim.id) {
