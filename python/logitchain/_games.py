@@ -168,24 +168,42 @@ def claims() -> Result:
     return Result(_core.claims())
 
 
+@documented("hunt")
 def hunt(
-    claim: str,
+    claim: Names = (),
     *,
-    rule: str | None = None,
-    players: int | None = None,
-    actions: int | None = None,
+    bound: Formulas = (),
+    bounds: Files = (),
+    given: Formulas = (),
+    for_: Variables = (),
+    let: Definitions = (),
+    rule: Names | None = None,
+    family: str | None = None,
+    players: int | str | tuple[int, int] | None = None,
+    actions: int | str | tuple[int, int] | None = None,
     budget: Number | None = None,
     seed: int = 0,
     certify: bool = False,
     threads: int | None = None,
+    **options: Any,
 ) -> Result:
-    """Searches `budget` (10,000) small games for the one that strains `claim` most, and shrinks it.
+    """Searches `budget` (10,000) small games for one that refutes a claim, or else strains it most, and shrinks it.
 
-    The result has that `game`, as a `Game`, and the `verdict`, `measured`, `bound` and `slack` on it.
-    With `certify` that verdict is proved, or else undecided.
+    The claim is named or stated as for `check`. The result has the `game`, as a `Game`, its `beta`, and the `verdict`,
+    `measured`, `bound` and `slack` on it. With `certify` that verdict is proved, or else undecided. Where the claim
+    holds, `sizes` has the least slack at each size, and `growth` the powers like which it grows.
+
+    `family` keeps the search to one family of games. `players`, `actions` and the numbers below are one value, or a
+    range such as `(0.5, 20)` or "0.5..20".
+
+    {options}
+
+    >>> hunt(bound="regret <= 1/beta").verdict
+    'violated'
     """
-    keywords = {"rule": rule, "players": players, "actions": actions, "budget": budget, "seed": seed}
-    record, game = _core.hunt(claim, keywords | {"certify": certify}, threads)
+    claims = native_bounds(claim=claim, bound=bound, bounds=bounds, given=given, for_=for_, let=let)
+    keywords = {"rule": listed(rule or ()), "family": family, "players": players, "actions": actions}
+    record, game = _core.hunt(claims, keywords | {"budget": budget, "seed": seed, "certify": certify}, options, threads)
     return Result(record, game=Game._of(game))
 
 

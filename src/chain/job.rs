@@ -1,7 +1,7 @@
 //! How a question becomes an answer: the planner's solvers are tried until one keeps the promise.
 
 use super::handle::Chain;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::markov::Arithmetic;
 use crate::number::{Interval, Precision, Real, Scalar, largest};
 use crate::solve::answer::{Answer, Basis, ErrorBound, Solver, Trace};
@@ -97,6 +97,9 @@ impl Chain {
     ) -> Result<T> {
         let goal = self.goal();
         let plan = |precision| {
+            if goal.keeps_precision && precision != goal.precision {
+                return Err(Error::Accuracy("this would take more digits".into()));
+            }
             let solvers = plan::plan(task, self.facts(), &goal, precision);
             if solvers.iter().any(|solver| matches!(solver, Solver::Dense | Solver::Intervals)) {
                 self.refined(precision).problem().afford(plan::dense_work(task, self.facts()))?;

@@ -57,14 +57,6 @@ impl Claim {
         self.check(model)
     }
 
-    /// The verdict of one evaluation, for a search: a tie is left undecided, and nothing is certified.
-    pub(crate) fn estimate(&self, model: &Model) -> Result<Finding> {
-        if !self.variables().is_empty() {
-            return Ok(self.worst(|instance| instance.estimate(model))?.0);
-        }
-        self.finding(model, self.once(model, |meter| self.evaluate(meter)))
-    }
-
     fn decide(&self, model: &Model) -> Result<Decision<Inequality>> {
         let model = &self.view(model);
         let meter = Meter::new(model, KNOWN);
@@ -82,7 +74,7 @@ impl Claim {
     }
 
     /// The paper's claims are many, so they leave a large symmetric game on its count vectors.
-    fn view(&self, model: &Model) -> Model {
+    pub(super) fn view(&self, model: &Model) -> Model {
         let model = match model.goal() {
             goal @ Goal { precision: Precision::Digits(..=DIGITS_FROM_DOUBLES), .. } => {
                 model.with_goal(Goal { precision: Precision::Double, ..goal })

@@ -153,7 +153,12 @@ impl Claim {
 
     /// Whether it is a formula of a user's or of the library, and not one of the paper's claims.
     pub fn is_formula(&self) -> bool {
-        matches!(self.test, Test::Condition(_))
+        self.condition().is_some()
+    }
+
+    /// That formula.
+    pub(super) fn condition(&self) -> Option<&Formula> {
+        if let Test::Condition(condition) = &self.test { Some(condition) } else { None }
     }
 
     /// The rules that a [formula](Self::is_formula) was stated [about](Self::about), if it names any.
@@ -248,9 +253,16 @@ impl Claim {
     /// [`Error::Undefined`] unless the hypotheses are met.
     pub(super) fn require_hypotheses(&self, meter: &Meter<'_>) -> Result<()> {
         // A user's claim computes only what it names.
-        let space = if self.is_formula() { None } else { Some(meter.largest()?) };
+        if !self.is_formula() {
+            meter.largest()?;
+        }
         self.hypotheses.iter().try_for_each(|hypothesis| hypothesis.require(meter))?;
-        if matches!(self.scope, Scope::AnyRule) && space.is_some_and(|space| !space.chain.facts().ergodic) {
+        self.require_scope(meter)
+    }
+
+    /// The same for what its scope implies.
+    pub(super) fn require_scope(&self, meter: &Meter<'_>) -> Result<()> {
+        if matches!(self.scope, Scope::AnyRule) && !meter.largest()?.chain.facts().ergodic {
             return Err(Error::Undefined("needs a rule that guarantees every action a positive chance".into()));
         }
         Ok(())

@@ -174,20 +174,6 @@ impl Finding {
         Some(values.join(", "))
     }
 
-    /// The slack at the other ends of the brackets, where they favour the claim most.
-    pub(crate) fn greatest_slack(&self) -> Option<Real> {
-        let width = |[lower, upper]: [&str; 2]| {
-            let (lower, upper) = (self.details.get(lower)?, self.details.get(upper)?);
-            Some(if lower.is_zero() { f64::INFINITY.into() } else { upper / lower })
-        };
-        Some(
-            [MEASURED_ENDS, BOUND_ENDS]
-                .into_iter()
-                .filter_map(width)
-                .fold(self.slack.clone()?, |slack, width| slack * width),
-        )
-    }
-
     fn blank(claim: &Claim, rule: &'static RuleSpec, verdict: Verdict) -> Self {
         Self {
             id: claim.id.clone(),

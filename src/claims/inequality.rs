@@ -111,7 +111,7 @@ impl Inequality {
         }
     }
 
-    fn of_link(meter: &Meter<'_>, Link { left, relation, right }: &Link) -> Result<Self> {
+    pub fn of_link(meter: &Meter<'_>, Link { left, relation, right }: &Link) -> Result<Self> {
         let mut link = Self::new("", Side::of(meter, left)?, *relation, Side::of(meter, right)?);
         link.quantity = Some(left.to_string().into());
         link.meets_bound = link.is_tied() && meter.are_equal(left, right)?;

@@ -12,6 +12,7 @@ mod hypothesis;
 mod inequality;
 mod regret;
 mod statements;
+mod strain;
 mod symbols;
 mod variable;
 mod worst;
@@ -21,6 +22,7 @@ pub(crate) use finding::VACUOUS;
 pub use finding::{Finding, Verdict};
 pub use hypothesis::Hypothesis;
 pub(crate) use statements::theorem_time;
+pub(crate) use strain::Strain;
 pub use variable::Variable;
 
 pub use crate::formula::Relation;

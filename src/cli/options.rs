@@ -121,7 +121,7 @@ impl ComputationArgs {
     pub fn goal(&self) -> Result<Goal> {
         let precision = self.digits.map_or(Ok(Precision::Double), Precision::digits);
         let method = if self.method == "dense" { Method::Dense } else { Method::Auto };
-        Ok(Goal { precision: precision.map_err(|error| error.at("--digits"))?, method, certify: false })
+        Ok(Goal { precision: precision.map_err(|error| error.at("--digits"))?, method, ..Goal::default() })
     }
 }
 

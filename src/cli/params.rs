@@ -1,13 +1,14 @@
 //! Flags for the options that rules and families declare.
 
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use logitchain::Exact;
 use logitchain::dynamics::{RuleSpec, rules};
 use logitchain::param::{Domain, Param, SEED, Value, Values};
-use logitchain::study::{OptionSet, parse_values};
+use logitchain::study::{OptionSet, parse_span, parse_values};
 
 use super::spelling::long;
 
@@ -19,6 +20,7 @@ pub trait Set {
 pub struct OfChain;
 pub struct OfFamily;
 pub struct OfSweep;
+pub struct OfHunt;
 
 impl Set for OfChain {
     const SET: OptionSet = OptionSet::Chain;
@@ -32,11 +34,17 @@ impl Set for OfSweep {
     const SET: OptionSet = OptionSet::Sweep;
 }
 
+impl Set for OfHunt {
+    const SET: OptionSet = OptionSet::Hunt;
+}
+
 /// The options of the set `S` that were given.
 pub struct ParamArgs<S> {
     pub values: Values,
     /// The values that a sweep goes over.
     pub axes: Vec<(&'static Param, Vec<Exact>)>,
+    /// The ranges that a hunt searches.
+    pub ranges: Vec<(&'static Param, RangeInclusive<Exact>)>,
     /// The files of tables, which can be read only once the game is known.
     pub files: Vec<(&'static Param, PathBuf)>,
     set: PhantomData<S>,
@@ -48,12 +56,13 @@ fn flag(set: OptionSet, param: &'static Param) -> Arg {
         OptionSet::Family => None,
         _ => Some(if of_family { "Generated games" } else { "Chain" }),
     };
-    let flag = Arg::new(param.key).long(&*long(param.key).leak()).help(OptionSet::help(param)).help_heading(heading);
+    let flag = Arg::new(param.key).long(&*long(param.key).leak()).help(set.help(param)).help_heading(heading);
     let (letter, parse) = (param.key[..1].to_uppercase(), |text: &str| param.parse(text));
     match param.domain {
         Domain::Switch => flag.action(ArgAction::SetTrue),
         Domain::Tables => flag.value_name("FILE").value_parser(clap::value_parser!(PathBuf)),
         _ if set.is_axis(param) => flag.value_name("LIST").value_parser(parse_values).allow_hyphen_values(true),
+        _ if set.is_range(param) => flag.value_name("RANGE").value_parser(parse_span).allow_hyphen_values(true),
         Domain::List(_) => flag.value_name(&*(letter + ",…").leak()).value_parser(parse).action(ArgAction::Append),
         _ => flag.value_name(&*letter.leak()).value_parser(parse).allow_hyphen_values(true),
     }
@@ -71,7 +80,8 @@ impl<S: Set> clap::Args for ParamArgs<S> {
 
 impl<S: Set> clap::FromArgMatches for ParamArgs<S> {
     fn from_arg_matches(words: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut args = Self { values: Values::default(), axes: Vec::new(), files: Vec::new(), set: PhantomData };
+        let (values, axes, ranges, files) = Default::default();
+        let mut args = Self { values, axes, ranges, files, set: PhantomData };
         for param in S::SET.params() {
             let value = match param.domain {
                 Domain::Switch => words.get_flag(param.key).then_some(Value::Switch),
@@ -81,6 +91,10 @@ impl<S: Set> clap::FromArgMatches for ParamArgs<S> {
                 }
                 _ if S::SET.is_axis(param) => {
                     args.axes.extend(words.get_one(param.key).cloned().map(|list| (param, list)));
+                    None
+                }
+                _ if S::SET.is_range(param) => {
+                    args.ranges.extend(words.get_one(param.key).cloned().map(|range| (param, range)));
                     None
                 }
                 _ => words.get_many(param.key).into_iter().flatten().cloned().reduce(joined),

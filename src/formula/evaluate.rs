@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::functions::Domain;
+use super::functions::{Domain, mean_rounding};
 use super::syntax::{Expr, Formula, Node, Operator, Relation};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Interval};
@@ -15,6 +15,13 @@ pub trait Values {
     /// Whether two sides whose intervals overlap can be shown to be equal.
     fn are_equal(&self, _left: &Formula, _right: &Formula) -> Result<bool> {
         Ok(false)
+    }
+
+    /// If these values stand in for others to give a search a slope, those others. `floor` and `ceil` then do not
+    /// round, except in the arguments of a name.
+    #[doc(hidden)]
+    fn strict(&self) -> Option<&dyn Values> {
+        None
     }
 }
 
@@ -38,13 +45,20 @@ impl Evaluator<'_> {
         Ok(match &*part.node {
             Node::Number(value) => Interval::exact(value, self.bits),
             Node::Parameter(place) => self.arguments[*place].clone(),
-            Node::Value(name, arguments) => match self.values.value(name, &each(arguments)?)? {
-                value if value.bits() < self.bits => value.with_bits(self.bits),
-                value => value,
-            },
+            Node::Value(name, arguments) => {
+                let strict = Evaluator { values: self.values.strict().unwrap_or(self.values), ..self };
+                let arguments: Result<Vec<_>> = arguments.iter().map(|part| strict.enclose(part)).collect();
+                match self.values.value(name, &arguments?)? {
+                    value if value.bits() < self.bits => value.with_bits(self.bits),
+                    value => value,
+                }
+            }
             Node::Defined(body, arguments) => Evaluator { arguments: &each(arguments)?, ..self }.enclose(body)?,
             Node::Call(function, parts) => {
                 let arguments = each(parts)?;
+                if let Some(shift) = self.values.strict().and_then(|_| mean_rounding(function.name)) {
+                    return Ok(&arguments[0] + Interval::point(shift.into()));
+                }
                 if function.domain != Domain::Any {
                     require(function.domain, &arguments[0], part, &parts[0])?;
                 }

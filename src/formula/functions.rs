@@ -50,6 +50,15 @@ pub(super) static FUNCTIONS: &[Function] = &[
     taking("max", 2..=usize::MAX, |x, _| x[1..].iter().fold(x[0].clone(), |most, next| most.max(next))),
 ];
 
+/// What the function `name` adds to its argument on average, if it rounds it.
+pub(super) fn mean_rounding(name: &str) -> Option<f64> {
+    match name {
+        "ceil" => Some(0.5),
+        "floor" => Some(-0.5),
+        _ => None,
+    }
+}
+
 /// x! for a whole x up to the most players. Of any other x it is known only to be positive.
 fn factorial(x: &Interval, bits: usize) -> Interval {
     let whole = x.to_exact().filter(Exact::is_int).and_then(|x| usize::try_from(x.trunc()).ok());

@@ -7,6 +7,7 @@
 mod definitions;
 mod evaluate;
 mod functions;
+mod margin;
 mod names;
 mod parse;
 mod reduce;

@@ -9,11 +9,10 @@ use pyo3::types::PyDict;
 use super::arguments::{Count, Doubles, FileOr, Keywords, Named, Number, Plain};
 use super::bounds::Bounds;
 use super::job::{self, Threads};
-use super::params::Params;
+use super::params::{Params, span};
 use super::record::Record;
 use super::settings::{self, Settings};
 use super::subjects::Game;
-use crate::claims::Claim;
 use crate::dynamics::RuleSpec;
 use crate::dynamics::regret::{Adversary, Algorithm};
 use crate::error::Error;
@@ -149,17 +148,31 @@ pub(super) fn claims() -> Record {
 }
 
 #[pyfunction]
-pub(super) fn hunt(py: Python<'_>, claim: &str, keywords: Keywords<'_>, threads: Threads) -> PyResult<(Record, Game)> {
+pub(super) fn hunt(
+    py: Python<'_>,
+    bounds: &Bounds,
+    keywords: Keywords<'_>,
+    params: &Bound<'_, PyDict>,
+    threads: Threads,
+) -> PyResult<(Record, Game)> {
+    let counts = |key: &str| -> PyResult<_> {
+        let Some(value) = keywords.get::<Option<Bound<'_, PyAny>>>(key)? else { return Ok(None) };
+        Ok(Some(study::parse_counts(&span(&value)?).map_err(|error| error.at_option(key))?))
+    };
+    let Params { values, ranges, .. } = Params::new(OptionSet::Hunt, params)?;
     let options = HuntOptions {
-        rule: keywords.plain::<Option<Named<&'static RuleSpec>>>("rule")?,
-        players: keywords.count("players")?,
-        actions: keywords.count("actions")?,
+        rules: keywords.plain::<Vec<Named<&'static RuleSpec>>>("rule")?,
+        family: keywords.plain::<Option<Named<study::HuntFamily>>>("family")?,
+        players: counts("players")?,
+        actions: counts("actions")?,
+        values,
+        ranges,
         budget: keywords.count("budget")?.unwrap_or(HuntOptions::default().budget),
         seed: keywords.plain::<Count<u64>>("seed")?,
         certify: keywords.get("certify")?,
     };
-    let claim = Claim::named(claim)?;
-    let found = job::run(py, threads, move || study::hunt(claim, &options))?;
+    let bounds = bounds.0.clone();
+    let found = job::run(py, threads, move || study::hunt(&bounds, &options))?;
     let game = Game(found.game.clone());
     Ok((Record::answering(move |question| question.answer(&HuntReport::new(&found, None)?)), game))
 }

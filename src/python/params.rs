@@ -1,5 +1,7 @@
 //! Keywords for the options that rules and families declare.
 
+use std::ops::RangeInclusive;
+
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -8,7 +10,7 @@ use super::arguments::{FileOr, Number};
 use crate::dynamics::rules;
 use crate::number::Exact;
 use crate::param::{Domain, Param, Value, Values};
-use crate::study::{Family, OptionSet, parse_values};
+use crate::study::{Family, OptionSet, parse_span, parse_values};
 
 /// The options of one call.
 #[derive(Clone, Default)]
@@ -16,6 +18,8 @@ pub(super) struct Params {
     pub values: Values,
     /// The values that a sweep goes over.
     pub axes: Vec<(&'static Param, Vec<Exact>)>,
+    /// The ranges that a hunt searches.
+    pub ranges: Vec<(&'static Param, RangeInclusive<Exact>)>,
     /// Tables, which can be read only once the game is known.
     pub tables: Vec<(&'static Param, FileOr<Vec<Vec<Number>>>)>,
 }
@@ -35,6 +39,7 @@ impl Params {
                 Domain::Switch => {}
                 Domain::Tables => read.tables.push((param, value.extract()?)),
                 _ if set.is_axis(param) => read.axes.push((param, parse_values(&joined(&value)?).map_err(at)?)),
+                _ if set.is_range(param) => read.ranges.push((param, parse_span(&span(&value)?).map_err(at)?)),
                 Domain::List(_) => match joined(&value)?.as_str() {
                     "" => {}
                     text => read.values.set(param, param.parse(text).map_err(at)?),
@@ -54,15 +59,21 @@ fn joined(value: &Bound<'_, PyAny>) -> PyResult<String> {
     }
 }
 
-/// The key and the help of each option of `chain`, `family` or `sweep`, and whether it takes tables.
+/// The same for a range, which may be a pair of its ends.
+pub(super) fn span(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    Ok(joined(value)?.replace(',', ".."))
+}
+
+/// The key and the help of each option of `chain`, `family`, `sweep` or `hunt`, and whether it takes tables.
 #[pyfunction]
 pub(super) fn options(set: &str) -> Vec<(&'static str, String, bool)> {
     let set = match set {
         "family" => OptionSet::Family,
         "sweep" => OptionSet::Sweep,
+        "hunt" => OptionSet::Hunt,
         _ => OptionSet::Chain,
     };
-    let describe = |param: &'static Param| (param.key, OptionSet::help(param), matches!(param.domain, Domain::Tables));
+    let describe = |param: &'static Param| (param.key, set.help(param), matches!(param.domain, Domain::Tables));
     set.params().into_iter().map(describe).collect()
 }
 

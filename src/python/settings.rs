@@ -106,8 +106,8 @@ pub(super) fn goal(digits: Option<Count>, method: Option<&str>) -> Result<Goal> 
     let precision =
         digits.plain().map_or(Ok(Precision::Double), Precision::digits).map_err(|e| e.at_option("digits"))?;
     Ok(Goal {
-        certify: false,
         precision,
         method: by_name("method", &[Method::Auto, Method::Dense], Method::name, method.unwrap_or("auto"))?,
+        ..Goal::default()
     })
 }

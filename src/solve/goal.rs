@@ -31,6 +31,8 @@ pub struct Goal {
     pub method: Method,
     /// Whether the error must be proved, in interval arithmetic.
     pub certify: bool,
+    /// Whether an answer that would take more digits is refused, as in a search that has other chains to try.
+    pub keeps_precision: bool,
 }
 
 /// The promised error of laws, gaps and hitting times, relative, and of μ^t in ℓ1.

@@ -20,7 +20,7 @@ pub struct Family {
     /// The numbers of players and of actions, where they are not given.
     size: [usize; 2],
     /// Its options, besides those that all families have.
-    params: &'static [&'static Param],
+    pub(super) params: &'static [&'static Param],
     build: fn(&Recipe<'_>) -> Result<AnyGame>,
 }
 

@@ -40,7 +40,7 @@ pub use expect::{
 };
 pub use field::{Field, NamedValue, Value};
 pub use generate::Family;
-pub use hunt::{Hunt, HuntOptions, hunt};
+pub use hunt::{Growth, Hunt, HuntFamily, HuntOptions, Hunted, SizeSlack, hunt, parse_counts, parse_span};
 use idle::Uses;
 pub use landmarks::{CurveLandmarks, landmarks};
 pub use landscape::{Landscape, LandscapeOptions, NamedWell, Passages, Tuning, landscape};

@@ -14,6 +14,8 @@ pub enum OptionSet {
     Family,
     /// Both, but for tables, which fit only one shape of game.
     Sweep,
+    /// The same, but for the seed and the size and form of a game. Each number may be a range.
+    Hunt,
 }
 
 impl OptionSet {
@@ -26,6 +28,11 @@ impl OptionSet {
                 let all = Family::params().into_iter().chain([&EPSILON, &BETA]).chain(rules::params(&[]));
                 distinct(all.filter(|param| !matches!(param.domain, Domain::Tables)))
             }
+            Self::Hunt => {
+                let all =
+                    Self::Chain.params().into_iter().chain(Family::all().flat_map(|family| family.params).copied());
+                distinct(all.filter(|param| **param != SEED && !matches!(param.domain, Domain::Tables)))
+            }
         }
     }
 
@@ -34,15 +41,23 @@ impl OptionSet {
         self == Self::Sweep && (matches!(param.domain, Domain::Number(_)) || *param == ACTIONS)
     }
 
+    /// Whether `param` is given here as a range to search.
+    pub fn is_range(self, param: &Param) -> bool {
+        self == Self::Hunt && matches!(param.domain, Domain::Number(_))
+    }
+
     /// The line of help on `param`: who takes it, what it means, and its default.
-    pub fn help(param: &Param) -> String {
+    pub fn help(self, param: &Param) -> String {
         let owners = if *param == SEED { Vec::new() } else { [owners(param), Family::owners(param)].concat() };
         let mut help =
             if owners.is_empty() { param.doc.into() } else { format!("{}, in {}", param.doc, owners.join(", ")) };
         if let Domain::Word(words) = param.domain {
             help += &format!(": {}", words.join(", "));
         }
-        if let Fallback::Value(default) | Fallback::Derived(default) = param.default {
+        if self.is_range(param) {
+            help += ": a number, or a range LOW..HIGH";
+            help += if matches!(param.default, Fallback::Unset) { "" } else { " [default: searched]" };
+        } else if let Fallback::Value(default) | Fallback::Derived(default) = param.default {
             help += &format!(" [default: {default}]");
         }
         help

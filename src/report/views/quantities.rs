@@ -35,7 +35,7 @@ impl Default for QuantityList {
             name: param.key,
             arguments: &[],
             kind: "parameter",
-            definition: OptionSet::help(param),
+            definition: OptionSet::Chain.help(param),
         });
         Self { quantities: measured.chain(parameters).collect(), notes: Notes::default() }
     }

@@ -1,104 +1,126 @@
-//! Making a found instance small: few players, few actions and short decimals.
+//! Making a game small: few players, few actions and short numbers.
 
-use super::candidate::{Candidate, UNIT, significant};
+use super::archive::Trial;
+use super::axis::{DIGITS, to_f64};
+use super::candidate::{Candidate, SCALE};
+use super::payoffs::{Payoffs, Resize, UNIT};
+use super::space::Space;
+use crate::claims::Strain;
 use crate::error::Result;
-use crate::game::{Counts, Shape};
+use crate::param::BETA;
 
-/// Applies every simplification that `is_good` accepts, until none is left. The game keeps
-/// `fewest` players and actions.
-pub(super) fn shrink(
-    mut best: Candidate,
-    fewest: [usize; 2],
-    is_good: impl Fn(&Candidate) -> Result<bool>,
-) -> Result<Candidate> {
-    loop {
-        let before = best.clone();
-        for smaller in smaller_games(&before, fewest)? {
-            if is_good(&smaller)? {
-                best = smaller;
-                break;
-            }
-        }
-        if best != before {
-            continue;
-        }
-        for digits in 0..4 {
-            let wholes = [Part::PayoffsAndEpsilon, Part::Payoffs, Part::Epsilon, Part::Beta, Part::Share];
-            for part in wholes.into_iter().chain((0..best.potential.len()).map(Part::Level)) {
-                for shorter in shortened(&best, part, digits) {
-                    if shorter == best || is_good(&shorter)? {
-                        best = shorter;
-                        break;
-                    }
+/// The most games that are tried in shrinking one.
+const MOST_TRIES: usize = 4000;
+
+impl Space<'_> {
+    /// Takes each simplification whose strain `is_good`, until none is left.
+    pub fn shrink(&self, mut best: Trial, is_good: impl Fn(&Strain) -> bool) -> Result<Trial> {
+        let mut tries = 0;
+        let mut take_first = |best: &mut Trial, others: &mut dyn Iterator<Item = Candidate>| -> Result<bool> {
+            let complexity = |candidate: &Candidate| (candidate.bulk(), candidate.length());
+            let own = complexity(&best.candidate);
+            for candidate in others.take(MOST_TRIES - tries) {
+                if !self.admits(&candidate) || complexity(&candidate) >= own {
+                    continue;
+                }
+                tries += 1;
+                if let Some(strain) = self.strain(&candidate, best.target.link)?.ok().filter(&is_good) {
+                    *best = Trial { target: best.target, candidate, strain };
+                    return Ok(true);
                 }
             }
+            Ok(false)
+        };
+        loop {
+            // Sweeping changes come first, as each leaves less for the finer ones.
+            let from = best.candidate.clone();
+            let mut sweeping = self.smaller(&from).into_iter().chain(self.coarser(&from)).chain(self.rounder(&from));
+            if take_first(&mut best, &mut sweeping)? {
+                continue;
+            }
+            for state in 0..if self.family.is_none() { from.payoffs.values().count() } else { 0 } {
+                let now = best.candidate.clone();
+                take_first(&mut best, &mut plainer_at(&now.payoffs, state).map(|payoffs| now.with_payoffs(payoffs)))?;
+            }
+            if best.candidate.is_same(&from) {
+                return Ok(best);
+            }
         }
-        if best == before {
-            return Ok(best);
+    }
+
+    /// The games with one table for all players, with a player less, or with an action less.
+    pub fn smaller(&self, from: &Candidate) -> Vec<Candidate> {
+        let Payoffs { layout, tables } = &from.payoffs;
+        let shared =
+            |table: &Vec<i32>| from.with_payoffs(Payoffs { layout: layout.clone(), tables: vec![table.clone()] });
+        let mut smaller: Vec<Candidate> =
+            tables.iter().filter(|_| tables.len() > 1 && self.family.is_none()).map(shared).collect();
+        let each = || (0..layout.players()).flat_map(|player| (0..layout.counts()[player]).map(move |a| (player, a)));
+        let changes = each().map(|(player, action)| Resize::HoldPlayer(player, action));
+        let changes = changes.chain((0..layout.size()[1]).map(|action| Resize::DropAction(None, action)));
+        for change in changes.chain(each().map(|(player, action)| Resize::DropAction(Some(player), action))) {
+            let is_first = matches!(change, Resize::HoldPlayer(_, 0) | Resize::DropAction(_, 0));
+            smaller.extend(self.resized(from, change));
+            smaller.extend(is_first.then(|| self.redrawn(from, change)).flatten());
         }
+        smaller
+    }
+
+    /// The payoffs on a scale of 1, stretched over it or on a coarser grid, each with β as it is or made up for that.
+    fn coarser(&self, from: &Candidate) -> Vec<Candidate> {
+        if self.family.is_some() {
+            return Vec::new();
+        }
+        let [least, most] = from.payoffs.extremes();
+        let stretch = f64::from(UNIT) / f64::from((most - least).max(1));
+        let stretched = from.payoffs.mapped(|value| (f64::from(value - least) * stretch).round() as i32);
+        let (mut forms, mut coarser) = (Vec::new(), Vec::new());
+        for (payoffs, factor) in [(stretched, 1.0 / stretch), (from.payoffs.clone(), 1.0)] {
+            let form = from.with_payoffs(payoffs);
+            forms.extend(self.axis(&SCALE).map(|_| (form.with(&SCALE, 1.into()), factor * to_f64(&from.scale()))));
+            forms.push((form, factor));
+        }
+        for step in [UNIT, UNIT / 2, UNIT / 5, UNIT / 10, UNIT / 20, UNIT / 100, UNIT / 1000, 1] {
+            for (form, factor) in &forms {
+                let form = form.with_payoffs(form.payoffs.mapped(|value| rounded(value, step)));
+                let beta = self.axis(&BETA).zip(from.number(&BETA));
+                coarser.extend(beta.map(|(axis, beta)| form.with(&BETA, axis.scaled(beta, *factor))));
+                coarser.extend((beta.is_none() || *factor != 1.0).then_some(form));
+            }
+        }
+        coarser
+    }
+
+    /// One of the parameters as a rounder number.
+    fn rounder<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Candidate> {
+        self.axes.iter().flat_map(move |axis| {
+            let values = from.number(axis.param).map_or(Vec::new(), |value| axis.rounded(value));
+            values.into_iter().map(move |value| from.with(axis.param, value))
+        })
     }
 }
 
-/// The games with one player held to an action, or with one action taken from each player.
-fn smaller_games(game: &Candidate, [players, actions]: [usize; 2]) -> Result<Vec<Candidate>> {
-    let mut smaller = Vec::new();
-    let mut keep = |players, actions, kept: &dyn Fn(usize) -> bool| {
-        let potential = (0..game.potential.len()).filter(|&state| kept(state)).map(|state| game.potential[state]);
-        smaller.push(Candidate { players, actions, potential: potential.collect(), ..game.clone() });
-    };
-    let held = 0..if game.players > players { game.actions } else { 0 };
-    let dropped = 0..if game.actions > actions { game.actions } else { 0 };
-    if game.rule.is_continuous() {
-        let counts = Counts::new(game.players, game.actions)?;
-        held.for_each(|action| keep(game.players - 1, game.actions, &|state| counts.vector(state)[action] > 0));
-        dropped.for_each(|action| keep(game.players, game.actions - 1, &|state| counts.vector(state)[action] == 0));
-        return Ok(smaller);
-    }
-    let shape = Shape::new(vec![game.actions; game.players])?;
-    for player in 0..game.players {
-        held.clone().for_each(|action| keep(game.players - 1, game.actions, &|at| shape.action(at, player) == action));
-    }
-    // The first player loses one action and the others another, which for two players is every choice.
-    for (first, others) in dropped.clone().flat_map(|first| dropped.clone().map(move |others| (first, others))) {
-        let survives = |at, player| shape.action(at, player) != if player == 0 { first } else { others };
-        keep(game.players, game.actions - 1, &|at| (0..game.players).all(|player| survives(at, player)));
-    }
-    Ok(smaller)
+/// The payoff with this `place` among all, at an extreme, a neighbouring level or a rounder value: with all that equal
+/// it if it is the first of them, and then alone.
+fn plainer_at(payoffs: &Payoffs, place: usize) -> impl Iterator<Item = Payoffs> {
+    let (states, levels) = (payoffs.layout.states(), payoffs.levels());
+    let own = payoffs.tables[place / states][place % states];
+    let rank = levels.partition_point(|&level| level < own);
+    let beside = levels[rank.saturating_sub(1)..(rank + 2).min(levels.len())].to_vec();
+    let steps = (1..DIGITS.unsigned_abs()).map(|digits| UNIT / 10i32.pow(digits));
+    let round = steps.flat_map(|step| [0, step / 2, -step / 2].map(|shift| rounded(own + shift, step)));
+    let others = crate::param::distinct([0, UNIT].into_iter().chain(beside).chain(round).filter(|&other| other != own));
+    let is_first = payoffs.values().position(|value| value == own) == Some(place);
+    let together = if is_first { others.clone() } else { Vec::new() };
+    let together =
+        together.into_iter().map(move |other| payoffs.mapped(|value| if value == own { other } else { value }));
+    together.chain(others.into_iter().take(4).map(move |other| {
+        let mut changed = payoffs.clone();
+        changed.tables[place / states][place % states] = other;
+        changed
+    }))
 }
 
-/// What is rounded in one step.
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    PayoffsAndEpsilon,
-    Payoffs,
-    Epsilon,
-    Beta,
-    Share,
-    /// The payoffs that equal that of this state.
-    Level(usize),
-}
-
-/// The ways to round one `part` of `candidate` to so many `digits`.
-fn shortened(candidate: &Candidate, part: Part, digits: u32) -> Vec<Candidate> {
-    let step = UNIT / 10i32.pow(digits);
-    let round = |value: i32| (value + step / 2) / step * step;
-    let mut next = candidate.clone();
-    match part {
-        Part::PayoffsAndEpsilon | Part::Payoffs => next.potential.iter_mut().for_each(|value| *value = round(*value)),
-        Part::Epsilon => {}
-        Part::Beta => next.beta = if digits == 0 { 0.0 } else { significant(next.beta, digits as usize) },
-        Part::Share => next.share = significant(next.share, digits.max(1) as usize),
-        Part::Level(state) => {
-            let level = candidate.potential[state];
-            next.potential.iter_mut().filter(|value| **value == level).for_each(|value| *value = round(level));
-        }
-    }
-    if part != Part::PayoffsAndEpsilon && part != Part::Epsilon {
-        return vec![next];
-    }
-    // A tight ε lies just past a level, so the nearest round one may be on the wrong side of it.
-    let step = step.min(UNIT / 10);
-    let nearest = (candidate.epsilon + step / 2) / step * step;
-    let epsilons = [nearest, nearest + step, nearest - step].into_iter().filter(|epsilon| (1..UNIT).contains(epsilon));
-    epsilons.map(|epsilon| Candidate { epsilon, ..next.clone() }).collect()
+fn rounded(value: i32, step: i32) -> i32 {
+    (value + step / 2).div_euclid(step) * step
 }

@@ -5,6 +5,7 @@ mod brackets;
 mod commands;
 mod counterexamples;
 mod formulas;
+mod hunt;
 mod oracle;
 mod survey;
 mod ties;

@@ -23,7 +23,7 @@ pub fn survey_seeds(seeds: Range<u64>, misses: impl Fn(u64) -> Vec<String> + Sen
 fn survey(seeds: Range<u64>, precision: Precision, case: impl Fn(u64) -> Case + Send + Sync) {
     survey_seeds(seeds, |seed| {
         let case = case(seed);
-        let truth = case.chain.with_goal(Goal { precision, method: Method::Dense, certify: false });
+        let truth = case.chain.with_goal(Goal { precision, method: Method::Dense, ..Goal::default() });
         misses(&case.chain, &truth, &case.questions).iter().map(|miss| format!("{}: {miss}", case.name)).collect()
     });
 }
