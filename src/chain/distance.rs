@@ -59,7 +59,7 @@ fn matrix_distance<S: Arithmetic>(at: &Context, other: &Chain, solver: Solver) -
     let (problems, tolerance) = ([at.chain.problem(), other.problem()], at.goal.tolerance(LOOSE_PROMISE));
     if solver == Solver::Dense {
         return at.distance(match at.goal.precision {
-            Precision::Double => dense_difference::<S, Wide>(&problems, 53, &tolerance)?,
+            Precision::Double => dense_difference::<S, f64>(&problems, 53, &tolerance)?,
             _ => dense_difference::<S, S>(&problems, at.bits(), &tolerance)?,
         });
     }

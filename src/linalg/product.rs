@@ -9,6 +9,9 @@ use crate::number::Scalar;
 /// The least work, in multiply-adds of doubles, that pays for handing half to another thread.
 pub(super) const PARALLEL_WORK: f64 = 1.5e6;
 
+/// Up to this many entries, a kernel's set-up and ragged edges take longer than a matrix's product with one vector.
+const SMALL_MATRIX: usize = 1024;
+
 /// An arithmetic with a product kernel.
 pub trait Kernel: Scalar {
     /// The cost of one multiply-add in a product, where a double's is 1.
@@ -31,11 +34,23 @@ impl Kernel for f64 {
     const BYTES: f64 = 8.0;
 
     fn add_product(target: ArrayViewMut2<f64>, left: ArrayView2<f64>, right: ArrayView2<f64>) {
+        if right.ncols() == 1 && left.len() <= SMALL_MATRIX {
+            return add_small_product(target, left, right);
+        }
         faer_product(target, Accum::Add, left, right);
     }
 
     fn set_product(target: ArrayViewMut2<f64>, left: ArrayView2<f64>, right: ArrayView2<f64>) {
         faer_product(target, Accum::Replace, left, right);
+    }
+}
+
+fn add_small_product(mut target: ArrayViewMut2<f64>, left: ArrayView2<f64>, right: ArrayView2<f64>) {
+    let (mut target, vector) = (target.column_mut(0), right.column(0));
+    if left.nrows() == 1 || left.ncols() > 1 && left.strides()[1] == 1 {
+        target.iter_mut().zip(left.rows()).for_each(|(total, row)| *total += row.dot(&vector));
+    } else {
+        vector.iter().zip(left.columns()).for_each(|(&factor, column)| target.scaled_add(factor, &column));
     }
 }
 
@@ -97,7 +112,11 @@ pub fn product<S: Kernel>(left: ArrayView2<S>, right: ArrayView2<S>) -> Array2<S
 pub(super) fn add_plain_product<S: Scalar>(mut target: ArrayViewMut2<S>, left: ArrayView2<S>, right: ArrayView2<S>) {
     for (mut target, right) in target.columns_mut().into_iter().zip(right.columns()) {
         for (factor, left) in right.iter().zip(left.columns()).filter(|(factor, _)| !factor.is_zero()) {
-            target.zip_mut_with(&left, |target, entry| *target += factor.clone() * entry);
+            target.zip_mut_with(&left, |target, entry| {
+                if !entry.is_zero() {
+                    *target += factor.clone() * entry;
+                }
+            });
         }
     }
 }

@@ -36,7 +36,7 @@ impl Wide {
     pub(crate) const ZERO: Self = Self { mantissa: 0.0, exponent: -4 * EXPONENT_LIMIT };
 
     /// `value` × 2^`exponent`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(value: f64, exponent: i64) -> Self {
         let bits = value.to_bits();
         let field = ((bits & EXPONENT_MASK) >> 52) as i64;
@@ -47,6 +47,7 @@ impl Wide {
         Self { mantissa: f64::from_bits(bits & !EXPONENT_MASK | (BIAS as u64) << 52), exponent }
     }
 
+    #[cold]
     fn unusual(value: f64, exponent: i64) -> Self {
         if value.is_subnormal() {
             Self::new(value * power_of_two(64), exponent - 64)

@@ -98,14 +98,14 @@ pub fn dense_difference<S: Arithmetic, T: Arithmetic>(
     let rounding = Rounding::new(Solver::Dense, 2.0 * ENTRY);
     let size = norm(&before.iter().chain(&after).map(S::convert).collect::<Vec<Wide>>());
     let error = size.into_real() * rounding.size::<Real>(first.bits());
-    let change: Array2<T> =
-        ndarray::Zip::from(&after).and(&before).map_collect(|after, before| (after.clone() - before).convert());
-    let value = largest(change.iter().map(T::abs)).into_real();
+    let change = ndarray::Zip::from(&after).and(&before).map_collect(|after, before| after.clone() - before);
+    let size = largest(change.iter().map(S::abs));
+    let value = size.clone().into_real();
     if error > &value * tolerance {
         return Ok(Distance { value, error, rounding });
     }
-    let norm = reference::spectral_norm(change.view(), bits)?;
-    let value = norm.value.into_real();
+    let norm = reference::spectral_norm(change.mapv(|entry| (entry / &size).convert::<T>()).view(), bits)?;
+    let value = norm.value.into_real() * value;
     Ok(Distance { error: &value * Real::from(norm.error) + error, value, rounding })
 }
 
