@@ -17,12 +17,13 @@ import tempfile
 import warnings
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from deeptime.markov.tools.analysis import stationary_distribution
-from numpy_ways import Careful, Usual, transition_matrix
+from numpy_ways import Careful, Usual, green, transition_matrix, visits
 from ours import JOBS, Command, Timed, arguments, timed
 from quantecon.markov import gth_solve
 from scipy_ways import routines
@@ -101,6 +102,48 @@ def dense(command: Command) -> Rows:
     gth_solve(np.eye(2)[::-1])  # Compiles it.
     yield race("4096", "stationary", "NumPy", timed(Usual(matrix, matrix[0]).stationary), ours, truth)
     yield race("4096", "stationary", "gth_solve", timed(lambda: gth_solve(matrix)), ours, truth)
+
+
+def careful_gaps(matrix: Any, law: Any, guesses: Any) -> Any:
+    """The least eigenvalues past 0 of a reversible I - P, each from the resolvent at a guess of its size."""
+    root, gaps = np.sqrt(law), []
+    for rank, shift in enumerate(guesses, 1):
+        resolvent = shift * root[:, None] * green(matrix, np.full(len(law), shift)) / root
+        value = np.linalg.eigvalsh(resolvent)[-1 - rank]
+        gaps.append(shift * (1 - value) / value)
+    return np.array(gaps)
+
+
+def spectrum(command: Command) -> Rows:
+    """1 - |λ| of the ten slowest eigenvalues, for log-linear learning: our whole process against `eigvalsh` alone."""
+    yield RACE
+    game = command.game(6, 4)
+    potential = command.potential(game)
+    for beta in (5, 60):
+        matrix, law = transition_matrix(potential, beta, 0), np.exp(beta * (potential - potential.max())).ravel()
+        theirs = timed(partial(np.linalg.eigvalsh, np.sqrt(matrix * matrix.T)))
+        ours = timed(partial(command.output, f"spectrum {game} --beta {beta} --json"))
+        gaps = [float(value["abs_gap"]) for value in json.loads(ours.value)["eigenvalues"][1:]]
+        sides = Timed(theirs.seconds, 1 - theirs.value[-2:-11:-1]), Timed(ours.seconds, gaps)
+        yield race(f"4^6, β = {beta}", "spectrum", "eigvalsh", *sides, careful_gaps(matrix, law, gaps))
+
+
+def pairs(command: Command) -> Rows:
+    """All passage times for fixed-share, written to .npy, against `inv` alone. Errors are over eight targets."""
+    yield RACE
+    game = command.game(6, 4)
+    potential = command.potential(game)
+    for beta in (5, 60):
+        matrix = transition_matrix(potential, beta, 1e-9)
+        law, states = Careful(matrix, potential).law, np.arange(len(matrix))
+        targets = np.argsort(law)[np.linspace(0, len(law) - 1, 8, dtype=int)]
+        truth = np.stack([visits(matrix, states != target).sum(1) for target in targets], 1)
+        theirs = timed(partial(np.linalg.inv, np.eye(len(law)) - matrix + law))
+        by_inverse = (theirs.value.diagonal()[targets] - theirs.value[:, targets]) / law[targets]
+        line = f"passage {game} --rule fixed-share --beta {beta} --xi 1e-9 --pairs -o times.npy"
+        ours, times = timed(partial(command.output, line)), np.load(command.folder / "times.npy")[:, targets]
+        sides = Timed(theirs.seconds, by_inverse[truth > 0]), Timed(ours.seconds, times[truth > 0])
+        yield race(f"4^6, β = {beta}", "passage --pairs", "inv", *sides, truth[truth > 0])
 
 
 def wide(command: Command) -> Rows:
@@ -188,7 +231,9 @@ def digits(command: Command) -> Rows:
     yield from map(row, (5, 20, 40, 60, 90, 300, 700, 1100, 2100))
 
 
-SECTIONS = {job.__name__: job for job in (cold, two_player, mild, dense, wide, cores, growth, reach, digits)}
+SECTIONS = {
+    job.__name__: job for job in (cold, two_player, mild, dense, spectrum, pairs, wide, cores, growth, reach, digits)
+}
 
 
 def main() -> None:

@@ -8,7 +8,19 @@ attributes of the result.
 array([0.25, 0.25, 0.25, 0.25])
 """
 
-from ._chains import Settings, analyze, check, compare, curve, landscape, matrix, simulate, stationary
+from ._chains import (
+    Settings,
+    analyze,
+    check,
+    compare,
+    curve,
+    landscape,
+    matrix,
+    passage,
+    simulate,
+    spectrum,
+    stationary,
+)
 from ._core import VERSION as __version__
 from ._errors import AccuracyError, Error, InputError, LimitError, UndefinedError
 from ._formulas import bounds, quantities
@@ -47,9 +59,11 @@ __all__ = [
     "learn",
     "log10",
     "matrix",
+    "passage",
     "quantities",
     "reproduce",
     "simulate",
+    "spectrum",
     "stationary",
     "sweep",
 ]

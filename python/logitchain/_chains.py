@@ -22,7 +22,7 @@ class Settings(TypedDict, total=False):
 
     {options}
     start: "uniform" (the default), a state, an array or list that holds a law, or the `Path` of a file that does.
-    target: a state or a list of states for the hitting time, in place of the maximisers.
+    target: a state or a list of states to reach, in place of the maximisers.
     digits: compute in arbitrary precision, and give this many right digits.
     method: "dense" works on the full matrix with no shortcut; the answers are the same.
     threads: all cores by default.
@@ -51,6 +51,10 @@ def prepare(
     return given._native, native_settings(given, settings, certify)
 
 
+def state_names(subject: Game | Matrix, states: State | list[State]) -> list[str]:
+    return list(map(subject._name, [states] if isinstance(states, str | tuple) else listed(states)))
+
+
 def native_settings(subject: Game | Matrix, settings: Settings, certify: bool = False) -> _core.Settings:
     plain: dict[str, Any] = dict(settings)
     for key in ("law", "certify"):
@@ -62,7 +66,7 @@ def native_settings(subject: Game | Matrix, settings: Settings, certify: bool = 
         elif not isinstance(start, str) or start.lower() != "uniform":
             plain["start"] = subject._name(start)
     if (target := plain.get("target")) is not None:
-        plain["target"] = list(map(subject._name, [target] if isinstance(target, str | tuple) else listed(target)))
+        plain["target"] = state_names(subject, target)
     for key in TABLES:
         if (tables := plain.get(key)) is not None:
             plain[key] = existing(tables) if is_file(tables) else [flat(subject._in_order(t)) for t in tables]
@@ -142,7 +146,8 @@ def curve(
     `times` may be as large as "1e400"; by default they are up to `points` (60) on a log grid, until the chain
     has mixed. Several rules follow each other. `laws` adds `curve.law`. `simulate` adds the mean of that many
     seeded runs, up to `simulate_until`. `expect` is a curve, as a file, a data frame or an array of values or
-    of rows (t, value); it is compared as in `stationary`. See `Settings` for the rest.
+    of rows (t, value); it is compared as in `stationary`. With `target`, `curve.reached` is the chance of having
+    been there by t. See `Settings` for the rest.
 
     `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
@@ -162,6 +167,45 @@ def curve(
     }
     saved = file_or_rows(expect)
     return Result(_core.curve(*prepare(game, settings, certify), keywords, saved, (rtol, atol, significance)))
+
+
+def passage(
+    game: Subject,
+    *,
+    rule: str | None = None,
+    avoid: State | list[State] | None = None,
+    pairs: bool = False,
+    certify: bool = False,
+    **settings: Unpack[Settings],
+) -> Result:
+    """The way to `target`, which is by default the maximisers, before any state of `avoid`.
+
+    For each of `states` there are the `probability` of that, the `mean_time` to either set, the mean `visits` until
+    then from `start`, and with `avoid` the `backward_committor`. With `pairs` there is `passage_times` instead: a row
+    for each start, with return times on the diagonal. See `Settings` for the other keywords.
+
+    `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
+    """
+    subject = as_subject(game)
+    names = [] if avoid is None else state_names(subject, avoid)
+    return Result(_core.passage(*prepare(subject, settings, certify), rule, names, pairs))
+
+
+def spectrum(
+    game: Subject,
+    *,
+    rule: str | None = None,
+    count: int | None = None,
+    certify: bool = False,
+    **settings: Unpack[Settings],
+) -> Result:
+    """The `count` (10) `eigenvalues` of largest modulus, 1 first: `real`, `imaginary`, `abs_gap` and `timescale`.
+
+    `abs_gap` is 1 - modulus, to full relative accuracy. See `Settings` for the other keywords.
+
+    `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
+    """
+    return Result(_core.spectrum(*prepare(game, settings, certify), rule, count))
 
 
 def matrix(

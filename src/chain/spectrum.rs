@@ -18,7 +18,7 @@ use crate::solve::reference::Dense;
 use crate::solve::refine::{Attempt, Setback, require_range};
 use crate::solve::reversal::Reversed;
 use crate::solve::rounding::{ENTRY, Rounding};
-use crate::solve::spectrum::{Mode, all_modes, laplacian_norm, least_by_lanczos, slow_modes, slowest};
+use crate::solve::spectrum::{Mode, all_modes, laplacian_norm, least_by_lanczos, modes_by_scale, slow_modes, slowest};
 use crate::solve::workspace::Workspace;
 
 /// The `count` eigenvalues of P of largest modulus, or all if there are fewer, each as often as it occurs and 1 first.
@@ -127,21 +127,23 @@ impl Job for Eigenvalues {
     }
 
     fn fast<S: Arithmetic>(&self, at: &Context, solver: Solver, space: &Workspace<S>) -> Attempt<Answer<Self::Value>> {
-        if solver == Solver::Schur {
-            let (transition, rounding) = (space.transition()?, Rounding::new(solver, ENTRY));
-            require_range(transition.is_in_range(1.0, 1))?;
-            let mut modes =
-                all_modes(&space.problem, &transition.core()?, transition.speed, rounding.size(at.bits()), false)?;
-            modes.extend((modes.len()..at.chain.states()).take(self.count).map(|_| Mode::of_gap(1.into(), 1, false)));
-            return self.finish(at, modes, rounding);
-        }
-        let classes = at.chain.kept_classes()?;
-        if !classes.is_irreducible() {
-            return Err(Setback::Stalled);
-        }
-        let allowed = at.goal.tolerance(PROMISE) * Real::from(0.9);
-        let (modes, rounding) =
-            slow_modes(space, &at.chain.limit()?, self.count, classes.closed[0].period > 1, &allowed)?;
+        let (classes, allowed) = (at.chain.kept_classes()?, at.goal.tolerance(PROMISE) * Real::from(0.9));
+        let (is_irreducible, is_periodic) = (classes.is_irreducible(), classes.closed[0].period > 1);
+        let (mut modes, rounding) = match solver {
+            Solver::BlockLanczos if !is_irreducible => return Err(Setback::Stalled),
+            Solver::BlockLanczos => slow_modes(space, &at.chain.limit()?, self.count, is_periodic, &allowed)?,
+            _ if is_irreducible && !is_periodic && at.bits() == 53 => {
+                modes_by_scale(space, &at.chain.limit()?, self.count, allowed.to_wide())?
+            }
+            _ => {
+                let (transition, rounding) = (space.transition()?, Rounding::new(solver, ENTRY));
+                require_range(transition.is_in_range(1.0, 1))?;
+                let (core, error) = (transition.core()?, rounding.size(at.bits()));
+                (all_modes(&space.problem, &core, transition.speed, error, false)?, rounding)
+            }
+        };
+        let zeros = space.transition()?.inner_states()..at.chain.states();
+        modes.extend(zeros.take(self.count).map(|_| Mode::of_gap(1.into(), 1, false)));
         self.finish(at, modes, rounding)
     }
 

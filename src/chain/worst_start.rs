@@ -158,22 +158,23 @@ impl Job for Separation<'_> {
         distance(at, separation(least, masses), rounding + limit.rounding)
     }
 
-    /// Squaring never subtracts. An entry that has decayed to e^−x is off by x times the error of the rates, and it
-    /// counts only while it is above the least mass.
+    /// Squaring never subtracts. Mass that has decayed to e^−x is off by x times the error of the rates, and the entry
+    /// at half the time shows how large x can be.
     fn dense<S: Arithmetic>(&self, at: &Context, dense: &Dense<S>) -> Attempt<Answer<Real>> {
-        let (law, states) = (dense.law()?, at.chain.states());
-        let (mut least, mut error) = (vec![S::one(); states], Wide::ZERO);
+        let (law, states, half) = (dense.law()?, at.chain.states(), self.t / Exact::from(2));
+        let half = if at.chain.facts().continuous { half } else { half.floor().into() };
+        let mut least = vec![Interval::from(1); states];
         for start in 0..states {
-            let moved = dense.powers()?.law_at(&Start::State(start).law(states, 0)?, self.t)?;
-            lower(&mut least, &moved.value);
-            error = moved.error;
+            let start = Start::State(start).law(states, 0)?;
+            let (before, now) = (dense.powers()?.law_at(&start, &half)?, dense.powers()?.law_at(&start, self.t)?);
+            for ((least, before), mass) in least.iter_mut().zip(before.value).zip(now.value) {
+                let (before, size): (Wide, Wide) = (before.convert(), mass.convert());
+                let decay = if size.is_zero() || before <= size { Wide::ZERO } else { (before / size).ln() };
+                let error = size * now.error * (Wide::one() + decay).times_power_of_two(1);
+                *least = least.min(&Interval::around(&mass.into_real(), &error.into()));
+            }
         }
-        let rarities =
-            law.value.iter().filter(|mass| !mass.is_zero()).map(|mass| -mass.convert::<Wide>().ln().to_f64());
-        let steps = if at.chain.facts().continuous { f64::INFINITY } else { Precision::Double.real(self.t).to_f64() };
-        let error = error * Wide::from_f64(1.0 + largest(rarities).min(steps));
-        let enclosure =
-            separation(with_relative_error(least, error.into()), with_relative_error(law.value, law.error.into()));
+        let enclosure = separation(least, with_relative_error(law.value, law.error.into()));
         distance(at, enclosure, Rounding::new(Solver::Dense, 0.0))
     }
 

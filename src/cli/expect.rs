@@ -1,4 +1,4 @@
-//! What `stationary` and `curve` add to a report: a comparison with a file, and `.npy` output.
+//! What some commands add to a report: `.npy` output, and a comparison with a file.
 
 use std::path::{Path, PathBuf};
 
@@ -11,12 +11,18 @@ use super::output::OutputArgs;
 use super::{Exit, tell_notes};
 
 #[derive(clap::Args)]
-pub struct CheckedOutputArgs {
+pub struct ArrayOutputArgs {
     #[command(flatten)]
     output: OutputArgs,
     /// With -o FILE.npy: write logarithms to base 10, which never leave the range of a double
     #[arg(long, help_heading = "Output")]
     log10: bool,
+}
+
+#[derive(clap::Args)]
+pub struct CheckedOutputArgs {
+    #[command(flatten)]
+    output: ArrayOutputArgs,
     /// Compare with a saved result, a column of numbers or visit counts; exit 1 if they differ
     #[arg(long, value_name = "FILE", help_heading = "Regression test")]
     pub expect: Option<PathBuf>,
@@ -31,7 +37,7 @@ pub struct CheckedOutputArgs {
     significance: Option<f64>,
 }
 
-impl CheckedOutputArgs {
+impl ArrayOutputArgs {
     /// Refuses options that do not fit together. Call it before the work is done.
     pub fn check(&self) -> Result<()> {
         match self.array_path() {
@@ -39,6 +45,36 @@ impl CheckedOutputArgs {
             None if self.log10 => Err(Error::Input(super::matrix::LOG10_NEEDS_NPY.into())),
             None => self.output.check(),
         }
+    }
+
+    /// Writes `report` where it was asked for.
+    pub fn emit(&self, report: &(impl Report + WriteNpy)) -> Result<Exit> {
+        let rest = self.after_array(report)?;
+        if self.array_path().is_none() || rest.json || rest.csv || rest.table.is_some() {
+            return rest.emit(report);
+        }
+        tell_notes(report.notes());
+        Ok(if report.notes().is_incomplete() { Exit::Refused } else { Exit::Done })
+    }
+
+    /// Writes the array, if one was asked for, and gives the options that are left.
+    fn after_array(&self, report: &impl WriteNpy) -> Result<OutputArgs> {
+        super::progress::stop();
+        let Some(path) = self.array_path() else { return Ok(self.output.clone()) };
+        let scale = if self.log10 { Scale::Log10 } else { Scale::Linear };
+        write_file(path, |out| report.write_npy(scale, out))?;
+        Ok(OutputArgs { output: None, ..self.output.clone() })
+    }
+
+    fn array_path(&self) -> Option<&Path> {
+        self.output.output.as_deref().filter(|path| extension(path) == "npy")
+    }
+}
+
+impl CheckedOutputArgs {
+    /// Refuses options that do not fit together. Call it before the work is done.
+    pub fn check(&self) -> Result<()> {
+        self.output.check()
     }
 
     pub fn tolerance(&self) -> Tolerance {
@@ -53,30 +89,12 @@ impl CheckedOutputArgs {
     /// Writes `report` where it was asked for. The verdict of a comparison takes the place of the
     /// table, and goes to standard error if JSON or CSV has standard output.
     pub fn emit(&self, report: &(impl Report + WriteNpy), comparison: Option<Comparison>) -> Result<Exit> {
-        super::progress::stop();
-        let OutputArgs { json, csv, table, .. } = &self.output;
-        let mut rest = self.output.clone();
-        if let Some(path) = self.array_path() {
-            let scale = if self.log10 { Scale::Log10 } else { Scale::Linear };
-            write_file(path, |out| report.write_npy(scale, out))?;
-            rest.output = None;
-        }
-        let Some(expect) = &comparison else {
-            if self.array_path().is_none() || *json || *csv || table.is_some() {
-                return rest.emit(report);
-            }
-            tell_notes(report.notes());
-            return Ok(if report.notes().is_incomplete() { Exit::Refused } else { Exit::Done });
-        };
-        let compared = Compared { report, expect };
+        let Some(expect) = &comparison else { return self.output.emit(report) };
+        let (rest, compared) = (self.output.after_array(report)?, Compared { report, expect });
         let exit = rest.emit(&compared)?;
-        if *json || *csv || table.is_some() || rest.output.is_some() {
+        if rest.json || rest.csv || rest.table.is_some() || rest.output.is_some() {
             write_stream(std::io::stderr().lock(), |out| ReportFormat::Text.write(&compared, out))?;
         }
         Ok(exit.or_finding(!expect.matches))
-    }
-
-    fn array_path(&self) -> Option<&Path> {
-        self.output.output.as_deref().filter(|path| extension(path) == "npy")
     }
 }

@@ -29,9 +29,11 @@ mod landscape;
 mod learn;
 mod man;
 mod matrix;
+mod passage;
 mod quantities;
 mod reproduce;
 mod simulate;
+mod spectrum;
 mod stationary;
 mod sweep;
 
@@ -88,6 +90,8 @@ commands! {
     Analyze => analyze,
     Stationary => stationary,
     Curve => curve,
+    Passage => passage,
+    Spectrum => spectrum,
     Matrix => matrix,
     Generate => generate,
     Convert => convert,

@@ -59,7 +59,7 @@ pub struct SettingsArgs {
     /// uniform, a profile such as 1,3 (action names, else numbers from 1), or a file holding a law
     #[arg(long, value_name = "S", default_value = "uniform", allow_hyphen_values = true)]
     pub start: String,
-    /// A state for the hitting time, in place of the maximisers; may be repeated
+    /// A state to reach, in place of the maximisers; may be repeated
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     pub target: Vec<String>,
     #[command(flatten)]

@@ -17,7 +17,7 @@ pub struct OutputArgs {
     /// Print CSV in place of a table
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
-    /// Write to a file, whose extension picks the format: .json, .csv or .txt; for stationary and curve also .npy
+    /// Write to a file, whose extension picks the format: .json, .csv or .txt; for stationary, curve and passage also .npy
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Show one field of the JSON, such as prices or path.moves, as a table or as CSV; `all` shows every field

@@ -6,7 +6,7 @@ use super::npy;
 use crate::error::{Error, Result};
 use crate::number::{Precision, Real, Scalar};
 use crate::spelling::switch;
-use crate::study::{Curve, CurvePoint, States, Stationary};
+use crate::study::{Curve, CurvePoint, Passage, States, Stationary, ToTarget};
 
 /// What stands for a number in an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,10 +62,13 @@ impl WriteNpy for Stationary {
 }
 
 /// A row for each time: t, the [fields](CurvePoint::FIELDS) with NaN for one that does not exist, then the law if
-/// it was kept. Several rules add a first axis. The expected potential has a sign, so it is never a logarithm.
+/// it was kept, then `reached` if there are targets. Several rules add a first axis. The expected potential has a sign, so it is never a logarithm.
 impl WriteNpy for Curve {
     fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
-        let width = 1 + CurvePoint::FIELDS.len() + self.states.as_ref().map_or(0, States::count);
+        let width = 1
+            + CurvePoint::FIELDS.len()
+            + usize::from(self.accuracy.contains_key("reached"))
+            + self.states.as_ref().map_or(0, States::count);
         let shape = [self.rules.len(), self.curve.len() / self.rules.len(), width];
         npy::write_header(&shape[usize::from(self.rules.len() == 1)..], out)?;
         // A curve's promise is absolute, so here a value below the range of a double is rightly 0.
@@ -77,6 +80,7 @@ impl WriteNpy for Curve {
         for point in &self.curve {
             let [potential, distances @ ..] = point.values();
             let others = distances.into_iter().chain(point.law.iter().flat_map(|law| law.iter().map(Some)));
+            let others = others.chain(point.reached.iter().map(Some));
             let first = [
                 scale.double(&Precision::Double.real(&point.t)).map_err(|e| e.at("t")),
                 double(potential, Scale::Linear),
@@ -85,5 +89,29 @@ impl WriteNpy for Curve {
             npy::write_values(&row?, out)?;
         }
         Ok(())
+    }
+}
+
+/// A row for each state: its passage times, or else its `probability`, `mean_time`, `visits` and any
+/// `backward_committor`. A mean that is missing is infinite.
+impl WriteNpy for Passage {
+    fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
+        let states = self.states.count();
+        let row = |state: usize| -> Vec<Option<&Real>> {
+            let Some(ToTarget { probability, mean_time, visits, backward_committor, .. }) = &self.to_target else {
+                return self.passage_times.iter().flat_map(|rows| &rows[state]).map(Option::as_ref).collect();
+            };
+            let backward = backward_committor.iter().flatten().map(|chances| Some(&chances[state]));
+            [Some(&probability[state]), mean_time[state].as_ref(), visits[state].as_ref()]
+                .into_iter()
+                .chain(backward)
+                .collect()
+        };
+        npy::write_header(&[states, row(0).len()], out)?;
+        (0..states).try_for_each(|state| {
+            let doubles =
+                row(state).into_iter().map(|value| value.map_or(Ok(f64::INFINITY), |value| scale.double(value)));
+            npy::write_values(&doubles.collect::<Result<Vec<f64>>>()?, out)
+        })
     }
 }

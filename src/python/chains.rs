@@ -18,7 +18,8 @@ use crate::plot::Figure;
 use crate::plot::figures;
 use crate::report::{Compared, Report};
 use crate::study::{
-    self, Comparison, CurveOptions, ExpectedLaw, LandscapeOptions, SimulateOptions, Tolerance, Transitions,
+    self, Comparison, CurveOptions, ExpectedLaw, LandscapeOptions, PassageOptions, SimulateOptions, SpectrumOptions,
+    Tolerance, Transitions,
 };
 
 type Rule = Option<Named<&'static RuleSpec>>;
@@ -115,6 +116,32 @@ pub(super) fn curve(
             figures::curve(&result.context, &study::landmarks(&study, result, options.times.is_empty())?)
         }))
     })
+}
+
+#[pyfunction]
+pub(super) fn passage(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    rule: Rule,
+    avoid: Vec<String>,
+    pairs: bool,
+) -> PyResult<Record> {
+    let options = PassageOptions { rule: rule.plain(), avoid, pairs };
+    settings.run(py, subject, move |study| study::passage(&study, &options).map(Record::new))
+}
+
+#[pyfunction]
+pub(super) fn spectrum(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    rule: Rule,
+    count: Option<Count>,
+) -> PyResult<Record> {
+    let options =
+        SpectrumOptions { rule: rule.plain(), count: count.plain().unwrap_or(SpectrumOptions::default().count) };
+    settings.run(py, subject, move |study| study::spectrum(&study, &options).map(Record::new))
 }
 
 /// The entries that are not zero, as the arrays of compressed rows: values, columns and row starts. The notes

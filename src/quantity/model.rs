@@ -120,6 +120,14 @@ impl Model {
         self.lumped().map_or_else(|| self.full(), Ok)
     }
 
+    /// The smallest chain that keeps the time at which the targets are reached.
+    pub(crate) fn reaching(&self) -> Result<&StateSpace> {
+        match self.lumped() {
+            Some(lumped) if self.input().has_symmetric_targets()? => Ok(lumped),
+            _ => self.full(),
+        }
+    }
+
     /// The full chain, unless a large symmetric game is studied on its count vectors alone.
     pub(crate) fn largest(&self) -> Result<&StateSpace> {
         if self.is_on_counts() { self.smallest() } else { self.full() }

@@ -77,6 +77,9 @@ pub struct CurvePoint {
     pub relative_entropy: Option<Real>,
     /// The mass of μ^t on the maximisers of Φ.
     pub optimal_mass: Option<Real>,
+    /// The chance of having been at a target by then, if any was named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reached: Option<Real>,
     /// μ^t, if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub law: Option<Law>,
@@ -97,9 +100,8 @@ impl CurvePoint {
 
 /// Expected potential, total variation, relative entropy and mass on the maximisers against t.
 pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
-    study.refuse_targets()?;
     let rules = study.rules_or_log_linear(&options.rules)?;
-    let uses = Uses { start: true, seed: options.simulate.is_some(), ..Uses::default() };
+    let uses = Uses { start: true, targets: true, seed: options.simulate.is_some(), ..Uses::default() };
     let (mut notes, mut curve, mut accuracy) = (study.notes_on(&rules, uses), Vec::new(), Accuracies::new());
     let models: Vec<Model> = rules.into_iter().map(|rule| study.apart().model(rule)).collect::<Result<_>>()?;
     let states = options.laws.then(|| models[0].states());
@@ -110,6 +112,9 @@ pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
         let mut points = trace(&model, &times, options.laws, &mut accuracy, &mut notes)?;
+        if !study.settings().targets.is_empty() {
+            add_reached(&model, &times, &mut points, &mut accuracy)?;
+        }
         if let Some(runs) = options.simulate {
             let estimates = simulate_curve(study, &model, &times, runs, options.simulate_until.as_ref(), &mut notes)?;
             points.iter_mut().zip(estimates).for_each(|(point, estimate)| point.simulated = estimate);
@@ -190,6 +195,7 @@ fn trace(
             tv: limit.as_ref().and(tv),
             relative_entropy: limit.as_ref().and(relative_entropy),
             optimal_mass,
+            reached: None,
             law: law.map(|law| model.reported(instance, law)).transpose()?,
             simulated: None,
             errors,
@@ -206,10 +212,22 @@ fn trace(
     for (name, own) in
         (0..CurvePoint::FIELDS.len()).map(of_column).chain([("law", Accuracy::of_each(of_laws, &answer))])
     {
-        let worst = accuracy.remove(name).into_iter().chain(own).reduce(Accuracy::or_worse);
-        accuracy.extend(worst.map(|worst| (name, worst)));
+        keep_worst(accuracy, name, own);
     }
     Ok(points)
+}
+
+fn keep_worst(accuracy: &mut Accuracies, name: &'static str, own: Option<Accuracy>) {
+    let worst = accuracy.remove(name).into_iter().chain(own).reduce(Accuracy::or_worse);
+    accuracy.extend(worst.map(|worst| (name, worst)));
+}
+
+fn add_reached(model: &Model, times: &[Exact], points: &mut [CurvePoint], accuracy: &mut Accuracies) -> Result<()> {
+    let space = model.reaching()?;
+    let answer = space.chain.solve(question::Reached { start: &space.start, times, targets: &space.targets()? })?;
+    keep_worst(accuracy, "reached", Some(Accuracy::of_list(&answer.value, &answer)));
+    points.iter_mut().zip(answer.value).for_each(|(point, chance)| point.reached = Some(chance));
+    Ok(())
 }
 
 fn require_time(t: &Exact, continuous: bool) -> Result<()> {

@@ -34,7 +34,7 @@ impl Study {
         if self.settings().targets.is_empty() {
             return Ok(());
         }
-        let help = "leave it out; `analyze` gives the mean time to a target";
+        let help = "leave it out; `passage` gives the way to a target";
         Err(Error::Input(format!("this command takes no {}\nhelp: {help}", option("target"))))
     }
 

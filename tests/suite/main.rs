@@ -18,6 +18,7 @@ mod matrix_files;
 mod output_files;
 mod output_forms;
 mod output_safety;
+mod passage;
 mod public_files;
 mod reference_cases;
 mod registry;

@@ -187,7 +187,7 @@ fn an_option_with_no_effect_gets_a_note() {
 
 #[test]
 fn an_option_that_would_seem_to_change_the_answer_is_refused() {
-    let targets = ["stationary", "curve", "simulate", "matrix", "landscape", "compare GAME"]
+    let targets = ["stationary", "spectrum", "simulate", "matrix", "landscape", "compare GAME"]
         .map(|command| (format!("{command} GAME"), "--target 1,1"));
     let families =
         [("random", "--delta 0.2"), ("planted", "--wells 2"), ("funnel", "--weighted"), ("max-cut", "--radius 1")]

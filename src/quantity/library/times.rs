@@ -5,7 +5,6 @@ use crate::error::{Error, Result};
 use crate::formula::no_identity;
 use crate::number::{Exact, Real, Residue, Scalar, exact_text};
 use crate::quantity::meter::{Kind, Lumping, Meter, Modular, Quantity};
-use crate::quantity::space::StateSpace;
 
 /// The least t at which every start is within ¼ of μ.
 pub static MIXING_TIME: Quantity = Quantity {
@@ -35,7 +34,7 @@ pub static HITTING_TIME: Quantity = Quantity {
     reads: &["start", "target"],
     residue: |modular, _| hitting_residue(modular),
     ..Quantity::new("hitting_time", "The mean time from the start to a target, by default a maximiser", |meter, _| {
-        let space = hitting_space(meter)?;
+        let space = meter.reaching()?;
         meter.solver(space)?.solve(question::HittingTime { start: &space.start, targets: &space.targets()? })
     })
 };
@@ -66,15 +65,8 @@ fn worst_time(meter: &Meter<'_>, _: &[Exact]) -> Result<Answer<Real>> {
     meter.powers(space)?.solve(question::WorstConvergenceTime { objective: space.objective()?, allowed })
 }
 
-fn hitting_space<'a>(meter: &'a Meter<'_>) -> Result<&'a StateSpace> {
-    match meter.lumped() {
-        Some(lumped) if meter.input().has_symmetric_targets()? => Ok(lumped),
-        _ => meter.full(),
-    }
-}
-
 fn hitting_residue(modular: &Modular<'_>) -> Result<Residue> {
-    let space = hitting_space(modular.meter)?;
+    let space = modular.meter.reaching()?;
     let (states, bits) = (space.chain.states(), modular.bits);
     let times = modular.identity(space, states)?.hitting_times(&space.targets()?, bits)?;
     let pairs = space.start.law::<Residue>(states, bits)?.into_iter().zip(times);

@@ -14,6 +14,8 @@ impl Report for Curve {
     fn sheet(&self) -> Table<'_> {
         let mut columns = vec![Column::new("rule"), Column::wide("t"), Column::new("expected_potential")];
         columns.extend(["tv", "relative_entropy", "optimal_mass"].map(Column::wide));
+        let reached = self.accuracy.get("reached");
+        columns.extend(reached.map(|_| Column::wide("reached")));
         let simulated = self.curve.iter().any(|point| point.simulated.is_some());
         if simulated {
             columns.extend(["simulated_mean", "simulated_std", "standard_error"].map(Column::new));
@@ -29,6 +31,7 @@ impl Report for Curve {
             row.extend(
                 point.values().into_iter().zip(point.column_errors()).map(|(value, error)| within(value, Some(error))),
             );
+            row.extend(reached.map(|accuracy| within(point.reached.as_ref(), Some(&accuracy.error))));
             if simulated {
                 let runs = point.simulated.as_ref();
                 row.push(potential_cell(&self.context, runs.map(|runs| &runs.mean)));

@@ -10,10 +10,12 @@ mod hunt;
 mod landscape;
 mod law_test;
 mod no_regret;
+mod passage;
 mod quantities;
 mod reproduce;
 mod shared;
 mod simulate;
+mod spectrum;
 mod stationary;
 mod sweep;
 
@@ -24,6 +26,6 @@ pub use quantities::QuantityList;
 pub(super) use sweep::sheet as sweep_sheet;
 
 use shared::{
-    PAGE_ROWS, columns, describe_game, describe_rule, describe_subject, first_rows, potential_cell, state_cells,
-    state_columns, value_cell, within,
+    PAGE_ROWS, columns, describe_chain, describe_game, describe_rule, describe_subject, first_rows, potential_cell,
+    state_cells, state_columns, value_cell, within,
 };

@@ -40,6 +40,12 @@ pub(super) fn describe_subject(context: &Context) -> String {
     describe_game(&context.game)
 }
 
+/// The subject in a line and, for a game, its rule in another.
+pub(super) fn describe_chain(context: &Context, parameters: &Parameters) -> String {
+    let rule = context.game.players.map(|_| describe_rule(parameters));
+    format!("{}\n{}", describe_subject(context), rule.unwrap_or_default())
+}
+
 pub(super) fn describe_game(game: &Summary) -> String {
     let size = match game.actions.as_deref() {
         None if game.continuous == Some(true) => format!("rates between {} states, in continuous time", game.states),

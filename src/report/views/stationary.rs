@@ -1,13 +1,12 @@
 //! A stationary law, one row for each state.
 
-use super::{describe_rule, describe_subject, state_cells, state_columns};
+use super::{describe_chain, state_cells, state_columns};
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{ClassLaw, Notes, States, Stationary};
 
 impl Report for Stationary {
     fn page(&self) -> Vec<Block<'_>> {
-        let rule = self.context.game.players.map(|_| describe_rule(&self.parameters));
-        let heading = format!("{}\n{}", describe_subject(&self.context), rule.unwrap_or_default());
+        let heading = describe_chain(&self.context, &self.parameters);
         let mut page = vec![Block::Text(heading), Block::Table(self.law_table())];
         if self.has_classes() {
             page.push(Block::Table(classes(&self.classes)));

@@ -6,14 +6,14 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::discs::radii;
 use super::mode::Mode;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::limits;
-use crate::linalg::{Kernel, Sparse, diagonalise, random_vector};
+use crate::linalg::{Complex, Kernel, Sparse, diagonalise, random_vector};
 use crate::markov::moves_of;
 use crate::number::{Big, Real, Scalar, Wide, largest};
 use crate::solve::problem::Problem;
 use crate::solve::reference::counted::{depth, pairwise_sum, unit};
-use crate::solve::refine::{Attempt, Setback};
+use crate::solve::refine::{Attempt, Setback, require_range};
 
 /// The work on n states, in products of that size. Rotations go one number at a time.
 const PRODUCTS: f64 = 450.0;
@@ -34,51 +34,60 @@ pub fn all_modes<S: Scalar>(
     }
     let blocks: Vec<Vec<usize>> =
         kosaraju_scc(&graph).into_iter().map(|block| block.into_iter().map(NodeIndex::index).collect()).collect();
-    let (most, limit) = (blocks.iter().map(Vec::len).max().unwrap_or(0), limits::EIGENVALUE_STATES);
-    if most > limit {
-        let reason =
-            format!("the eigenvalues of this chain need its full matrix of {most} states; the limit is {limit}");
-        return Err(Error::Limit(reason).into());
-    }
+    require_few(blocks.iter().map(Vec::len).max().unwrap_or(0))?;
     problem.afford(blocks.iter().map(|block| PRODUCTS * (block.len() as f64).powi(3) * Big::COST).sum())?;
     let (mut modes, error) = (Vec::new(), error + unit(problem.bits()) * Wide::from_f64(depth(rates.rows()) + 2.0));
     for mut block in blocks {
         block.sort_unstable();
-        let mut decay = Array2::from_elem((block.len(), block.len()), S::zero());
-        for (row, &state) in block.iter().enumerate() {
-            let moves = moves_of(rates, state);
-            decay[(row, row)] = pairwise_sum(&moves.map(|(_, rate)| rate.clone()).collect::<Vec<S>>());
-            for (to, rate) in moves_of(rates, state) {
-                block.binary_search(&to).into_iter().for_each(|column| decay[(row, column)] = -rate.clone());
-            }
-        }
-        modes.extend(match problem.bits() {
-            53 => block_modes::<S, f64>(problem, &decay, speed, error, proved)?,
-            _ => block_modes::<S, Big>(problem, &decay, speed, error, proved)?,
-        });
+        let decay = decay_block(rates, &block);
+        let found = match problem.bits() {
+            53 => enclosed_eigenvalues::<S, f64>(problem, &decay, error, proved)?,
+            _ => enclosed_eigenvalues::<S, Big>(problem, &decay, error, proved)?,
+        };
+        modes.extend(found.into_iter().map(|(value, radius)| {
+            let [re, im, radius] = [value.re, value.im, radius.into()].map(|part| part.times_power_of_two(speed));
+            Mode::of_decay(&re, &im, &radius, problem.facts.continuous, problem.bits())
+        }));
     }
     Ok(modes)
 }
 
-/// From a block of I − P. Errors are absolute, so once it is scaled, doubles need no wide exponents.
-fn block_modes<S: Scalar, T: Kernel>(
+pub(super) fn require_few(states: usize) -> Result<()> {
+    let limit = limits::EIGENVALUE_STATES;
+    if states <= limit {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "the eigenvalues of this chain need its full matrix of {states} states; the limit is {limit}"
+    )))
+}
+
+/// I − P on a `block` of states, which ascend.
+pub(super) fn decay_block<S: Scalar>(rates: &Sparse<S>, block: &[usize]) -> Array2<S> {
+    let mut decay = Array2::from_elem((block.len(), block.len()), S::zero());
+    for (row, &state) in block.iter().enumerate() {
+        decay[(row, row)] = pairwise_sum(&moves_of(rates, state).map(|(_, rate)| rate.clone()).collect::<Vec<S>>());
+        for (to, rate) in moves_of(rates, state) {
+            block.binary_search(&to).into_iter().for_each(|column| decay[(row, column)] = -rate.clone());
+        }
+    }
+    decay
+}
+
+/// Each eigenvalue of a `matrix` whose entries are off by the part `error`, and its radius. Those are absolute, so once
+/// the matrix is scaled, doubles need no wide exponents.
+pub(super) fn enclosed_eigenvalues<S: Scalar, T: Kernel>(
     problem: &Problem,
-    decay: &Array2<S>,
-    speed: i64,
+    matrix: &Array2<S>,
     error: Wide,
     proved: bool,
-) -> Attempt<Vec<Mode>> {
-    let (bits, fastest) = (problem.bits(), largest(decay.diag().iter().map(S::convert::<Wide>)));
-    let mode = |re: Real, im: Real, radius: Wide, power: i64| {
-        let [re, im, radius] = [re, im, radius.into()].map(|part| part.times_power_of_two(power + speed));
-        Mode::of_decay(&re, &im, &radius, problem.facts.continuous, bits)
-    };
-    if decay.len() == 1 {
-        return Ok(vec![mode(decay[(0, 0)].convert(), Real::zero(), fastest * error.times_power_of_two(1), 0)]);
-    } else if fastest.is_zero() {
-        return Err(Setback::Range);
+) -> Attempt<Vec<(Complex<Real>, Wide)>> {
+    let (bits, size) = (problem.bits(), largest(matrix.iter().map(|entry| entry.convert::<Wide>().abs())));
+    if matrix.len() == 1 {
+        return Ok(vec![(Complex::real(matrix[(0, 0)].convert()), size * error.times_power_of_two(1))]);
     }
-    let matrix: Array2<T> = decay.map(|entry| entry.times_power_of_two(-fastest.exponent).convert());
+    require_range(!size.is_zero())?;
+    let matrix: Array2<T> = matrix.map(|entry| entry.times_power_of_two(-size.exponent).convert());
     // Noise splits a Jordan block into eigenvalues that have eigenvectors. The radii are those of the true matrix.
     let (mut noisy, noise) = (matrix.clone(), if bits == 53 { -55 } else { 16 - bits as i64 });
     noisy
@@ -87,8 +96,7 @@ fn block_modes<S: Scalar, T: Kernel>(
         .for_each(|(to, by)| *to += by.times_power_of_two(noise));
     let found = diagonalise(&noisy, bits)?.ok_or(Setback::tie(problem.precision))?;
     let radii = radii(&matrix, error, &found, proved, bits).ok_or(Setback::tie(problem.precision))?;
-    let pairs = found.values.into_iter().zip(radii);
-    Ok(pairs
-        .map(|(value, radius)| mode(value.re.into_real(), value.im.into_real(), radius, fastest.exponent))
-        .collect())
+    let unscaled = |part: T| part.into_real().times_power_of_two(size.exponent);
+    let values = found.values.into_iter().map(|value| Complex { re: unscaled(value.re), im: unscaled(value.im) });
+    Ok(values.zip(radii.into_iter().map(|radius| radius.times_power_of_two(size.exponent))).collect())
 }

@@ -39,12 +39,7 @@ pub fn slow_modes<S: Arithmetic>(
     allowed: &Real,
 ) -> Attempt<(Vec<Mode>, Rounding)> {
     let (problem, transition) = (&space.problem, space.transition()?);
-    require_range(transition.is_in_range(limit.law.min().to_f64(), 1))?;
-    // The chain on lines has the same eigenvalues, but for zeros.
-    let (core, mut law) = (transition.core()?, limit.masses::<S>());
-    if let [draw_line, _] = &transition.factors[..] {
-        law = vector_of(draw_line.apply(Side::Row, block_of(law).view()));
-    }
+    let (core, law) = core_chain(space, limit)?;
     let masses: Vec<Wide> = law.iter().map(S::convert).collect();
     let flows = core.map_entries(|from, _, chance| masses[from] * chance.convert::<Wide>());
     let imbalance = if problem.facts.reversible { 0.0 } else { imbalance(&core, &law, problem.bits()) };
@@ -75,8 +70,17 @@ pub fn slow_modes<S: Arithmetic>(
         modes.extend(gaps.into_iter().map(|gap| Mode::of_gap(gap, -1, false)));
         rounding = rounding.max(more);
     }
-    modes.extend((states..problem.facts.states).take(count).map(|_| Mode::of_gap(1.into(), 1, false)));
     Ok((modes, rounding))
+}
+
+/// The chain on lines if there is one, which has the same eigenvalues but for zeros, and its law.
+pub(super) fn core_chain<S: Arithmetic>(space: &Workspace<S>, limit: &Limit) -> Attempt<(Sparse<S>, Vec<S>)> {
+    let (transition, mut law) = (space.transition()?, limit.masses::<S>());
+    require_range(transition.is_in_range(limit.law.min().to_f64(), 1))?;
+    if let [draw_line, _] = &transition.factors[..] {
+        law = vector_of(draw_line.apply(Side::Row, block_of(law).view()));
+    }
+    Ok((transition.core()?, law))
 }
 
 /// The most roundings by which a flow differs from the flow back.
