@@ -24,10 +24,10 @@ pub struct Args {
     rule: Vec<&'static RuleSpec>,
     #[arg(long, value_name = "FAMILY", help = family_help())]
     family: Option<HuntFamily>,
-    /// The number of players, or a range such as 2..4 [default: 2..6, within 64 profiles]
+    /// The number of players, or a range such as 2..4 [default: 2..6; 2..3 for the paper's claims]
     #[arg(long, value_name = "N", value_parser = parse_counts)]
     players: Option<RangeInclusive<usize>>,
-    /// The number of actions, or a range [default: from the least that the claim allows to 8]
+    /// The number of actions, or a range [default: 2..8; up to two more than one of the paper's claims needs]
     #[arg(long, value_name = "A", value_parser = parse_counts)]
     actions: Option<RangeInclusive<usize>>,
     /// The most games to try; the default takes seconds at the default sizes

@@ -75,6 +75,9 @@ CALLS = {
     ),
     "claims": lc.claims,
     "hunt --claim lemma-4 --budget 200": lambda: lc.hunt("lemma-4", budget=200),
+    "hunt --bound regret<=xi --rule fixed-share --beta 1..2 --xi 0.1 --players 2..3 --family needle": lambda: lc.hunt(
+        bound="regret<=xi", rule="fixed-share", beta=(1, 2), xi=0.1, players="2..3", family="needle"
+    ),
     "reproduce --games 1": lambda: lc.reproduce(games=1),
 }
 

@@ -89,7 +89,7 @@ impl Axis {
     /// Numbers that may be shorter than `value`, the shortest first. The edge of a violation may lie on either side.
     pub fn rounded(&self, value: &Exact) -> Vec<Exact> {
         let value = to_f64(value);
-        let far = [1.0, 0.0, 2.0, 5.0, 10.0, 0.5, 0.1].map(|plain| self.nearest(plain, 1, f64::round));
+        let far = [1.0, 0.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 0.5, 0.1].map(|plain| self.nearest(plain, 1, f64::round));
         let ways: [fn(f64) -> f64; 3] = [f64::round, f64::ceil, f64::floor];
         let near = (1..DIGITS).flat_map(|digits| ways.map(|way| self.nearest(value, digits, way)));
         crate::param::distinct(far.into_iter().chain(near))

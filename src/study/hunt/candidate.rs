@@ -87,11 +87,12 @@ impl Candidate {
         let written =
             |value: &Exact| exact_text(value).len() + usize::from(!value.is_zero()) + usize::from(!value.is_one());
         let unit = self.scale() / Exact::from(UNIT);
-        let of_level = |level: i32| {
-            written(&(&unit * Exact::from(level))) * (4 + self.payoffs.values().filter(|&value| value == level).count())
-        };
-        let numbers = self.values.iter().filter_map(|(param, _)| self.number(param));
-        self.payoffs.levels().into_iter().map(of_level).chain(numbers.map(|number| 2 * written(number))).sum()
+        let mut payoffs: Vec<i32> = self.payoffs.values().collect();
+        payoffs.sort_unstable();
+        let levels = payoffs.chunk_by(i32::eq).map(|same| written(&(&unit * Exact::from(same[0]))) * (4 + same.len()));
+        let numbers =
+            self.values.iter().filter(|(param, _)| **param != SCALE).filter_map(|(param, _)| self.number(param));
+        levels.chain(numbers.map(|number| 2 * written(number))).sum()
     }
 }
 

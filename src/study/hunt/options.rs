@@ -18,9 +18,10 @@ pub struct HuntOptions {
     pub rules: Vec<&'static RuleSpec>,
     /// The family that all games are of; by default any game is tried.
     pub family: Option<HuntFamily>,
-    /// The numbers of players; by default 2 to 6.
+    /// The numbers of players; by default 2 to 6, and 2 or 3 for most of the paper's claims.
     pub players: Option<RangeInclusive<usize>>,
-    /// The numbers of actions of each player; by default from the least that the claim allows to 8.
+    /// The numbers of actions of each player; by default 2 to 8, and for one of the paper's claims up to two
+    /// more than it needs.
     pub actions: Option<RangeInclusive<usize>>,
     /// The options that are held at one value.
     pub values: Values,

@@ -185,18 +185,21 @@ fn smallest(search: &mut Search<'_>, budget: usize) -> Result<Trial> {
         let good = search.archive.applicable().filter(|trial| is_good(&trial.strain));
         good.min_by_key(|trial| trial.candidate.bulk()).cloned()
     };
-    let shrink = |trial: Trial| spaces[trial.target.space].shrink(trial, is_good);
+    let shrink = |trial: Trial| spaces[trial.target.space].shrink(trial, budget, is_good);
     let mut small = shrink(least_good(search).unwrap_or(best))?;
     // A smaller counterexample often needs another β or other payoffs, which only a search finds.
     let mut fruitless = 0;
     while is_violated && claim.is_formula() && fruitless < FRUITLESS_ROUNDS {
-        let (bulk, smaller) = (small.candidate.bulk(), spaces[small.target.space].smaller(&small.candidate));
+        let (space, bulk) = (&spaces[small.target.space], small.candidate.bulk());
+        let smaller = space.smaller(&small.candidate);
         if smaller.is_empty() {
             break;
         }
         log::info!("{}: violated on {} states; looking for fewer", claim.id, small.candidate.payoffs.layout.states());
-        let spread = smaller.iter().skip(fruitless).step_by(smaller.len().div_ceil(6));
-        let outsets = spread.map(|candidate| Outset::From(small.target, candidate.clone())).collect();
+        let stride = smaller.len().div_ceil(5);
+        let near = space.reshaped(&small.candidate).into_iter().take(3);
+        let near = near.chain(smaller.into_iter().skip(fruitless).step_by(stride));
+        let outsets = near.map(|candidate| Outset::From(small.target, candidate)).collect();
         search.round(ROUND.min(budget), Some(bulk), outsets)?;
         match least_good(search).filter(|trial| trial.candidate.bulk() < bulk) {
             Some(trial) => (small, fruitless) = (shrink(trial)?, 0),

@@ -1,7 +1,7 @@
 //! Making a game small: few players, few actions and short numbers.
 
 use super::archive::Trial;
-use super::axis::{DIGITS, to_f64};
+use super::axis::{Axis, DIGITS, to_f64};
 use super::candidate::{Candidate, SCALE};
 use super::payoffs::{Payoffs, Resize, UNIT};
 use super::space::Space;
@@ -9,43 +9,99 @@ use crate::claims::Strain;
 use crate::error::Result;
 use crate::param::BETA;
 
-/// The most games that are tried in shrinking one.
-const MOST_TRIES: usize = 4000;
+/// Shrinking a game tries as many others as the search might, within these ends.
+const TRIES: [usize; 2] = [300, 3000];
+/// A simpler game whose margin is within this of the present one's is tried at other β too.
+const NEAR: f64 = 0.25;
+
+struct Shrinking<'a> {
+    space: &'a Space<'a>,
+    is_good: &'a dyn Fn(&Strain) -> bool,
+    best: Trial,
+    /// The games that may still be tried.
+    left: usize,
+}
+
+impl Shrinking<'_> {
+    /// Takes the first of `others` that is simpler and good, if need be and if it `retunes` at another β.
+    fn take_first(&mut self, others: impl IntoIterator<Item = Candidate>, retunes: bool) -> Result<bool> {
+        let complexity = |candidate: &Candidate| (candidate.bulk(), candidate.length());
+        let own = complexity(&self.best.candidate);
+        for candidate in others.into_iter().take(self.left).filter(|candidate| complexity(candidate) < own) {
+            let Some(mut trial) = self.measure(candidate)? else { continue };
+            if retunes && trial.strain.margin < self.best.strain.margin + NEAR {
+                trial = self.retuned(trial)?;
+            }
+            if (self.is_good)(&trial.strain) && complexity(&trial.candidate) < own {
+                self.best = trial;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Moves β downhill, and turns back with a shorter step each time that it fails, until the game is good.
+    fn retuned(&mut self, mut trial: Trial) -> Result<Trial> {
+        let mut step: f64 = 0.25;
+        for _ in 0..if self.space.axis(&BETA).is_some() { 7 } else { 0 } {
+            if (self.is_good)(&trial.strain) {
+                break;
+            }
+            match self.measure(self.space.cooled(&trial.candidate, step.exp()))? {
+                Some(next) if next.strain.rank() < trial.strain.rank() => trial = next,
+                _ => step *= -0.6,
+            }
+        }
+        Ok(trial)
+    }
+
+    fn measure(&mut self, candidate: Candidate) -> Result<Option<Trial>> {
+        if self.left == 0 || !self.space.admits(&candidate) {
+            return Ok(None);
+        }
+        self.left -= 1;
+        let target = self.best.target;
+        let strain = self.space.strain(&candidate, target.link)?.ok().filter(Strain::applies);
+        Ok(strain.map(|strain| Trial { target, candidate, strain }))
+    }
+}
 
 impl Space<'_> {
     /// Takes each simplification whose strain `is_good`, until none is left.
-    pub fn shrink(&self, mut best: Trial, is_good: impl Fn(&Strain) -> bool) -> Result<Trial> {
-        let mut tries = 0;
-        let mut take_first = |best: &mut Trial, others: &mut dyn Iterator<Item = Candidate>| -> Result<bool> {
-            let complexity = |candidate: &Candidate| (candidate.bulk(), candidate.length());
-            let own = complexity(&best.candidate);
-            for candidate in others.take(MOST_TRIES - tries) {
-                if !self.admits(&candidate) || complexity(&candidate) >= own {
-                    continue;
-                }
-                tries += 1;
-                if let Some(strain) = self.strain(&candidate, best.target.link)?.ok().filter(&is_good) {
-                    *best = Trial { target: best.target, candidate, strain };
-                    return Ok(true);
-                }
-            }
-            Ok(false)
-        };
+    pub fn shrink(&self, best: Trial, budget: usize, is_good: impl Fn(&Strain) -> bool) -> Result<Trial> {
+        let mut work = Shrinking { space: self, is_good: &is_good, best, left: budget.clamp(TRIES[0], TRIES[1]) };
         loop {
             // Sweeping changes come first, as each leaves less for the finer ones.
-            let from = best.candidate.clone();
-            let mut sweeping = self.smaller(&from).into_iter().chain(self.coarser(&from)).chain(self.rounder(&from));
-            if take_first(&mut best, &mut sweeping)? {
+            let from = work.best.candidate.clone();
+            if work.take_first(self.smaller(&from), false)? || work.take_first(self.coarser(&from), true)? {
                 continue;
             }
-            for state in 0..if self.family.is_none() { from.payoffs.values().count() } else { 0 } {
-                let now = best.candidate.clone();
-                take_first(&mut best, &mut plainer_at(&now.payoffs, state).map(|payoffs| now.with_payoffs(payoffs)))?;
+            for place in 0..if self.family.is_none() { from.payoffs.values().count() } else { 0 } {
+                if work.left == 0 {
+                    break;
+                }
+                let now = work.best.candidate.clone();
+                work.take_first(plainer_at(&now.payoffs, place).map(|payoffs| now.with_payoffs(payoffs)), false)?;
             }
-            if best.candidate.is_same(&from) {
-                return Ok(best);
+            // The parameters come last, and a few games are kept for them.
+            let spare = std::mem::replace(&mut work.left, TRIES[0]);
+            while work.take_first(self.rounder(&work.best.candidate), false)? {}
+            work.left = spare;
+            if spare == 0 || work.best.candidate.is_same(&from) {
+                return Ok(work.best);
             }
         }
+    }
+
+    /// The smaller games in which one player has lost her last action and another has a copy of hers.
+    pub fn reshaped(&self, from: &Candidate) -> Vec<Candidate> {
+        let counts = from.payoffs.layout.counts();
+        let pairs = (0..counts.len()).flat_map(|loser| (0..counts.len()).map(move |gainer| (loser, gainer)));
+        let reshaped = pairs.filter_map(|(loser, gainer)| {
+            let less = self.resized(from, Resize::DropAction(Some(loser), counts[loser] - 1))?;
+            self.resized(&less, Resize::CopyAction(Some(gainer), counts[gainer] - 1))
+        });
+        reshaped.filter(|candidate| candidate.bulk() < from.bulk()).collect()
     }
 
     /// The games with one table for all players, with a player less, or with an action less.
@@ -66,7 +122,7 @@ impl Space<'_> {
         smaller
     }
 
-    /// The payoffs on a scale of 1, stretched over it or on a coarser grid, each with β as it is or made up for that.
+    /// The payoffs on a scale of 1, stretched over it or on a coarser grid, with β making up for that.
     fn coarser(&self, from: &Candidate) -> Vec<Candidate> {
         if self.family.is_some() {
             return Vec::new();
@@ -83,20 +139,32 @@ impl Space<'_> {
         for step in [UNIT, UNIT / 2, UNIT / 5, UNIT / 10, UNIT / 20, UNIT / 100, UNIT / 1000, 1] {
             for (form, factor) in &forms {
                 let form = form.with_payoffs(form.payoffs.mapped(|value| rounded(value, step)));
-                let beta = self.axis(&BETA).zip(from.number(&BETA));
-                coarser.extend(beta.map(|(axis, beta)| form.with(&BETA, axis.scaled(beta, *factor))));
-                coarser.extend((beta.is_none() || *factor != 1.0).then_some(form));
+                coarser.push(self.cooled(&form, *factor));
             }
+        }
+        coarser.dedup_by(|one, other| one.is_same(other));
+        // Tenths are shorter as whole numbers.
+        for (axis, times) in
+            self.axis(&SCALE).into_iter().flat_map(|axis| [2.0, 5.0, 10.0, 20.0].map(|times| (axis, times)))
+        {
+            coarser.push(self.cooled(&from.with(&SCALE, axis.scaled(&from.scale(), times)), 1.0 / times));
         }
         coarser
     }
 
+    /// The same with β times `factor`, if β varies.
+    fn cooled(&self, from: &Candidate, factor: f64) -> Candidate {
+        let beta = self.axis(&BETA).zip(from.number(&BETA));
+        beta.map_or_else(|| from.clone(), |(axis, beta)| from.with(&BETA, axis.scaled(beta, factor)))
+    }
+
     /// One of the parameters as a rounder number.
-    fn rounder<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Candidate> {
-        self.axes.iter().flat_map(move |axis| {
-            let values = from.number(axis.param).map_or(Vec::new(), |value| axis.rounded(value));
-            values.into_iter().map(move |value| from.with(axis.param, value))
-        })
+    fn rounder(&self, from: &Candidate) -> Vec<Candidate> {
+        let along = |axis: &Axis| {
+            let (param, values) = (axis.param, from.number(axis.param).map_or(Vec::new(), |value| axis.rounded(value)));
+            values.into_iter().map(move |value| from.with(param, value))
+        };
+        self.axes.iter().flat_map(along).collect()
     }
 }
 

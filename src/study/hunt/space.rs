@@ -23,7 +23,7 @@ use crate::quantity::{self, Subject};
 use crate::study::settings::Settings;
 use crate::study::setup::Study;
 
-/// The most players and actions that are tried unasked.
+/// The most players and actions that are tried unasked for a formula.
 const USUAL_SIZE: [usize; 2] = [6, 8];
 /// The most states that are tried unasked, on profiles and on count vectors.
 const USUAL_STATES: [f64; 2] = [64.0, 128.0];
@@ -54,8 +54,14 @@ impl<'a> Space<'a> {
             _ => None,
         });
         let least = needed.unwrap_or(2);
-        let players = options.players.clone().unwrap_or(2..=USUAL_SIZE[0]);
-        let actions = options.actions.clone().unwrap_or(least..=USUAL_SIZE[1].max(least));
+        // The paper's claims are tightest on small games, and many are dear to check.
+        let usual = match claim.is_formula() {
+            true => USUAL_SIZE,
+            false if rule.is_continuous() => [USUAL_SIZE[0], least + 1],
+            false => [3, least + 2],
+        };
+        let players = options.players.clone().unwrap_or(2..=usual[0]);
+        let actions = options.actions.clone().unwrap_or(least..=usual[1].max(least));
         if *actions.start() < least {
             return Err(Error::Input(format!("{} needs at least {least} actions", claim.id)).at_option("actions"));
         }

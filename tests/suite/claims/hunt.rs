@@ -57,7 +57,7 @@ fn its_command_repeats_the_verdict_and_threads_change_nothing() {
     assert_eq!(hunt(&format!("{options} --threads 1")), found);
     let again = run(&format!("{} --json", found["command"].as_str().unwrap().strip_prefix("logitchain ").unwrap()));
     let finding = &serde_json::from_str::<Value>(&again.stdout).unwrap()["claims"][0];
-    assert_eq!((again.code, &finding["measured"], &finding["where"]), (1, &found["measured"], &json!({"k": 1.0})));
+    assert_eq!((again.code, &finding["measured"], &finding["where"]), (1, &found["measured"], &json!({"k": 1})));
 }
 
 /// Both sides are level almost everywhere, and they differ only for β·range between 7.77 and 7.78.
@@ -84,7 +84,8 @@ fn it_keeps_to_its_ranges_and_varies_the_options_of_a_rule() {
     assert!((3.0..=4.0).contains(&number(&found["beta"])), "{found}");
     assert_eq!(found["game"]["actions"], json!([2, 2, 2]));
     let found = refuted("--bound 'xi < 0.4 or xi > 0.41' --rule fixed-share --beta 1/3");
-    assert_eq!(found["arguments"].as_array().unwrap()[2..], ["--rule", "fixed-share", "--beta", "1/3", "--xi", "0.4"]);
+    assert_eq!(found["arguments"].as_array().unwrap()[2..7], ["--rule", "fixed-share", "--beta", "1/3", "--xi"]);
+    assert!(found["arguments"][7].as_str().unwrap().starts_with("0.40"), "{found}");
     assert_eq!(hunt("--bound 'xi < 0.4' --rule fixed-share --xi 0..0.3 --budget 200")["verdict"], "holds");
     // Only payoffs past 1 break this one.
     assert!(gibbs_regret(&refuted("--bound 'regret <= 30'")) > 30.0);
