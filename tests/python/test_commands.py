@@ -103,7 +103,8 @@ def assert_same(ours, theirs):
 @pytest.mark.parametrize("line", CALLS)
 def test_a_result_has_the_fields_of_its_command_and_pickles(line):
     result, printed = CALLS[line](), command(f"{line} --json")
-    printed = re.sub(r"--([a-z]+)", r"\1=", printed)  # A note names an option as a keyword.
+    if not line.startswith("hunt"):  # Its arguments are a command line in Python too.
+        printed = re.sub(r"--([a-z]+)", r"\1=", printed)  # A note names an option as a keyword.
     copy = pickle.loads(pickle.dumps(result))
     assert result.to_json() == copy.to_json() == printed
     expected = {key: value for key, value in json.loads(printed).items() if key != "format"}

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::candidate::Candidate;
+use super::candidate::{Bulk, Candidate};
 use crate::claims::Strain;
 use crate::error::Error;
 
@@ -68,6 +68,11 @@ impl Archive {
         other.elites.values().for_each(|elite| self.offer(&elite.trial));
         self.tried += other.tried;
         self.failure = self.failure.take().or(other.failure);
+    }
+
+    /// Forgets the games that are not smaller than `ceiling`, which would keep smaller ones out of their niches.
+    pub fn keep_below(&mut self, ceiling: Bulk) {
+        self.elites.retain(|_, elite| elite.trial.candidate.bulk() < ceiling);
     }
 
     /// Counts a climb from `niche` as a failure, until a better candidate shows otherwise.

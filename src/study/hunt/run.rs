@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::archive::Trial;
 use super::options::HuntOptions;
-use super::search::{Outset, ROUND, Search};
+use super::search::{CLIMBS, Outset, ROUND, Search};
 use super::sizes::{Growth, SizeSlack, least_slacks};
 use super::space::Space;
 use crate::claims::{Claim, Finding, Strain, Verdict};
@@ -148,13 +148,15 @@ fn hunt_one(spaces: &[Space<'_>], texts: &BoundOptions, options: &HuntOptions) -
 
 /// Spends the `budget`, or for a formula as much of it as a clear violation takes.
 fn explore(search: &mut Search<'_>, budget: usize) -> Result<()> {
-    let (claim, mut left, mut violated_rounds) = (search.spaces[0].claim, budget, 0);
+    let (claim, mut left, mut rounds, mut violated_rounds) = (search.spaces[0].claim, budget, 0, 0);
     let kept = if budget >= 4 * LEVELLING { LEVELLING } else { 0 };
     while left > kept {
         // A small budget still takes a few rounds, so that the later ones can build on the first.
         let games = ROUND.min(budget.div_ceil(4)).min(left - kept);
-        search.round(games, None, Vec::new())?;
-        left -= games;
+        // The paper's claims are searched for their least slack, so their later rounds all go deep.
+        let is_deep = rounds % 2 == 1 && rounds > 1 || left < budget / 2 && !claim.is_formula();
+        search.round(games, CLIMBS[usize::from(is_deep)], Vec::new())?;
+        (left, rounds) = (left - games, rounds + 1);
         let Some(Trial { strain, .. }) = search.archive.applicable().next() else { continue };
         let slack = strain.slack.as_ref().map_or(String::new(), |slack| format!(", least slack {slack:.4}"));
         log::info!("{}: {} of {budget} games{slack}", claim.id, budget - left);
@@ -200,8 +202,9 @@ fn smallest(search: &mut Search<'_>, budget: usize) -> Result<Trial> {
         let near = space.reshaped(&small.candidate).into_iter().take(3);
         let near = near.chain(smaller.into_iter().skip(fruitless).step_by(stride));
         let outsets = near.map(|candidate| Outset::From(small.target, candidate)).collect();
-        search.round(ROUND.min(budget), Some(bulk), outsets)?;
-        match least_good(search).filter(|trial| trial.candidate.bulk() < bulk) {
+        search.keep_below(bulk);
+        search.round(ROUND.min(budget), CLIMBS[0], outsets)?;
+        match least_good(search) {
             Some(trial) => (small, fruitless) = (shrink(trial)?, 0),
             None => fruitless += 1,
         }

@@ -12,10 +12,12 @@ use super::candidate::{Bulk, Candidate};
 use super::space::Space;
 use crate::error::Result;
 
-/// The games that one climb tries, and the climbs of a round.
-const CLIMB: usize = 64;
-const CLIMBS: usize = 16;
-pub(super) const ROUND: usize = CLIMB * CLIMBS;
+/// The games of a round.
+pub(super) const ROUND: usize = 1024;
+/// The climbs of a round that looks widely, and of one that follows narrow ridges.
+pub(super) const CLIMBS: [usize; 2] = [16, 4];
+/// The fewest games that a climb is worth.
+const SHORTEST: usize = 32;
 /// How often a step is drawn again when it leads nowhere new, or out of the space.
 const REDRAWS: usize = 30;
 
@@ -23,6 +25,7 @@ pub(super) struct Search<'a> {
     pub spaces: &'a [Space<'a>],
     pub archive: Archive,
     targets: Vec<Target>,
+    ceiling: Option<Bulk>,
     seed: u64,
     /// The climbs so far, which number the random streams.
     climbs: u64,
@@ -42,21 +45,27 @@ impl<'a> Search<'a> {
         // A loose comparison of a chain may be the false one, so each is aimed at by itself.
         let links = |space: usize| (0..spaces[space].claim.links().max(1)).map(move |link| Target { space, link });
         let targets = (0..spaces.len()).flat_map(links).collect();
-        Self { spaces, archive: Archive::default(), targets, seed, climbs: 0 }
+        Self { spaces, archive: Archive::default(), targets, ceiling: None, seed, climbs: 0 }
     }
 
-    /// One round of at most so many `games`, each smaller than `ceiling`, with the `given` outsets first.
-    pub fn round(&mut self, games: usize, ceiling: Option<Bulk>, given: Vec<Outset>) -> Result<()> {
+    /// From now on, only games that are smaller than `ceiling` are tried.
+    pub fn keep_below(&mut self, ceiling: Bulk) {
+        self.ceiling = Some(ceiling);
+        self.archive.keep_below(ceiling);
+    }
+
+    /// One round of so many `games` in so many `climbs`, with the `given` outsets first.
+    pub fn round(&mut self, games: usize, climbs: usize, given: Vec<Outset>) -> Result<()> {
         let mut outsets = given;
         let mut random = self.stream();
-        while outsets.len() < CLIMBS {
-            let parent = (outsets.len() % 4 != 3).then(|| self.parent(ceiling, &mut random)).flatten();
+        while outsets.len() < climbs.min(games.div_ceil(SHORTEST)) {
+            let parent = (outsets.len() % 4 != 3).then(|| self.parent(&mut random)).flatten();
             outsets.push(match parent {
                 Some(Trial { target, candidate, .. }) => Outset::From(target, candidate),
                 None => Outset::Fresh(self.targets[random.random_range(0..self.targets.len())]),
             });
         }
-        self.run(games, ceiling, outsets)
+        self.run(games, outsets)
     }
 
     /// Spreads so many `games` evenly over the best game of each size, whose slacks can then be compared.
@@ -65,19 +74,19 @@ impl<'a> Search<'a> {
         best.sort_by_key(|trial| trial.candidate.payoffs.layout.size());
         best.dedup_by_key(|trial| trial.candidate.payoffs.layout.size());
         if best.is_empty() {
-            return self.round(games, None, Vec::new());
+            return self.round(games, CLIMBS[0], Vec::new());
         }
         let outsets = best.into_iter().map(|trial| Outset::AtSize(trial.target, trial.candidate.clone())).collect();
-        self.run(games, None, outsets)
+        self.run(games, outsets)
     }
 
-    fn run(&mut self, games: usize, ceiling: Option<Bulk>, mut outsets: Vec<Outset>) -> Result<()> {
-        outsets.truncate(games.div_ceil(CLIMB / 2));
+    fn run(&mut self, games: usize, mut outsets: Vec<Outset>) -> Result<()> {
+        outsets.truncate(games.div_ceil(SHORTEST));
         let count = outsets.len();
         let length = |place: usize| games / count + usize::from(place < games % count);
         let climb = |(place, outset)| {
             let (spaces, random, archive) = (self.spaces, self.stream(), Archive::default());
-            (Climb { spaces, random, archive, ceiling, left: length(place) }, outset)
+            (Climb { spaces, random, archive, ceiling: self.ceiling, left: length(place) }, outset)
         };
         let climbs: Vec<(Climb<'_>, Outset)> = outsets.into_iter().enumerate().map(climb).collect();
         let found = climbs.into_par_iter().with_max_len(1).map(|(climb, outset)| climb.run(outset));
@@ -93,9 +102,8 @@ impl<'a> Search<'a> {
     }
 
     /// An elite to climb from: the better, the less tried and the cheaper to measure, the likelier.
-    fn parent(&mut self, ceiling: Option<Bulk>, random: &mut ChaCha8Rng) -> Option<Trial> {
-        let mut elites = self.archive.ranked();
-        elites.retain(|elite| ceiling.is_none_or(|ceiling| elite.trial.candidate.bulk() < ceiling));
+    fn parent(&mut self, random: &mut ChaCha8Rng) -> Option<Trial> {
+        let elites = self.archive.ranked();
         let weight = |(rank, Elite { trial, failures }): (usize, &&Elite)| {
             let states = trial.candidate.payoffs.layout.states() as f64;
             let cost = (1.0 + states / 16.0) * (1.0 + trial.candidate.coldness() / 100.0);
@@ -127,7 +135,7 @@ impl Climb<'_> {
     fn run(mut self, outset: Outset) -> Result<Archive> {
         let keeps_size = matches!(outset, Outset::AtSize(..));
         let (target, mut best, mut draws) = match outset {
-            Outset::Fresh(target) => (target, None, self.left / 2),
+            Outset::Fresh(target) => (target, None, (self.left / 2).min(SHORTEST)),
             Outset::From(target, candidate) | Outset::AtSize(target, candidate) => {
                 (target, self.measure(target, Some(candidate))?, 0)
             }
