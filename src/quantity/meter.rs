@@ -20,7 +20,7 @@ pub struct Quantity {
     pub name: &'static str,
     /// Its definition, in a line.
     pub doc: &'static str,
-    /// The names of its arguments, as in `t_mix(epsilon)`.
+    /// The names of its arguments, as in `t_mix(epsilon)`. A quantity with one argument is monotone in it.
     pub arguments: &'static [&'static str],
     /// What its value is.
     pub kind: Kind,
@@ -264,7 +264,8 @@ impl<'a> Meter<'a> {
             return Ok(None);
         };
         let exact: Option<Vec<Exact>> = arguments.iter().map(Interval::to_exact).collect();
-        let inexact = || Error::Limit(format!("`{name}` is computed only for an argument that is a known fraction"));
+        let inexact =
+            || Error::Limit(format!("`{name}` is computed only for an argument of a size that a fraction can have"));
         Ok(Some((quantity, exact.ok_or_else(inexact)?)))
     }
 }
@@ -272,6 +273,20 @@ impl<'a> Meter<'a> {
 /// A name that is no quantity is an option of the rule.
 impl Values for Meter<'_> {
     fn value(&self, name: &str, arguments: &[Interval]) -> Result<Interval> {
+        if let [only] = arguments
+            && only.to_exact().is_none()
+            && only.is_finite()
+            && !only.is_point()
+        {
+            let at = |end: &Real| self.value(name, &[Interval::point(end.clone())]);
+            return match (at(only.lower()), at(only.upper())) {
+                (Ok(one), Ok(other)) => Ok(one.hull(&other)),
+                (Err(Error::Undefined(_)), Ok(_)) | (Ok(_), Err(Error::Undefined(_))) => {
+                    Err(Error::Accuracy(format!("`{name}` may be undefined for an argument in {only:.6}")))
+                }
+                (Err(error), _) | (_, Err(error)) => Err(error),
+            };
+        }
         if let Some((quantity, arguments)) = self.find(name, arguments)? {
             return Ok(self.answer(quantity, &arguments)?.interval());
         }

@@ -70,7 +70,7 @@ fn any_magnitude_gets_a_verdict_and_never_a_wrong_one() {
         ("floor(exp(1e15)) >= 1", "holds"),
         ("exp(1e300) - exp(1e300) <= 1", "holds undecided"),
         ("factorial(1e9) >= 1", "holds undecided"),
-        ("t_mix(exp(-1)) >= 0", "holds undecided"),
+        ("d(exp(1e9)) >= 0", "holds undecided"),
     ] {
         let found = &findings(&format!("--beta 1 --bound '{formula}'"))[0];
         assert!(allowed.contains(found["verdict"].as_str().unwrap()), "{found}");

@@ -80,6 +80,16 @@ fn epsilon_may_vary_but_no_parameter_of_the_chain() {
 }
 
 #[test]
+fn an_argument_need_not_be_a_fraction() {
+    let found =
+        findings("--beta 4 --bound 't_mix(0.184) <= t_mix(1/(2*e)) <= t_mix(0.183)' --bound 'd(pi) <= 1' --certify");
+    assert_eq!(column(&found, &["verdict"]), ["holds", "not-applicable"]);
+    // With the rates 3 and 4, d(t) = (4/7)·e^{−7t}.
+    let found = findings_on("--matrix - --bound 'd(log(2)) <= 1'", "-3 3\n4 -4");
+    assert_near(&found[0]["measured"], 4.0 / 7.0 / 128.0);
+}
+
+#[test]
 fn options_are_called_idle_only_if_no_formula_reads_them() {
     let notes = |options: &str| run(&format!("check {GAME} --beta 1 {options} --json")).json()["notes"].to_string();
     assert_eq!(notes("--bound 'hitting_time >= 0' --start 1,1 --target 2,2"), "[]");

@@ -95,11 +95,14 @@ fn no_seeded_game_violates_a_known_bound() {
     let undecided: Vec<&Finding> =
         all.iter().map(|(_, found)| found).filter(|found| found.verdict == Verdict::Undecided).collect();
     let is_bracket = |finding: &Finding| finding.details.keys().any(|detail| detail.ends_with("_lower"));
-    let is_equality =
-        |finding: &Finding| finding.reason.as_ref().unwrap().contains("digits do not tell the two sides apart");
+    let is_equality = |finding: &Finding| finding.reason.as_ref().unwrap().contains("no test of equality applies");
     let brackets = undecided.iter().filter(|finding| is_bracket(finding)).count();
     let ties = undecided.iter().filter(|finding| !is_bracket(finding) && is_equality(finding)).count();
-    println!("{} of {} verdicts are undecided: {brackets} by a bracket, {ties} by a tie", undecided.len(), all.len());
+    println!(
+        "{} of {} verdicts are undecided: {brackets} by a bracket, {ties} by sides that agree to over 1,000 digits",
+        undecided.len(),
+        all.len()
+    );
     assert!(100 * (undecided.len() - brackets - ties) <= all.len());
 }
 
