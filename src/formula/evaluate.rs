@@ -1,6 +1,7 @@
 //! The value of a formula, on intervals.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use super::functions::{Domain, mean_rounding};
 use super::syntax::{Expr, Formula, Node, Operator, Relation};
@@ -59,8 +60,12 @@ impl Evaluator<'_> {
                 if let Some(shift) = self.values.strict().and_then(|_| mean_rounding(function.name)) {
                     return Ok(&arguments[0] + Interval::point(shift.into()));
                 }
-                if function.domain != Domain::Any {
-                    require(function.domain, &arguments[0], part, &parts[0])?;
+                match function.domain {
+                    Domain::Any => {}
+                    Domain::NotNegative => require(function.domain, &arguments[0], part, &parts[0])?,
+                    Domain::Positive => {
+                        require(function.domain, &self.settled(&arguments[0], &parts[0])?, part, &parts[0])?
+                    }
                 }
                 let near_one = if function.name == "log" { self.logarithm_near_one(&parts[0])? } else { None };
                 near_one.unwrap_or_else(|| (function.apply)(&arguments, self.bits))
@@ -100,6 +105,14 @@ impl Evaluator<'_> {
         Ok(self.arguments.is_empty() && self.values.are_equal(&Formula(left.clone()), &Formula(right.clone()))?)
     }
 
+    /// The `value` of `part`, or exactly 0 if it lies on both sides of 0 and can be shown to equal it.
+    fn settled(self, value: &Interval, part: &Expr) -> Result<Interval> {
+        let (zero, written) =
+            (Interval::from(0), || Expr { node: Arc::new(Node::Number(Exact::ZERO)), ..part.clone() });
+        let is_open = zero.is_at_most(value).is_none() && value.is_at_most(&zero).is_none();
+        Ok(if is_open && self.are_equal(part, &written())? { zero } else { value.clone() })
+    }
+
     fn arithmetic(self, first: Interval, rest: &[(Operator, Expr)]) -> Result<Interval> {
         rest.iter().try_fold(first, |total, (operator, part)| {
             let value = self.enclose(part)?;
@@ -107,7 +120,7 @@ impl Evaluator<'_> {
                 Operator::Add => total + value,
                 Operator::Subtract => total - value,
                 Operator::Multiply => total * value,
-                Operator::Divide => require_divisor(&value, part).map(|()| total / value)?,
+                Operator::Divide => require_divisor(&self.settled(&value, part)?, part).map(|()| total / value)?,
             })
         })
     }
@@ -122,7 +135,7 @@ impl Evaluator<'_> {
             })?;
         }
         if times.lower().to_wide().mantissa < 0.0 {
-            require_divisor(&value, base)?;
+            require_divisor(&self.settled(&value, base)?, base)?;
         }
         let direct = value.pow(&times);
         let by_logarithm = if direct.is_point() { None } else { self.logarithm_near_one(base)? };

@@ -96,7 +96,7 @@ impl Formula {
         }
     }
 
-    /// Whether evaluating this may ask for the value of `name`.
+    /// Whether evaluating this may ask for the value of `name`, or use its definition.
     pub fn uses(&self, name: &str) -> bool {
         self.0.uses(name)
     }

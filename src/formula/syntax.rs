@@ -128,7 +128,9 @@ impl Expr {
     }
 
     pub fn uses(&self, name: &str) -> bool {
+        let is_called = || self.text().split('(').next().is_some_and(|own| own.trim() == name);
         matches!(&*self.node, Node::Value(own, _) if own == name)
+            || matches!(*self.node, Node::Defined(..)) && is_called()
             || self.node.children().into_iter().any(|child| child.uses(name))
     }
 }

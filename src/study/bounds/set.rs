@@ -55,6 +55,8 @@ pub struct Bounds {
     options: BoundOptions,
     claims: Vec<Cow<'static, Claim>>,
     values: Vec<Arc<NamedValue>>,
+    /// The definitions that no claim names.
+    unused: Vec<String>,
     notes: Notes,
 }
 
@@ -90,13 +92,13 @@ impl Bounds {
             }
         }
         require_distinct(&claims)?;
+        let is_unused = |name: &&String| !claims.iter().any(|claim| claim.uses(name));
         let mut notes = Notes::default();
-        for variable in
-            names.variables().iter().filter(|variable| !claims.iter().any(|claim| claim.uses(&variable.name)))
-        {
-            notes.add_idle("for", &format!("no bound names `{}`", variable.name));
+        for name in names.variables().iter().map(|variable| &variable.name).filter(is_unused) {
+            notes.add_idle("for", &format!("no bound names `{name}`"));
         }
-        Ok(Self { options, claims, values, notes })
+        let unused = names.definitions().filter(is_unused).cloned().collect();
+        Ok(Self { options, claims, values, unused, notes })
     }
 
     /// What they were made from.
@@ -118,9 +120,7 @@ impl Bounds {
     pub fn check(&self, study: &Study, rules: &[&'static RuleSpec]) -> Result<Check> {
         let mut result = check(study, &self.claims(), rules)?;
         result.notes.merge(self.notes.clone());
-        if self.options.bounds.is_empty() && self.options.given.is_empty() && !self.options.definitions.is_empty() {
-            result.notes.add_idle("let", "no formula is given that could use it");
-        }
+        self.unused.iter().for_each(|name| result.notes.add_idle("let", &format!("no bound names `{name}`")));
         Ok(result)
     }
 

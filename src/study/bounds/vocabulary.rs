@@ -36,6 +36,11 @@ impl Vocabulary {
         &self.variables
     }
 
+    /// The names that were defined by a formula.
+    pub fn definitions(&self) -> impl Iterator<Item = &String> {
+        self.added.iter().filter(|name| self.variables.iter().all(|variable| variable.name != **name))
+    }
+
     /// Adds `NAME = LIST`. `room` is the number of values that all further lists may have.
     pub fn vary(&mut self, text: &str, room: &mut usize) -> Result<()> {
         require_short(text)?;

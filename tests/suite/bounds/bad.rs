@@ -52,6 +52,8 @@ fn what_has_no_value_is_a_verdict_with_its_reason() {
         ("0^-1 <= 1", "division by `0`"),
         ("t_mix(0) <= 1", "positive"),
         ("xi <= 1", "has no `xi`"),
+        ("1/(mu_min - 1/16) <= 1", "which is 0"),
+        ("log(mu_max - mu_min) <= 1", "is 0"),
     ] {
         let found = &findings(&format!("--beta 0 --bound '{formula}'"))[0];
         assert!(found["verdict"] == "not-applicable" && found["reason"].as_str().unwrap().contains(reason), "{found}");

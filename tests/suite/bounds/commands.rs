@@ -92,9 +92,9 @@ fn an_argument_need_not_be_a_fraction() {
 #[test]
 fn options_are_called_idle_only_if_no_formula_reads_them() {
     let notes = |options: &str| run(&format!("check {GAME} --beta 1 {options} --json")).json()["notes"].to_string();
-    assert_eq!(notes("--bound 'hitting_time >= 0' --start 1,1 --target 2,2"), "[]");
-    let idle = notes("--bound 'gap >= 0' --start 1,1 --for t=1..3 --epsilon 0.1");
-    assert!(["--start", "--for", "--epsilon"].iter().all(|option| idle.contains(option)), "{idle}");
+    assert_eq!(notes("--let 'f(x)=-x' --let 'h=f (hitting_time)' --bound '(h) <= 0' --start 1,1 --target 2,2"), "[]");
+    let idle = notes("--bound 'gap >= 0' --start 1,1 --for t=1..3 --let g=gap --epsilon 0.1");
+    assert!(["--start", "--for", "--let", "--epsilon"].iter().all(|option| idle.contains(option)), "{idle}");
 }
 
 #[test]
@@ -123,10 +123,11 @@ fn named_values_are_fields_of_analyze() {
 #[test]
 fn a_value_that_cancels_keeps_its_digits() {
     let values = |options: &str| run_on(&format!("analyze - --rule log-linear --json {options}"), COIN).json();
-    let found = values("--beta 2100 --let 'x=1 - mu_max' --let 'zero=1 - mu_max - mu_min' --only x,zero");
+    let found =
+        values("--beta 2100 --let 'x=1 - mu_max' --let 'zero=1 - mu_max - mu_min' --let 'y=1/zero' --only x,zero,y");
     let record = &found["rules"][0];
     assert_eq!(format!("{:.10}", real(&record["x"])), "9.584909202e-913");
-    assert!(record["zero"] == 0.0, "{found}");
+    assert!(record["zero"] == 0.0 && record["y"].is_null(), "{found}");
     let found = values("--beta 1 --let 'x=1/mu_min - 1' --only x --digits 30");
     assert_eq!(found["rules"][0]["x"], "2.71828182845904523536028747135");
 }
