@@ -7,10 +7,10 @@ use super::{add_multiple, dot, norm, random_vector};
 use crate::error::Result;
 use crate::number::Scalar;
 
-/// Past this size the operator costs more than the basis does, and work on vectors is shared among the cores.
+/// Past this size, work on vectors is shared among the cores.
 const LONG: usize = 512;
-/// The blocks in one cycle, for short and for long vectors, and the size of basis past which two are enough.
-const DEPTH: [usize; 2] = [4, 8];
+/// The blocks in one cycle, and the size of basis past which two are enough.
+const DEPTH: usize = 4;
 const ROOMY: usize = 128;
 
 /// Block Lanczos with full orthogonalisation, restarted from its best vectors. They are kept, so that it can go on
@@ -35,7 +35,7 @@ impl<S: Scalar> BlockLanczos<S> {
     /// One cycle, which gives a value for each vector, the largest first. `None` if the `operator` overflows.
     pub fn cycle(&mut self, operator: &dyn Fn(&[Vec<S>]) -> Vec<Vec<S>>) -> Result<Option<Vec<RitzValue<S>>>> {
         let (size, width) = (self.vectors[0].len(), self.vectors.len());
-        let most = (DEPTH[usize::from(size > LONG)] * width).min(ROOMY).max(2 * width).min(size);
+        let most = (DEPTH * width).min(ROOMY).max(2 * width).min(size);
         let (mut basis, mut images): (Vec<Vec<S>>, Vec<Vec<S>>) = (Vec::new(), Vec::new());
         let mut block = self.vectors.clone();
         while basis.len() < most {
