@@ -30,9 +30,11 @@ __all__ = [
     "names",
     "no_regret",
     "options",
+    "passage",
     "quantities",
     "reproduce",
     "simulate",
+    "spectrum",
     "stationary",
     "sweep",
     "write_text",
@@ -127,6 +129,8 @@ def stationary(
 def curve(
     subject: _Subject, settings: Settings, keywords: _Keywords, expect: File | bytes | None, tolerances: _Tolerances
 ) -> Record: ...
+def passage(subject: _Subject, settings: Settings, rule: str | None, avoid: list[str], pairs: bool) -> Record: ...
+def spectrum(subject: _Subject, settings: Settings, rule: str | None, count: int | None) -> Record: ...
 def matrix(subject: _Subject, settings: Settings, rule: str | None, log10: bool) -> tuple[list[_Array], list[str]]: ...
 def check(subject: _Subject, settings: Settings, bounds: Bounds, rules: list[str]) -> Record: ...
 def compare(first: _Subject, second: _Subject, settings: Settings, rule: str | None) -> Record: ...

@@ -57,6 +57,10 @@ CALLS = {
     f"curve {WELLS} --beta 3 --points 5 --simulate 100": lambda: lc.curve(WELLS, beta=3, points=5, simulate=100),
     f"check {PLANTED} --epsilon 0.2": lambda: lc.check(PLANTED, epsilon=0.2),
     f"compare {PLANTED} {WELLS} --beta 5": lambda: lc.compare(PLANTED, WELLS, beta=5),
+    f"passage {WELLS} --target 1,1 --avoid 4,4": lambda: lc.passage(WELLS, target=(0, 0), avoid="4,4"),
+    f"passage {WELLS} --pairs --certify": lambda: lc.passage(WELLS, pairs=True, certify=True),
+    f"spectrum {WELLS} --beta 1200 --count 4": lambda: lc.spectrum(WELLS, beta=1200, count=4),
+    f"curve {WELLS} --target 2,2 --times 5": lambda: lc.curve(WELLS, target="2,2", times=5),
     f"landscape {WELLS} --passages 2": lambda: lc.landscape(WELLS, passages=2),
     f"simulate {WELLS} --beta 2 --runs 20 --steps 1e2 --paths 2 --every 7": lambda: lc.simulate(
         WELLS, beta=2, runs=20, steps=1e2, paths=2, every=7
