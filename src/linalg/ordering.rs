@@ -16,6 +16,9 @@ use crate::number::Scalar;
 /// Up to this size, finding an order costs more than it saves.
 const ALWAYS_DENSE: usize = 192;
 
+/// A front that is joined to at most this many later states is part of something like a path or a tree.
+const NARROW: usize = 4;
+
 /// States that are eliminated together. Positions count in the order of elimination.
 pub(super) struct Front {
     pub pivots: Range<usize>,
@@ -70,6 +73,11 @@ fn cost<S: Kernel>(pivots: usize, rest: usize) -> f64 {
     slowness * (multiply_adds(pivots, rest) + 25.0 * rest * rest + 200.0 * entries(pivots, rest)) + 2e5
 }
 
+/// Whether a front of `pivots` costs less for each of them once it has `more`.
+fn is_worth_growing<S: Kernel>(pivots: usize, more: usize, rest: usize) -> bool {
+    cost::<S>(pivots + more, rest) / ((pivots + more) as f64) < cost::<S>(pivots, rest) / pivots as f64
+}
+
 impl EliminationOrder {
     /// One front, in the order of the states.
     fn dense(size: usize) -> Self {
@@ -93,7 +101,7 @@ impl EliminationOrder {
                 last_child[parent].replace(child).filter(|&other| nodes[other].rest == nodes[child].rest)
             {
                 let ([own, other], rest) = ([child, sibling].map(|i| nodes[i].pivots.len()), nodes[child].rest.len());
-                if other > 0 && cost::<S>(own + other, rest) < cost::<S>(own, rest) + cost::<S>(other, rest) {
+                if other > 0 && is_worth_growing::<S>(other, own, rest) {
                     let pivots = std::mem::take(&mut nodes[sibling].pivots);
                     nodes[child].pivots.extend(pivots);
                     nodes[child].height = nodes[child].height.max(nodes[sibling].height);
@@ -102,7 +110,9 @@ impl EliminationOrder {
             let [(own, own_rest), (above, rest)] =
                 [child, parent].map(|i| (nodes[i].pivots.len(), nodes[i].rest.len()));
             let mut height = nodes[child].height;
-            if cost::<S>(own + above, rest) < cost::<S>(own, own_rest) + cost::<S>(above, rest) {
+            // Along a path, one more state always costs less than a front of its own, long after the front is too large.
+            let may_grow = own_rest > NARROW || is_worth_growing::<S>(own, above, rest);
+            if may_grow && cost::<S>(own + above, rest) < cost::<S>(own, own_rest) + cost::<S>(above, rest) {
                 let pivots = std::mem::take(&mut nodes[child].pivots);
                 nodes[parent].pivots.splice(0..0, pivots);
             } else {
