@@ -7,6 +7,9 @@ use super::{add_multiple, dot, norm, random_vector};
 use crate::error::Result;
 use crate::number::Scalar;
 
+/// A symmetric operator, applied to several vectors at once.
+pub type BlockOperator<'a, S> = dyn Fn(&[Vec<S>]) -> Vec<Vec<S>> + 'a;
+
 /// Past this size, work on vectors is shared among the cores.
 const LONG: usize = 512;
 /// The blocks in one cycle, and the size of basis past which two are enough.
@@ -33,7 +36,7 @@ impl<S: Scalar> BlockLanczos<S> {
     }
 
     /// One cycle, which gives a value for each vector, the largest first. `None` if the `operator` overflows.
-    pub fn cycle(&mut self, operator: &dyn Fn(&[Vec<S>]) -> Vec<Vec<S>>) -> Result<Option<Vec<RitzValue<S>>>> {
+    pub fn cycle(&mut self, operator: &BlockOperator<S>) -> Result<Option<Vec<RitzValue<S>>>> {
         let (size, width) = (self.vectors[0].len(), self.vectors.len());
         let most = (DEPTH * width).min(ROOMY).max(2 * width).min(size);
         let (mut basis, mut images): (Vec<Vec<S>>, Vec<Vec<S>>) = (Vec::new(), Vec::new());

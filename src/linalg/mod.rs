@@ -22,7 +22,7 @@ mod vector;
 
 pub(crate) use all_pairs::all_pairs;
 pub(crate) use bands::{Bands, HEIGHT, Slice, padded};
-pub(crate) use block_lanczos::{BlockLanczos, RitzValue};
+pub(crate) use block_lanczos::{BlockLanczos, BlockOperator, RitzValue};
 pub(crate) use complex::{Complex, complex_product};
 pub(crate) use dense::invert_small;
 pub(crate) use factors::Factors;

@@ -27,7 +27,10 @@ impl Enclosed {
         // A pool of one new thread, so that it sees every comparison of this job, and none of another's.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let pool = pool.map_err(|error| Error::Limit(format!("a thread could not be started: {error}")))?;
-        pool.install(|| Some(job()).filter(|_| !UNDECIDED.get()).transpose())
+        pool.install(|| {
+            let result = job();
+            (!UNDECIDED.get()).then_some(result).transpose()
+        })
     }
 
     fn with_logarithm(interval: Interval, logarithm: Option<Exact>) -> Self {

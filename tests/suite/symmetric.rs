@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::support::{real, run, run_on};
 
-const RULES: [&'static RuleSpec; 4] = [rules::LOG_LINEAR, rules::BINARY, rules::FIXED_SHARE, rules::METROPOLIS];
+const RULES: [&RuleSpec; 4] = [rules::LOG_LINEAR, rules::BINARY, rules::FIXED_SHARE, rules::METROPOLIS];
 
 #[track_caller]
 fn assert_close(name: &str, found: Option<&Real>, truth: Option<&Real>, relative: f64, absolute: f64) {

@@ -101,11 +101,6 @@ impl Certifier {
         prove!(self, |prover| prover.law())
     }
 
-    /// The mean of `values`, one for each state, under the stationary law.
-    pub fn mean(&self, values: &[Exact]) -> Result<Interval> {
-        Ok(measures::mean(&self.law()?, values))
-    }
-
     /// One law for each closed class, in the order of their first states, over that class's own states.
     pub fn class_laws(&self) -> Result<Vec<Vec<Interval>>> {
         prove!(self, |prover| prover.class_laws())

@@ -129,12 +129,6 @@ impl Identity {
         all_vanish(|bits| tested.imbalance(&solved.law_vector(bits)?, bits))
     }
 
-    /// Whether μ^t is μ. If it ever is, it is so after as many steps as there are states; in continuous time, at once.
-    pub fn is_stationary_at(&self, start: &Start, time: &Exact) -> Result<Equality> {
-        let steps = self.steps(time)?.unwrap_or_default().min(self.facts.states.into());
-        all_vanish(|bits| self.imbalance(&self.law_after(start, &steps, bits)?, bits))
-    }
-
     /// For each state b, whether μ^t(b) = μ(b).
     pub fn stationary_entries_at(&self, start: &Start, time: &Exact) -> Result<Vec<Equality>> {
         each_vanishes(|bits| {

@@ -75,15 +75,15 @@ fn laws_are_followed_to_any_time() {
     let start = Start::State(0);
     let (cycle, late) = (identity(&Fractions::ring(7, "1").chain()), exact("1e40"));
     assert!(is_equal(cycle.linear_form_is(&start, &late, &exacts("0 1 2 3 4 5 6"), &[], &4.into()).unwrap()));
-    assert_eq!(cycle.is_stationary_at(&start, &late), Ok(Different));
+    assert_eq!(is_stationary_at(&cycle, &start, &late), Ok(Different));
     let two = identity(&Fractions::matrix("_ 1/3; 1/6 _").chain());
     let remainder = exact("2/3") * exact("1/2").pow(500);
     assert!(is_equal(two.linear_form_is(&start, &500.into(), &exacts("1 0"), &exacts("-1 0"), &remainder).unwrap()));
     let late_mixer = identity(&Fractions::matrix("0 1 0; 0 0 1; 0 0 1").chain());
-    assert_eq!(late_mixer.is_stationary_at(&start, &1.into()), Ok(Different));
-    assert!(is_equal(late_mixer.is_stationary_at(&start, &exact("1e400")).unwrap()));
+    assert_eq!(is_stationary_at(&late_mixer, &start, &1.into()), Ok(Different));
+    assert!(is_equal(is_stationary_at(&late_mixer, &start, &exact("1e400")).unwrap()));
     let rates = identity(&Fractions::rates("0 3; 1 0").chain());
-    assert!(is_equal(rates.is_stationary_at(&Start::Weights(exacts("1 3").into()), &exact("0.5")).unwrap()));
+    assert!(is_equal(is_stationary_at(&rates, &Start::Weights(exacts("1 3").into()), &exact("0.5")).unwrap()));
     assert_eq!(rates.linear_form_is(&start, &exact("0.5"), &exacts("1 0"), &[], &exact("1/4")), Ok(Unknown));
 }
 
@@ -119,4 +119,8 @@ fn a_branch_that_cannot_be_decided_is_refused() {
     let game = Game::from_potential(Shape::new(vec![2]).unwrap(), exacts("0 1")).unwrap();
     let fickle = identity(&Fickle(Beta::new(1).unwrap()).chain(&game).unwrap());
     assert_eq!(fickle.same_matrix(&fickle), Ok(Unknown));
+}
+
+fn is_stationary_at(identity: &Identity, start: &Start, time: &Exact) -> crate::Result<Equality> {
+    Ok(identity.stationary_entries_at(start, time)?.into_iter().fold(Equality::Equal { failure: 0.0 }, Equality::and))
 }

@@ -61,7 +61,7 @@ pub fn slowest(modes: Vec<Mode>, count: usize, undamped: usize) -> Vec<Mode> {
     // Which roots of unity there are is known only once rounding cannot mix them up with damped modes.
     let is_unclear = lower.get(undamped).is_some_and(|next| *next <= upper[undamped - 1]);
     let ranked = modes.into_iter().zip(lower.into_iter().zip(upper)).enumerate().take(count);
-    let mode = |(rank, ((_, mode), (lower, upper))): (usize, ((Real, Mode), (Real, Real)))| {
+    let mode = |(rank, ((_, mode), (lower, upper))): (usize, ((_, Mode), _))| {
         let is_zero = rank < undamped && (undamped == 1 || !is_unclear);
         Mode { gap: if is_zero { 0.into() } else { Interval::new(lower, upper) }, ..mode }
     };

@@ -8,7 +8,7 @@
 use ndarray::Array2;
 
 use super::mode::Mode;
-use crate::linalg::{BlockLanczos, RitzValue, Side, Sparse, block_of, vector_of};
+use crate::linalg::{BlockLanczos, BlockOperator, RitzValue, Side, Sparse, block_of, vector_of};
 use crate::markov::{Arithmetic, moves_of};
 use crate::number::{Big, Interval, Real, Scalar, Wide, largest};
 use crate::solve::answer::Solver;
@@ -201,7 +201,7 @@ impl Search<'_> {
 /// Each θ and its absolute error, once those among `ranks` that this σ can resolve are within the part `spare` of ℓ.
 fn converged<T: Scalar>(
     lanczos: &mut BlockLanczos<T>,
-    resolvent: &dyn Fn(&[Vec<T>]) -> Vec<Vec<T>>,
+    resolvent: &BlockOperator<T>,
     ranks: std::ops::Range<usize>,
     noise: Wide,
     spare: Wide,

@@ -30,12 +30,14 @@ pub struct Time {
     pub rounding: Rounding,
 }
 
+type TieTest<'a, S> = dyn Fn(&mut Path<S>, &UBig, &S) -> Attempt<bool> + 'a;
+
 /// A number measured on a path at each time. It changes by no more than the path does.
 pub struct Curve<'a, S: Arithmetic> {
     pub path: Path<'a, S>,
     pub measure: &'a dyn Fn(&mut Path<S>, &UBig) -> Attempt<S>,
     /// Whether at a time at which it is within the given error of the level, it is shown to meet it with equality.
-    pub is_tied: &'a dyn Fn(&mut Path<S>, &UBig, &S) -> Attempt<bool>,
+    pub is_tied: &'a TieTest<'a, S>,
     /// The error that does not come from the path.
     pub inherited: Rounding,
 }

@@ -61,7 +61,7 @@ fn check(bounds: &Bounds, seed: u64) -> Vec<Finding> {
     let mut pick = |options: &[&str]| parse_exact(options.choose(&mut random).unwrap()).unwrap();
     let settings = Settings::default().with(&BETA, pick(&BETAS)).with(&EPSILON, pick(&["0.25", "0.1", "0.01"]));
     let others = [rules::BINARY, rules::METROPOLIS, rules::FIXED_SHARE, rules::NOISY];
-    let rule = if seed / 6 % 2 == 0 { rules::LOG_LINEAR } else { others.choose(&mut random).unwrap() };
+    let rule = if (seed / 6).is_multiple_of(2) { rules::LOG_LINEAR } else { others.choose(&mut random).unwrap() };
     let result = bounds.check(&Study::new(game, settings.with(&SEED, seed)).unwrap(), &[rule]);
     result.unwrap_or_else(|error| panic!("game {seed}: {error}")).claims
 }
