@@ -122,6 +122,11 @@ impl Crossing<'_> {
         })
     }
 
+    /// With far more bits than its `estimate` took, it is not rounding that keeps a bracket open.
+    fn has_bits_enough(at: &Context, estimate: &Answer<Real>) -> bool {
+        at.bits() > 3 * estimate.trace.bits
+    }
+
     /// Whether a `bracket` on a time is as narrow as the goal asks.
     fn is_narrow(at: &Context, bracket: &Interval) -> bool {
         bracket.is_finite()
@@ -182,7 +187,13 @@ impl Job for Crossing<'_> {
             Err(never @ Error::Undefined(_)) if !bracket.is_finite() && bits > at.goal.precision.bits() => {
                 Err(never.into())
             }
-            _ => Err(Setback::tie(at.chain.goal().precision)),
+            Err(Error::Undefined(_)) => Err(Setback::tie(at.chain.goal().precision)),
+            Err(refusal) => Err(refusal.into()),
+            Ok(estimate) if Self::has_bits_enough(at, &estimate) => Err(Error::Limit(
+                "the law oscillates or lingers near ε for longer than the dense method follows it".into(),
+            )
+            .into()),
+            Ok(_) => Err(Setback::tie(at.chain.goal().precision)),
         }
     }
 
@@ -199,7 +210,7 @@ impl Job for Crossing<'_> {
         if is_tie && self.is_met_in_fractions(&at.chain, bracket.lower().to_f64() as usize)? {
             return Ok(at.proved(estimate.value.clone(), ErrorBound::Absolute(Real::zero())));
         }
-        if !(is_tie || Self::is_narrow(at, &bracket)) {
+        if !(is_tie || Self::is_narrow(at, &bracket) || Self::has_bits_enough(at, estimate)) {
             return Err(Setback::tie(at.chain.goal().precision));
         }
         Ok(at.proved(at.within(&estimate.value, &bracket), ErrorBound::Within(bracket)))

@@ -17,7 +17,7 @@ use super::params::{OfHunt, ParamArgs, rule_help};
 /// Searches small games for one that refutes a claim, or else strains it most, and shrinks it
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  logitchain hunt --bound 'regret <= log(states)/(2*beta)' -o counterexample.json
+  logitchain hunt --bound 'regret <= log(states)/(2*beta)' -o found.json
   logitchain hunt --claim lemma-4")]
 pub struct Args {
     #[arg(long, value_name = "R,…", value_delimiter = ',', help = rule_help("Any", "those that the claim speaks of; log-linear for --bound"))]

@@ -111,7 +111,7 @@ impl EliminationOrder {
                 [child, parent].map(|i| (nodes[i].pivots.len(), nodes[i].rest.len()));
             let mut height = nodes[child].height;
             // Along a path, one more state always costs less than a front of its own, long after the front is too large.
-            let may_grow = own_rest > NARROW || is_worth_growing::<S>(own, above, rest);
+            let may_grow = own_rest > NARROW || is_worth_growing::<S>(own.max(above), own.min(above), rest);
             if may_grow && cost::<S>(own + above, rest) < cost::<S>(own, own_rest) + cost::<S>(above, rest) {
                 let pivots = std::mem::take(&mut nodes[child].pivots);
                 nodes[parent].pivots.splice(0..0, pivots);

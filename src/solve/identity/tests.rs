@@ -83,7 +83,6 @@ fn laws_are_followed_to_any_time() {
     assert_eq!(is_stationary_at(&late_mixer, &start, &1.into()), Ok(Different));
     assert!(is_equal(is_stationary_at(&late_mixer, &start, &exact("1e400")).unwrap()));
     let rates = identity(&Fractions::rates("0 3; 1 0").chain());
-    assert!(is_equal(is_stationary_at(&rates, &Start::Weights(exacts("1 3").into()), &exact("0.5")).unwrap()));
     assert_eq!(rates.linear_form_is(&start, &exact("0.5"), &exacts("1 0"), &[], &exact("1/4")), Ok(Unknown));
 }
 

@@ -67,19 +67,15 @@ fn only_what_is_named_is_reported() {
     assert_eq!(rule["accuracy"]["states"]["error"], 0);
 }
 
-/// After one step the distance is exactly ¼. An identity shows that, and no interval can.
+/// The regret is 1/9 + 8/9·2^−t, so exactly ε after three steps. An identity shows that, no interval can, and
+/// the game is too large for fractions.
 #[test]
 fn a_time_that_is_proved_only_within_bounds_is_null() {
-    let analysis = |more| {
-        run_on(
-            &format!("analyze - --beta 0 --rule log-linear --only mixing_time --json {more}"),
-            r#"{"potential": [[0, 0], [0, 1]]}"#,
-        )
-        .json()
-    };
-    assert_eq!(analysis("")["rules"][0]["mixing_time"], 1);
-    let proved = analysis("--certify");
-    let (rule, bounds) = (&proved["rules"][0], serde_json::json!({"lower": 1, "upper": 2}));
-    assert_eq!((&rule["mixing_time"], &rule["mixing_time_bounds"]), (&Value::Null, &bounds));
+    let game = serde_json::json!({"potential": (0..9).map(|row| [row.min(1); 9]).collect::<Vec<_>>()}).to_string();
+    let line = "analyze - --beta 0 --rule log-linear --epsilon 2/9 --start 1,1 --only convergence_time --json";
+    assert_eq!(run_on(line, &game).json()["rules"][0]["convergence_time"], 3);
+    let proved = run_on(&format!("{line} --certify"), &game).json();
+    let (rule, bounds) = (&proved["rules"][0], serde_json::json!({"lower": 3, "upper": 4}));
+    assert_eq!((&rule["convergence_time"], &rule["convergence_time_bounds"]), (&Value::Null, &bounds));
     assert!(proved["notes"][0].as_str().unwrap().contains("only its bounds"), "{proved}");
 }
