@@ -15,9 +15,6 @@ from ._arguments import File, State, doubles, existing, is_file
 from ._errors import InputError
 from ._labels import as_csv, axis_names, by_label, is_labelled
 
-Payoffs: TypeAlias = Literal["potential", "utilities", "costs", "zero-sum"]
-PlayersAxis: TypeAlias = Literal["first", "last"]
-
 
 class Game:
     """A finite game, with exact payoffs.
@@ -41,7 +38,7 @@ class Game:
         utilities: Any = None,
         costs: Any = None,
         actions: Sequence[Sequence[str]] | None = None,
-        players_axis: PlayersAxis = "first",
+        players_axis: Literal["first", "last"] = "first",
     ) -> None:
         given = {"potential": potential, "utilities": utilities, "costs": costs}
         tables = {kind: table for kind, table in given.items() if table is not None}
@@ -61,7 +58,13 @@ class Game:
                 self._native = self.from_json({**tables, "actions": names} if names else tables)._native
 
     @classmethod
-    def read(cls, path: File, *, payoffs: Payoffs | None = None, players_axis: PlayersAxis | None = None) -> Self:
+    def read(
+        cls,
+        path: File,
+        *,
+        payoffs: Literal["potential", "utilities", "costs", "zero-sum"] | None = None,
+        players_axis: Literal["first", "last"] | None = None,
+    ) -> Self:
         """Reads `.json`, `.nfg`, `.gam`, `.csv` or `.npy`.
 
         `payoffs` says what a `.csv` or `.npy` file holds, and `players_axis` where an array has the player.
@@ -264,7 +267,7 @@ def as_subject(subject: Any) -> Game | Matrix:
     return Matrix(subject) if hasattr(subject, "tocoo") else as_game(subject)
 
 
-def _players_first(tables: dict[str, Any], players_axis: PlayersAxis) -> dict[str, Any]:
+def _players_first(tables: dict[str, Any], players_axis: Literal["first", "last"]) -> dict[str, Any]:
     if players_axis == "first":
         return tables
     stacks = {kind: table for kind, table in tables.items() if kind != "potential" and not is_labelled(table)}

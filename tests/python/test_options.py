@@ -47,7 +47,7 @@ def test_keywords_are_validated_and_named_as_keywords():
     with pytest.raises(lc.InputError, match=r"^noise_bound: .* cannot be negative"):
         lc.analyze(GAME, noise_bound=-1)
     with pytest.raises(lc.InputError, match="takes no target="):
-        lc.curve(GAME, target="1,1")
+        lc.stationary(GAME, target="1,1")
     with pytest.raises(lc.InputError, match="random takes no delta="):
         lc.generate("random", delta=0.2)
     with pytest.raises(lc.InputError, match="--beta"):
