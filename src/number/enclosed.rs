@@ -27,10 +27,13 @@ impl Enclosed {
         // A pool of one new thread, so that it sees every comparison of this job, and none of another's.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         let pool = pool.map_err(|error| Error::Limit(format!("a thread could not be started: {error}")))?;
-        pool.install(|| {
+        let decide = || {
             let result = job();
             (!UNDECIDED.get()).then_some(result).transpose()
-        })
+        };
+        // A worker of another pool would take on other jobs while it waits, each on top of the last, until its stack overflows.
+        std::thread::scope(|scope| scope.spawn(|| pool.install(decide)).join())
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
     fn with_logarithm(interval: Interval, logarithm: Option<Exact>) -> Self {
