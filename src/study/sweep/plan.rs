@@ -144,6 +144,7 @@ impl Sweep {
     }
 
     /// `game`, the parameters and `rule`, each with its number of values. The first varies slowest.
+    #[cfg(feature = "plots")]
     pub(crate) fn axes(&self) -> Vec<(Heading, usize)> {
         let parameters = self.grid.axes.iter().map(|(param, _)| Heading::Parameter(param));
         let headings = std::iter::once(Heading::Game).chain(parameters);
