@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::linalg::Sparse;
-use crate::number::{Big, Enclosed, Exact, Residue, Scalar, Wide};
+use crate::number::{Big, Enclosed, Exact, Leading, Residue, Scalar, Wide};
 
 /// What is known of a chain before any of its moves is computed.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +69,9 @@ impl<S: Scalar, T: Source> SourceIn<S> for T {
     }
 }
 
-pub trait AnySource: SourceIn<f64> + SourceIn<Wide> + SourceIn<Big> + SourceIn<Enclosed> + SourceIn<Residue> {}
+pub trait AnySource:
+    SourceIn<f64> + SourceIn<Wide> + SourceIn<Big> + SourceIn<Enclosed> + SourceIn<Residue> + SourceIn<Leading>
+{
+}
 
 impl<T: Source> AnySource for T {}

@@ -186,6 +186,11 @@ impl Scalar for Big {
         Self::from_exact(&(a * b), bits + 32).exp().with_bits(bits)
     }
 
+    fn one_minus_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
+        let power = Self::from_exact(&(a * b), bits + 32);
+        if power.is_zero() { power } else { (-power.map(Float::exp_m1)).with_bits(bits) }
+    }
+
     fn from_real(value: Real) -> Self {
         value.to_big().into_owned()
     }

@@ -111,6 +111,9 @@ impl Scalar for Enclosed {
         };
         Self::with_logarithm(power, Some(exponent))
     }
+    fn one_minus_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
+        (-Interval::rounded(&(a * b), bits).exp_m1()).into()
+    }
     /// What comes from another arithmetic was rounded there, so its last 8 bits are not believed.
     fn from_real(value: Real) -> Self {
         let bits = Interval::point(value.clone()).bits();

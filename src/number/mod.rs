@@ -45,6 +45,7 @@ mod decimal;
 mod enclosed;
 mod exact;
 mod interval;
+mod leading;
 mod real;
 #[allow(dead_code, reason = "the planner does not call it yet")]
 mod residue;
@@ -57,6 +58,7 @@ pub(crate) use enclosed::Enclosed;
 pub(crate) use exact::serialize_optional;
 pub use exact::{Exact, IntoExact, exact_text, parse_exact, serialize_exact};
 pub use interval::Interval;
+pub(crate) use leading::Leading;
 pub use real::{Precision, Real};
 pub(crate) use residue::{Element, Equality, Field, LEAST_BITS, MOST_BITS, Residue, Size};
 pub use scalar::Scalar;

@@ -191,6 +191,12 @@ impl Scalar for Real {
     fn exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
         if bits <= 53 { Wide::exp_of_product(a, b, bits).into() } else { Big::exp_of_product(a, b, bits).into() }
     }
+    fn one_minus_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
+        match bits {
+            ..=53 => Wide::one_minus_exp_of_product(a, b, bits).into(),
+            _ => Big::one_minus_exp_of_product(a, b, bits).into(),
+        }
+    }
     fn from_real(value: Real) -> Self {
         value
     }

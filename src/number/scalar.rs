@@ -36,6 +36,8 @@ pub trait Scalar:
     fn from_exact(value: &Exact, bits: usize) -> Self;
     /// e^(a·b), to full precision however large the product.
     fn exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self;
+    /// 1 − e^(a·b), to full precision however small the product.
+    fn one_minus_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self;
     /// The nearest number to `value`.
     fn from_real(value: Real) -> Self;
     /// The same number as an answer.
@@ -48,6 +50,16 @@ pub trait Scalar:
     fn ln(&self) -> Self;
     /// The exponential.
     fn exp(&self) -> Self;
+
+    /// e^(a·b) in a rule whose noise is a mutation, so that β stays as it is while the noise vanishes.
+    #[inline]
+    fn fixed_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
+        Self::exp_of_product(a, b, bits)
+    }
+    /// A `rate` of mutation ε, and 1 − ε. This is the noise that vanishes in stochastic stability.
+    fn mutation(rate: &Exact, bits: usize) -> [Self; 2] {
+        [Self::from_exact(rate, bits), Self::from_exact(&(Exact::ONE - rate), bits)]
+    }
 
     /// Zero.
     #[inline]
@@ -93,6 +105,9 @@ impl Scalar for f64 {
     }
     fn exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
         Wide::exp_of_product(a, b, bits).to_f64()
+    }
+    fn one_minus_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
+        Wide::one_minus_exp_of_product(a, b, bits).to_f64()
     }
     #[inline]
     fn from_real(value: Real) -> Self {

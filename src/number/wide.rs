@@ -155,6 +155,14 @@ impl Scalar for Wide {
         Self::new(rest.exp(), doublings as i64)
     }
 
+    fn one_minus_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
+        match Self::from_exact(a, bits) * Self::from_exact(b, bits) {
+            power if power.exponent >= 0 => Self::one() - Self::exp_of_product(a, b, bits),
+            power if power.fits_double() => Self::from_f64(-power.to_f64().exp_m1()),
+            power => -power,
+        }
+    }
+
     #[inline]
     fn from_real(value: Real) -> Self {
         value.to_wide()

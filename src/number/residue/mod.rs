@@ -206,6 +206,10 @@ impl Scalar for Residue {
         });
         Self { enclosure: Enclosed::exp_of_product(a, b, 0), bits: field.bits, image }
     }
+    fn one_minus_exp_of_product(a: &Exact, b: &Exact, bits: usize) -> Self {
+        let enclosure = Enclosed::one_minus_exp_of_product(a, b, 0);
+        Self { enclosure, ..Self::one() - Self::exp_of_product(a, b, bits) }
+    }
     fn from_real(value: Real) -> Self {
         Self::without_image(Enclosed::from_real(value), 0)
     }
