@@ -96,8 +96,10 @@ pub const UNASKED_WORK: f64 = 4e12;
 pub const INTERACTION_WORK: f64 = 2e10;
 /// The most states of the games that a hunt tries.
 pub const HUNT_STATES: usize = 4096;
-/// The most players of a congestion or max-cut game.
+/// The most players of a game in a compact form, other than `symmetric`.
 pub const COMPACT_PLAYERS: usize = 10_000_000;
+/// The most actions of all the players of a game on a graph together.
+pub const COMPACT_ACTIONS: usize = 50_000_000;
 /// The highest degree of a resource's cost in a congestion game.
 pub const DELAY_DEGREE: usize = 100;
 /// The most pairs of a pure equilibrium and a profile that the search for coalitions compares.

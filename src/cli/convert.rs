@@ -25,7 +25,8 @@ impl Args {
         let game = self.payoffs.read(&self.game)?;
         super::progress::stop();
         game.write(&self.output)?;
-        super::tell_notes(&game.notes().into());
+        let notes: Vec<String> = game.notes().iter().cloned().chain(game.lost_in(&self.output)).collect();
+        super::tell_notes(&notes[..].into());
         Ok(Exit::Done)
     }
 }

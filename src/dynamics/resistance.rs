@@ -87,7 +87,7 @@ mod tests {
         for counts in SHAPES.repeat(8) {
             let shape = Shape::new(counts.to_vec()).unwrap();
             let game = Game::from_potential(shape.clone(), table(&shape, &mut random)).unwrap();
-            let zeta = Wells::new(&shape, game.potential().unwrap()).largest_barrier().to_f64().value();
+            let zeta = Wells::of(&game).unwrap().largest_barrier().to_f64().value();
             barriers += zeta;
             for ((_, warm), (_, cold)) in chains(&game, 60).into_iter().zip(chains(&game, 160)) {
                 let rate = (warm.gap().unwrap() / cold.gap().unwrap()).ln().to_f64() / 100.0;

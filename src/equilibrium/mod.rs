@@ -30,4 +30,4 @@ pub use mixed::{Mixed, MixedEquilibrium, mixed};
 pub(crate) use pure::best_on_line;
 pub use pure::pure;
 pub(crate) use strong::{Coalition, breaking_coalitions};
-pub(crate) use welfare::{price, welfare};
+pub(crate) use welfare::price;

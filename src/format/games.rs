@@ -82,6 +82,18 @@ impl AnyGame {
         String::from_utf8_lossy_owned(bytes)
     }
 
+    /// A note on what a file at `path` cannot hold of this game, if anything.
+    pub fn lost_in(&self, path: impl AsRef<Path>) -> Option<String> {
+        let has_welfare = match self {
+            Self::Table(game) => game.has_own_welfare(),
+            game => game.extras().welfare.is_some() || matches!(game, Self::Coverage(_)),
+        };
+        let lost = [("moves", self.playable().moves().is_some()), ("welfare", has_welfare)];
+        let lost: Vec<&str> = lost.into_iter().filter_map(|(what, is_lost)| is_lost.then_some(what)).collect();
+        (extension(path.as_ref()) == "nfg" && !lost.is_empty())
+            .then(|| format!("a .nfg file holds only utilities, and not the game's {}", lost.join(" and ")))
+    }
+
     /// Writes the game to `path` (standard output for `-`) in the format that its extension names,
     /// or as JSON if it has none.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::Shape;
+use super::{Shape, Table};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::number::Exact;
 
 /// The count vectors v of N players on A actions, with Σv = N. They are numbered from (N, 0, …, 0)
 /// down to (0, …, 0, N), which is the order in which they first occur among the profiles.
@@ -93,8 +94,24 @@ impl Counts {
 
     /// The number of each profile's count vector, in profile order.
     pub fn states_of_profiles(&self, shape: &Shape) -> impl Iterator<Item = usize> {
-        (0..shape.profiles())
-            .map(|profile| self.state_of_actions((0..self.players).map(|player| shape.action(profile, player))))
+        let (mut actions, mut vector) = (vec![0; self.players], self.vector(0).to_vec());
+        (0..shape.profiles()).map(move |_| {
+            let state = self.state(&vector);
+            for action in actions.iter_mut().rev() {
+                vector[*action] -= 1;
+                *action = if *action + 1 == self.actions { 0 } else { *action + 1 };
+                vector[*action] += 1;
+                if *action > 0 {
+                    break;
+                }
+            }
+            state
+        })
+    }
+
+    /// A `table` on count vectors, as one on profiles.
+    pub(crate) fn spread(&self, shape: &Shape, table: &[Exact]) -> Table {
+        self.states_of_profiles(shape).map(|state| table[state].clone()).collect()
     }
 
     /// N!/Πv_j!, the number of profiles with each count vector.

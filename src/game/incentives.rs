@@ -2,14 +2,14 @@
 
 use std::ops::Sub;
 
-use dashu_base::Gcd;
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
 
 use super::graph::Graph;
 use super::payoffs::Table;
 use super::shape::Shape;
 use super::symmetric::SymmetricGame;
 use super::table::Game;
+use super::whole::over_common_denominator;
 use crate::error::{Error, Result};
 use crate::number::Exact;
 use crate::{interrupt, limits};
@@ -87,7 +87,7 @@ impl<'a> Incentives<'a> {
         match self {
             Self::Tables(game) => {
                 let of = |player| -> Menus<'a> {
-                    let (table, lines) = (game.utilities(player), game.shape().lines(player));
+                    let (table, lines) = (game.gains(player), game.shape().lines(player));
                     Box::new(lines.map(move |line| line.profiles().map(|profile| &table[profile]).collect()))
                 };
                 movers(game.shape()).into_iter().map(of).collect()
@@ -108,11 +108,11 @@ impl<'a> Incentives<'a> {
         let work = |entries: usize, actions: usize| entries as f64 * origins.min(actions / 2) as f64;
         match self {
             Self::Tables(game) => {
-                let (shape, movers, is_common) = (game.shape(), movers(game.shape()), game.has_common_utility());
+                let (shape, movers, is_common) = (game.shape(), movers(game.shape()), game.has_common_gains());
                 let (mut found, mut shared) = (Vec::new(), None);
                 let pairs = (movers.len() * movers.len().saturating_sub(1)) as f64 / if is_common { 2.0 } else { 1.0 };
                 for &mover in &movers {
-                    let numbers = shared.take().unwrap_or_else(|| Numbers::new(game.utilities(mover)));
+                    let numbers = shared.take().unwrap_or_else(|| Numbers::new(game.gains(mover)));
                     for &other in movers.iter().filter(|&&other| other > mover || other < mover && !is_common) {
                         let mut pair = [mover, other];
                         pair.sort_by_key(|&player| shape.counts()[player]);
@@ -177,17 +177,7 @@ enum Numbers<'a> {
 
 impl<'a> Numbers<'a> {
     fn new(table: &'a Table) -> Self {
-        // Sums of four such numbers do not overflow.
-        let fits = |number: IBig| i128::try_from(number).ok().filter(|number| number.unsigned_abs() < 1 << 124);
-        let denominator = table.iter().try_fold(UBig::ONE, |common, value| {
-            let common = value.denominator() / (&common).gcd(value.denominator()) * common;
-            fits(common.clone().into()).map(|_| common)
-        });
-        let whole = denominator.and_then(|common| {
-            let numerators = table.iter().map(|value| fits(value.numerator() * (&common / value.denominator())));
-            Some(Self::Whole(numerators.collect::<Option<_>>()?, common))
-        });
-        whole.unwrap_or(Self::Fractions(table))
+        over_common_denominator(table, 8).map_or(Self::Fractions(table), |(table, common)| Self::Whole(table, common))
     }
 
     fn require_work(&self, differences: f64) -> Result<()> {

@@ -3,10 +3,14 @@
 mod any;
 mod compact;
 mod counts;
+mod extras;
 pub mod family;
 mod graph;
 mod incentives;
+mod moves;
+mod names;
 mod payoffs;
+mod population;
 mod potential;
 mod rounding;
 mod routes;
@@ -14,13 +18,18 @@ mod shape;
 mod symmetric;
 mod table;
 mod wells;
+mod whole;
 
 pub use any::AnyGame;
-pub use compact::{Congestion, MaxCut, Playable, Position};
-pub(crate) use compact::{Delay, Edge, Resource, User, require_compact_players};
+pub use compact::{
+    Bimatrix, Congestion, Coverage, Design, Edge, Graphical, MaxCut, Playable, Polymatrix, Position, Site,
+};
+pub(crate) use compact::{Delay, Resource, User, require_compact_players};
 pub use counts::Counts;
 pub(crate) use incentives::Incentives;
+pub use moves::Moves;
 pub use payoffs::Table;
+pub use population::PopulationGame;
 pub use potential::{ImprovementCycle, Potential};
 pub(crate) use shape::Line;
 pub use shape::Shape;

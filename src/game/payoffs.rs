@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Shape;
+use super::names::Names;
 use crate::number::Exact;
 
 /// One exact number for each profile, in profile order.
@@ -11,7 +12,7 @@ pub type Table = Arc<[Exact]>;
 #[derive(Clone, Debug)]
 pub(super) struct Payoffs {
     pub shape: Shape,
-    pub names: Option<Arc<[Vec<String>]>>,
+    pub names: Names,
     /// One table for each player. Those that equal the first share it.
     pub utilities: Vec<Table>,
 }
@@ -27,11 +28,7 @@ impl Payoffs {
         self.utilities.iter().filter_map(range).max().unwrap_or_default()
     }
 
-    pub fn action_name(&self, player: usize, action: usize) -> String {
-        self.names.as_ref().map_or_else(|| (action + 1).to_string(), |names| names[player][action].clone())
-    }
-
     pub fn profile_names(&self, profile: usize) -> Vec<String> {
-        (0..self.shape.players()).map(|player| self.action_name(player, self.shape.action(profile, player))).collect()
+        self.names.of_profile(&self.shape, profile)
     }
 }

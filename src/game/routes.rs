@@ -2,40 +2,54 @@
 
 use std::collections::HashMap;
 
-use super::{Counts, Shape};
+use super::{Counts, Moves, Shape};
 
-/// The lines of a game, numbered. Two states are one move apart if they share a line.
+/// The lines of a game, numbered. Two states are one move apart if they share a line. Under constrained moves a line
+/// is a pair of states.
 #[derive(Clone, Debug)]
 pub(super) enum Lines {
-    Profiles(Shape),
-    Counts(Counts),
+    Profiles(Shape, Option<Moves>),
+    Counts(Counts, Option<Moves>),
 }
 
 impl Lines {
+    fn cliques(&self, player: usize) -> usize {
+        let (Self::Profiles(_, moves) | Self::Counts(_, moves)) = self;
+        moves.as_ref().map_or(1, |moves| moves.cliques(player))
+    }
+
     /// A number above that of every line.
     pub fn count(&self) -> usize {
         match self {
-            Self::Profiles(shape) => movers(shape).map(|player| shape.lines(player).len()).sum(),
-            Self::Counts(counts) => counts.states(),
+            Self::Profiles(shape, _) => movers(shape).map(|mover| shape.lines(mover).len() * self.cliques(mover)).sum(),
+            Self::Counts(counts, _) => counts.states() * self.cliques(0),
         }
     }
 
     pub fn through(&self, state: usize, mut visit: impl FnMut(usize)) {
         match self {
-            Self::Profiles(shape) => {
+            Self::Profiles(shape, moves) => {
                 let mut earlier = 0;
                 for player in movers(shape) {
-                    visit(earlier + shape.line_number(state, player));
-                    earlier += shape.lines(player).len();
+                    let first = earlier + shape.line_number(state, player) * self.cliques(player);
+                    match moves {
+                        Some(moves) => moves.cliques_at(player, shape.action(state, player), |at| visit(first + at)),
+                        None => visit(first),
+                    }
+                    earlier += shape.lines(player).len() * self.cliques(player);
                 }
             }
             // A line goes by its state with the mover on the first action.
-            Self::Counts(counts) => {
+            Self::Counts(counts, moves) => {
                 for action in (0..counts.actions()).filter(|&action| counts.vector(state)[action] > 0) {
                     let mut vector = counts.vector(state).to_vec();
                     vector[action] -= 1;
                     vector[0] += 1;
-                    visit(counts.state(&vector));
+                    let first = counts.state(&vector) * self.cliques(0);
+                    match moves {
+                        Some(moves) => moves.cliques_at(0, action, |at| visit(first + at)),
+                        None => visit(first),
+                    }
                 }
             }
         }

@@ -73,6 +73,12 @@ impl Shape {
         self.counts[0] * self.strides[0]
     }
 
+    /// By how much the number of a profile rises with the action of `player`.
+    #[inline]
+    pub(crate) fn stride(&self, player: usize) -> usize {
+        self.strides[player]
+    }
+
     /// The action of `player` in `profile`.
     #[inline]
     pub fn action(&self, profile: usize, player: usize) -> usize {

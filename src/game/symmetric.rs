@@ -1,6 +1,8 @@
 //! Games in which only the number of players on each action matters.
 
-use super::{Counts, Game, Potential, Shape};
+use super::extras::Extras;
+use super::names::Names;
+use super::{Counts, Game, Potential, Sense, Shape, Table};
 use crate::error::{Error, Result};
 use crate::number::Exact;
 
@@ -9,8 +11,9 @@ use crate::number::Exact;
 pub struct SymmetricGame {
     counts: Counts,
     potential: Potential,
-    names: Option<Vec<String>>,
-    pub(crate) notes: Vec<String>,
+    names: Names,
+    /// It never has moves.
+    pub(crate) extras: Extras,
 }
 
 impl SymmetricGame {
@@ -20,33 +23,26 @@ impl SymmetricGame {
             let (entries, states) = (potential.len(), counts.states());
             return Err(Error::Input(format!("the potential has {entries} entries for {states} count vectors")));
         }
-        Ok(Self { counts, potential: Potential::new(potential.into(), Exact::ZERO), names: None, notes: Vec::new() })
+        let (names, extras) = Default::default();
+        Ok(Self { counts, potential: Potential::new(potential.into(), Exact::ZERO), names, extras })
     }
 
     /// The same game with a name for each action.
-    pub fn with_names(mut self, names: Vec<String>) -> Result<Self> {
-        let distinct = names.iter().collect::<std::collections::HashSet<_>>().len();
-        if distinct != names.len() || distinct != self.counts.actions() {
-            return Err(Error::Input(format!("the game needs {} distinct action names", self.counts.actions())));
-        }
-        self.names = Some(names);
-        Ok(self)
+    pub fn with_names(self, names: Vec<String>) -> Result<Self> {
+        Ok(Self { names: Names::shared(self.counts.actions(), names)?, ..self })
     }
 
-    /// `game` on count vectors, if it has an exact potential that no exchange of players changes.
+    /// `game` on count vectors, if its moves are free and it has an exact potential that no exchange of players changes.
     pub fn detect(game: &Game) -> Option<Self> {
         let (shape, actions) = (game.shape(), game.shape().counts()[0]);
-        if shape.counts().iter().any(|&count| count != actions) {
+        if game.moves().is_some() || shape.counts().iter().any(|&count| count != actions) {
             return None;
         }
         let potential = game.potential().ok().filter(|potential| potential.defect().is_zero())?;
-        // Exchanging the first two players refutes most games at once, before any vector is listed.
-        let swapped = |profile| {
-            let mut actions = shape.actions(profile);
-            actions.swap(0, 1.min(shape.players() - 1));
-            shape.profile(&actions)
-        };
-        if (0..shape.profiles()).any(|profile| potential.values()[profile] != potential.values()[swapped(profile)]) {
+        // The profiles with two players off the first action refute most games before any vector is listed.
+        let at = |players: [usize; 2]| &potential.values()[shape.stride(players[0]) + shape.stride(players[1])];
+        let mut pairs = (0..shape.players()).flat_map(|high| (0..high).map(move |low| [low, high]));
+        if actions > 1 && pairs.any(|pair| at(pair) != at([0, 1])) {
             return None;
         }
         let counts = Counts::new(shape.players(), actions).ok()?;
@@ -73,22 +69,36 @@ impl SymmetricGame {
 
     /// The actions' own names, if they have any.
     pub fn names(&self) -> Option<&[String]> {
-        self.names.as_deref()
+        self.names.of(0)
     }
 
     /// The name of an action; unnamed actions count from 1.
     pub fn action_name(&self, action: usize) -> String {
-        self.names.as_ref().map_or_else(|| (action + 1).to_string(), |names| names[action].clone())
+        self.names.name(0, action)
+    }
+
+    /// What was passed over, mended or assumed while the game was read.
+    pub fn notes(&self) -> &[String] {
+        &self.extras.notes
+    }
+
+    /// The welfare of each count vector: the one that was given, or else NΦ, the sum of the utilities.
+    pub fn welfare(&self) -> Table {
+        self.extras.welfare.clone().unwrap_or_else(|| (0..self.counts.states()).map(|at| self.welfare_of(at)).collect())
+    }
+
+    pub(super) fn welfare_of(&self, state: usize) -> Exact {
+        let given = self.extras.welfare.as_ref().map(|table| table[state].clone());
+        given.unwrap_or_else(|| &self.potential.values()[state] * Exact::from(self.counts.players()))
     }
 
     /// The game as one table, in which every player's utility is Φ; refused if that is too large.
     pub fn tabulate(&self) -> Result<Game> {
         let shape = Shape::new(vec![self.counts.actions(); self.counts.players()])?;
-        let values = self.counts.states_of_profiles(&shape).map(|state| self.potential.values()[state].clone());
-        let game = Game::from_potential(shape.clone(), values.collect())?.with_notes(self.notes.clone());
-        match &self.names {
-            Some(names) => game.with_names(vec![names.clone(); shape.players()]),
-            None => Ok(game),
-        }
+        let welfare = self.extras.welfare.as_ref().map(|table| self.counts.spread(&shape, table));
+        let utilities = vec![self.counts.spread(&shape, self.potential.values()); shape.players()];
+        let mut game = Game::new(shape, utilities, Sense::Utilities);
+        (game.names, game.extras) = (self.names.clone(), Extras { welfare, ..self.extras.clone() });
+        Ok(game)
     }
 }

@@ -10,7 +10,8 @@ use petgraph::unionfind::UnionFind;
 use rayon::slice::ParallelSliceMut;
 
 use super::routes::{Lines, Routes};
-use super::{Potential, Shape, SymmetricGame};
+use super::{Game, Moves, PopulationGame, SymmetricGame};
+use crate::error::{Error, Result};
 use crate::number::Exact;
 
 /// A plateau of Φ, often a single profile, from which no unilateral move gains.
@@ -47,14 +48,22 @@ pub(crate) struct Wells {
 }
 
 impl Wells {
-    /// The wells of `potential`, whose profiles are those of `shape`.
-    pub fn new(shape: &Shape, potential: &Potential) -> Self {
-        Self::along(Lines::Profiles(shape.clone()), potential.values())
+    /// The wells of the potential of `game`, under its moves.
+    pub fn of(game: &Game) -> Result<Self> {
+        let lines = Lines::Profiles(game.shape().clone(), connected(game.moves())?);
+        Ok(Self::along(lines, game.potential()?.values()))
     }
 
     /// The wells among the count vectors of a symmetric game, which then stand in for profiles.
     pub fn of_counts(game: &SymmetricGame) -> Self {
-        Self::along(Lines::Counts(game.counts().clone()), game.potential().values())
+        Self::along(Lines::Counts(game.counts().clone(), None), game.potential().values())
+    }
+
+    /// The wells among the count vectors of a population, under its moves.
+    #[allow(dead_code)]
+    pub fn of_population(game: &PopulationGame) -> Result<Self> {
+        let lines = Lines::Counts(game.counts()?.clone(), connected(game.moves())?);
+        Ok(Self::along(lines, game.potential_game()?.potential().values()))
     }
 
     fn along(lines: Lines, values: &[Exact]) -> Self {
@@ -95,6 +104,13 @@ impl Wells {
         let first = path[..last].iter().rposition(|profile| well_at(profile) == Some(well))?;
         Some(self.routes.shorten(&path[first..=last]))
     }
+}
+
+fn connected(moves: Option<&Moves>) -> Result<Option<Moves>> {
+    if moves.is_none_or(Moves::is_connected) {
+        return Ok(moves.cloned());
+    }
+    Err(Error::Undefined("the moves do not connect all of a player's actions, so some barriers are infinite".into()))
 }
 
 /// The profiles by falling value. Rounding keeps order, so only equal doubles are compared exactly.

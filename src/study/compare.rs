@@ -137,6 +137,7 @@ fn names(subject: &Subject) -> Vec<Vec<String>> {
 
 /// `game` with each action under the number `places[player][action]`.
 fn reordered(game: &Game, places: &[Vec<usize>]) -> Result<Game> {
+    game.require_utilities()?;
     let shape = game.shape();
     let mut sources = vec![0; shape.profiles()];
     for profile in 0..shape.profiles() {
@@ -145,7 +146,8 @@ fn reordered(game: &Game, places: &[Vec<usize>]) -> Result<Game> {
     }
     let moved = |table: &Table| sources.iter().map(|&source| table[source].clone()).collect::<Vec<_>>();
     let utilities = (0..shape.players()).map(|player| moved(game.utilities(player))).collect();
-    let reordered = Game::from_payoffs(shape.clone(), Sense::Utilities, utilities)?;
+    let moves = game.moves().map(|moves| moves.renumbered(places)).transpose()?;
+    let reordered = Game::from_payoffs(shape.clone(), Sense::Utilities, utilities)?.with_moves(moves)?;
     match game.potential() {
         Ok(potential) => reordered.with_potential(moved(potential.values())),
         Err(_) => Ok(reordered),

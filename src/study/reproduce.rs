@@ -134,7 +134,7 @@ impl Batch {
         let settings = Settings::default().with(&EPSILON, epsilon.clone());
         let trial = |&seed: &u64| {
             let game = game(seed)?;
-            let largest_barrier = Wells::new(game.shape(), game.potential()?).largest_barrier();
+            let largest_barrier = Wells::of(&game)?.largest_barrier();
             let instance = Study::new(game, settings.clone())?.model(rules::LOG_LINEAR)?.full()?.clone();
             let convergence_time = instance.chain.convergence_time(&instance.start, instance.objective()?, &epsilon)?;
             Ok((instance, Trial { seed, largest_barrier, convergence_time }))

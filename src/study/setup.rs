@@ -183,7 +183,7 @@ impl Study {
     pub fn notes(&self) -> Notes {
         let mut notes = Notes::from(match self.subject() {
             Subject::Game(game) => game.notes(),
-            Subject::Symmetric(game) => &game.notes,
+            Subject::Symmetric(game) => game.notes(),
             Subject::Matrix(matrix) => matrix.notes(),
         });
         notes.merge(self.settings.notes.clone());

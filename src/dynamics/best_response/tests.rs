@@ -106,7 +106,7 @@ fn a_path_on_a_graph_too_large_to_tabulate_ends_in_a_local_maximum() {
     let graph = family::max_cut(3000, 12_000, true, 5).unwrap();
     let path = Path::follow(&graph, &[0; 3000], usize::MAX).unwrap();
     let (mut gains, mut cut) = (vec![Exact::ZERO; 3000], Exact::ZERO);
-    for edge in graph.edges() {
+    for edge in graph.0.edges() {
         let crosses = path.end[edge.ends[0]] != path.end[edge.ends[1]];
         edge.ends.iter().for_each(|&end| gains[end] += if crosses { -&edge.weight } else { edge.weight.clone() });
         cut += if crosses { edge.weight.clone() } else { Exact::ZERO };

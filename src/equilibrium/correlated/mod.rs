@@ -7,7 +7,7 @@ mod in_doubles;
 mod working_set;
 
 use super::dominance::Undominated;
-use super::{Incentives, JointLaw, pure, welfare};
+use super::{Incentives, JointLaw, pure};
 use crate::error::Result;
 use crate::game::Game;
 use crate::number::Exact;
@@ -50,7 +50,7 @@ pub fn correlated(game: &Game, correlation: Correlation) -> Result<Extremes> {
 }
 
 fn extremes(game: &Game, correlation: Correlation) -> Result<Extremes> {
-    let (stable, gains, incentives) = (pure(game), welfare(game), Incentives::new(game)?);
+    let (stable, gains, incentives) = (pure(game), game.welfare().to_vec(), Incentives::new(game)?);
     let losses: Vec<Exact> = gains.iter().map(|gain| -gain).collect();
     let solve = |objective: &[Exact]| maximise(game, &incentives, correlation, objective, &stable);
     let (best, worst) = if is_large(game.shape(), correlation) {

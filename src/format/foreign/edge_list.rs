@@ -3,7 +3,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::text::{is_whole, parse_count, quoted};
-use crate::game::{Edge, MaxCut};
+use crate::game::{AnyGame, Edge, MaxCut};
 use crate::number::{Exact, parse_exact};
 
 /// The number and the words of each line that is no comment and says nothing of single vertices.
@@ -44,7 +44,7 @@ pub(super) fn recognises(text: &str) -> bool {
     vertices > 1 && (header.len() == 4 || lines.next().is_some_and(|(_, words)| is_weighted_edge(&words)))
 }
 
-pub(super) fn parse(text: &str) -> Result<MaxCut> {
+pub(super) fn parse(text: &str) -> Result<AnyGame> {
     let mut lines = body(text);
     let header = lines.next().map(|(_, words)| words).unwrap_or_default();
     let Some([vertices, announced]) = sizes(&header) else {
@@ -64,15 +64,14 @@ pub(super) fn parse(text: &str) -> Result<MaxCut> {
     if announced != listed && announced != edges.len() && !is_doubled {
         return Err(Error::Input(format!("the header announces {announced} edges, but {listed} follow")));
     }
-    let (count, mut game) = (edges.len(), MaxCut::new(vertices, edges)?);
+    let (count, game, mut notes) = (edges.len(), MaxCut::new(vertices, edges)?, Vec::new());
     if count < listed.max(announced) {
-        game.notes
-            .push(format!("edges that are listed or counted more than once were taken once, which leaves {count}"));
+        notes.push(format!("edges that are listed or counted more than once were taken once, which leaves {count}"));
     }
     if text.lines().any(|line| line.starts_with("n ")) {
-        game.notes.push("the weights of vertices, in lines that start with `n`, were passed over".into());
+        notes.push("the weights of vertices, in lines that start with `n`, were passed over".into());
     }
-    Ok(game)
+    Ok(AnyGame::from(game).with_notes(notes))
 }
 
 /// A graph without weights is a set of edges.

@@ -22,7 +22,7 @@ pub(super) const NFG: GameFormat = GameFormat {
     extensions: &["nfg"],
     recognises: |bytes| decode_lines(bytes).is_ok_and(|text| nfg::recognises(&text)),
     read: |bytes, _| from_text(bytes, nfg::parse),
-    write: Some(|game, out| Ok(nfg::write(&game.tabulate()?, out)?)),
+    write: Some(|game, out| nfg::write(&game.tabulate()?, out)),
 };
 
 pub(super) const GAM: GameFormat = GameFormat {

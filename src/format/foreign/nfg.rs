@@ -1,7 +1,7 @@
 //! Gambit's `.nfg`: a list of payoffs or of outcomes, with the first player varying fastest.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::Write;
 
 use dashu_base::BitTest;
 
@@ -197,7 +197,8 @@ fn made_distinct(names: Vec<String>) -> Vec<String> {
 }
 
 /// Writes the utilities, a profile to a line. Gambit has no costs, so those appear negated.
-pub(super) fn write(game: &Game, to: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(game: &Game, to: &mut dyn Write) -> Result<()> {
+    game.require_utilities()?;
     let shape = game.shape();
     let players: Vec<String> = (1..=shape.players()).map(|player| format!("\"Player {player}\"")).collect();
     let strategies = shape.counts().iter().enumerate().map(|(player, &count)| {

@@ -2,8 +2,8 @@
 
 use super::actions::Actions;
 use super::document::{Object, Part};
-use super::tensor::Tensor;
-use super::{congestion, max_cut, symmetric};
+use super::tensor::{Tensor, dimensions};
+use super::{congestion, coverage, extras, graphical, polymatrix, population, symmetric};
 use crate::error::{Error, Result};
 use crate::format::Input;
 use crate::format::text::decode_exact;
@@ -13,8 +13,15 @@ use crate::number::Exact;
 type CompactReader = fn(Part<'_>) -> Result<AnyGame>;
 
 /// The compact forms: the key that holds each, and the reader of what stands under that key.
-const COMPACT_FORMS: &[(&str, CompactReader)] =
-    &[("symmetric", symmetric::read), ("congestion", congestion::read), ("max_cut", max_cut::read)];
+const COMPACT_FORMS: &[(&str, CompactReader)] = &[
+    ("symmetric", symmetric::read),
+    ("congestion", congestion::read),
+    ("max_cut", graphical::read_max_cut),
+    ("graphical", graphical::read),
+    ("polymatrix", polymatrix::read),
+    ("population", population::read),
+    ("coverage", coverage::read),
+];
 
 const EXAMPLE: &str = r#"help: a game looks like {"potential": [[4, 0], [-6, 2]]}"#;
 
@@ -40,7 +47,8 @@ pub(super) fn read(document: Part<'_>) -> Result<AnyGame> {
     }?;
     // Actions beside a compact form are not read.
     let actions = matches!(game, AnyGame::Table(_)).then_some("actions");
-    Ok(game.with_notes(object.unread(&forms.chain(actions).chain(["format"]).collect::<Vec<_>>())?))
+    let keys: Vec<&str> = forms.chain(actions).chain(["format", "welfare", "moves"]).collect();
+    extras::read(game.with_notes(object.unread(&keys)?), &object)
 }
 
 fn tables(object: &Object<'_>) -> Result<Game> {
@@ -60,8 +68,8 @@ fn tables(object: &Object<'_>) -> Result<Game> {
         (Some((sense, payoffs)), Some(values)) => Game::from_payoffs(shape, sense, payoffs)?.with_potential(values)?,
         (None, potential) => Game::from_potential(shape, potential.unwrap_or_default())?,
     };
-    match actions.filter(|actions| actions.iter().any(|player| player.names.is_some())) {
-        Some(actions) => game.with_names(actions.into_iter().map(Actions::into_names).collect()),
+    match actions.and_then(Actions::names_of_all) {
+        Some(names) => game.with_names(names),
         None => Ok(game),
     }
 }
@@ -73,19 +81,12 @@ struct Tables {
 
 impl Tables {
     fn read(&mut self, part: Part<'_>, name: &str) -> Result<Vec<Exact>> {
-        if !part.is_list() {
-            return Err(part.error(format!("{name} must be a table: lists within lists, one level for each player")));
-        }
-        let Tensor { sizes, values } = Tensor::read(part, name)?;
+        let tensor = Tensor::read(part, name)?;
         let shape = match &self.shape {
             Some(shape) => shape,
-            None => self.shape.insert(Shape::new(sizes.clone())?),
+            None => self.shape.insert(Shape::new(tensor.sizes.clone())?),
         };
-        if sizes != shape.counts() && sizes != [shape.profiles()] {
-            let (found, expected) = (dimensions(&sizes), dimensions(shape.counts()));
-            return Err(part.error(format!("{name} is {found}, but the game is {expected}")));
-        }
-        Ok(values)
+        tensor.of_size(shape.counts(), name).map_err(|error| part.blame(error))
     }
 
     fn read_each(&mut self, part: Part<'_>, name: &str) -> Result<Vec<Vec<Exact>>> {
@@ -102,10 +103,6 @@ impl Tables {
             _ => Ok(tables),
         }
     }
-}
-
-fn dimensions(sizes: &[usize]) -> String {
-    sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("×")
 }
 
 /// Reads a JSON list of one table of noise for each player of a game of this `shape`.

@@ -2,10 +2,15 @@
 
 mod actions;
 mod congestion;
+mod coverage;
 mod document;
+mod extras;
 mod game;
-mod max_cut;
+mod graphical;
 mod numbers;
+mod polymatrix;
+mod population;
+mod resources;
 mod symmetric;
 mod tensor;
 mod write;

@@ -14,6 +14,9 @@ pub(super) struct Tensor {
 impl Tensor {
     /// Reads `part`, which errors call `name`.
     pub fn read(part: Part<'_>, name: &str) -> Result<Self> {
+        if !part.is_list() {
+            return Err(part.error(format!("{name} must be a table: lists within lists, one level for each player")));
+        }
         let (entries, limit) = (part.commas() + 1, limits::PROFILES);
         if entries > limit {
             return Err(part.blame(Error::Limit(format!("{name} has {entries} profiles; the limit is {limit}"))));
@@ -37,6 +40,29 @@ impl Tensor {
         }
         Ok(Self { sizes: reader.sizes.into_iter().flatten().collect(), values: reader.values })
     }
+
+    /// The values, if they are nested as the players' action `counts` say, or are one flat list of as many.
+    pub fn of_size(self, counts: &[usize], name: &str) -> Result<Vec<Exact>> {
+        let profiles = counts.iter().try_fold(1usize, |product, &count| product.checked_mul(count));
+        if self.sizes == counts || (self.sizes.len() == 1 && Some(self.values.len()) == profiles) {
+            return Ok(self.values);
+        }
+        Err(Error::Input(format!("{name} is {}, but the game is {}", dimensions(&self.sizes), dimensions(counts))))
+    }
+}
+
+/// The rows of a square matrix.
+pub(super) fn square(part: Part<'_>) -> Result<Vec<Vec<Exact>>> {
+    let Tensor { sizes, values } = Tensor::read(part, "matrix")?;
+    match sizes[..] {
+        [rows, columns] if rows == columns => Ok(values.chunks(rows).map(<[Exact]>::to_vec).collect()),
+        _ => Err(part
+            .error(format!("the matrix is {}, but must have a row and a column for each action", dimensions(&sizes)))),
+    }
+}
+
+pub(super) fn dimensions(sizes: &[usize]) -> String {
+    sizes.iter().map(usize::to_string).collect::<Vec<_>>().join("×")
 }
 
 #[derive(Default)]

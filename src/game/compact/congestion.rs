@@ -1,8 +1,12 @@
 //! Congestion games, weighted or not.
 
-use super::{Playable, Position, require_compact_players, tabulate};
+use super::fill::{Entrants, Values, fill};
+use super::playable::{Playable, Position, entry, require_compact_players, total_utility};
+use super::strategies::usable;
 use crate::error::{Error, Result};
-use crate::game::{Game, Sense};
+use crate::game::extras::Extras;
+use crate::game::moves::Moves;
+use crate::game::shape::Shape;
 use crate::limits;
 use crate::number::{Exact, exact_text};
 
@@ -55,28 +59,26 @@ pub struct Congestion {
     resources: Vec<Resource>,
     users: Vec<User>,
     has_potential: bool,
-    pub(crate) notes: Vec<String>,
+    pub(crate) extras: Extras,
 }
 
 impl Congestion {
     /// The game of these `users`. A table of costs must reach the heaviest load that they can make.
     pub(crate) fn new(resources: Vec<Resource>, mut users: Vec<User>) -> Result<Self> {
-        if users.is_empty() {
-            return Err(Error::Input("a game needs at least one player".into()));
-        }
         require_compact_players(users.len())?;
         let mut weights: Vec<Vec<&Exact>> = vec![Vec::new(); resources.len()];
-        for (player, user) in users.iter_mut().enumerate() {
-            user.strategies.iter_mut().for_each(|strategy| strategy.sort_unstable());
-            let usable = user.usable(&resources).map_err(|error| error.at(format!("player {}", player + 1)))?;
-            usable.into_iter().for_each(|resource| weights[resource].push(&user.weight));
+        let names: Vec<&str> = resources.iter().map(|resource| &*resource.name).collect();
+        for (player, User { weight, strategies }) in users.iter_mut().enumerate() {
+            let usable = require_positive(weight).and_then(|()| usable(strategies, &names));
+            let usable = usable.map_err(|error| error.at(format!("player {}", player + 1)))?;
+            usable.into_iter().for_each(|resource| weights[resource].push(weight));
         }
         let mut has_potential = true;
         for (Resource { name, delay }, weights) in resources.iter().zip(weights) {
             require_defined(delay, &weights).map_err(|error| error.at(format!("resource `{name}`")))?;
             has_potential &= delay.is_affine() || weights.iter().all(|weight| *weight == weights[0]);
         }
-        Ok(Self { resources, users, has_potential, notes: Vec::new() })
+        Ok(Self { resources, users, has_potential, extras: Extras::default() })
     }
 
     /// The resources.
@@ -89,44 +91,54 @@ impl Congestion {
         &self.users
     }
 
-    /// The same game as tables of costs.
-    pub fn tabulate(&self) -> Result<Game> {
-        Ok(tabulate(self, Sense::Costs)?.with_notes(self.notes.clone()))
+    pub(super) fn has_potential(&self) -> bool {
+        self.has_potential
     }
 
-    /// Lets the players enter one by one: the loads in the end, and the sum of what each paid on entering.
+    fn empty(&self) -> Loads<'_> {
+        Loads { game: self, loads: vec![Exact::ZERO; self.resources.len()] }
+    }
+
+    /// What the players pay on entering one by one, or what the `last` pays, negated.
+    pub(super) fn entry_values(&self, shape: &Shape, last: Option<usize>) -> Values {
+        Values::Fractions(fill(shape, last, self.empty()))
+    }
+
+    /// Lets the players enter one by one: the loads in the end, and the sum of what each paid on entering, negated.
     fn enter(&self, actions: &[usize]) -> (Vec<Exact>, Exact) {
-        let (mut loads, mut paid) = (vec![Exact::ZERO; self.resources.len()], Exact::ZERO);
-        for (user, &action) in self.users.iter().zip(actions) {
-            for &resource in &user.strategies[action] {
-                loads[resource] += &user.weight;
-                paid += &user.weight * self.resources[resource].delay.at(&loads[resource]);
-            }
-        }
-        (loads, paid)
+        let mut entrants = self.empty();
+        let entries = actions.iter().enumerate().map(|(player, &action)| entrants.enter(player, action));
+        let total = entries.fold(Exact::ZERO, |total, utility| total + utility);
+        (entrants.loads, total)
     }
 }
 
-impl User {
-    /// The resources that some strategy uses, once the weight and the sorted strategies are checked.
-    fn usable(&self, resources: &[Resource]) -> Result<Vec<usize>> {
-        if self.weight <= Exact::ZERO {
-            return Err(Error::Input(format!("the weight is {}, but must be positive", exact_text(&self.weight))));
+struct Loads<'a> {
+    game: &'a Congestion,
+    loads: Vec<Exact>,
+}
+
+impl Entrants<Exact> for Loads<'_> {
+    fn enter(&mut self, player: usize, action: usize) -> Exact {
+        let (User { weight, strategies }, mut utility) = (&self.game.users[player], Exact::ZERO);
+        for &resource in &strategies[action] {
+            self.loads[resource] += weight;
+            utility -= self.game.resources[resource].delay.at(&self.loads[resource]);
         }
-        if self.strategies.is_empty() {
-            return Err(Error::Input("there is no strategy".into()));
-        }
-        let mut usable = self.strategies.concat();
-        usable.sort_unstable();
-        usable.dedup();
-        if let Some(unknown) = usable.last().filter(|&&last| last >= resources.len()) {
-            return Err(Error::Input(format!("resource {unknown} is not among the {} resources", resources.len())));
-        }
-        match self.strategies.iter().flat_map(|strategy| strategy.array_windows()).find(|[a, b]| a == b) {
-            Some(pair) => Err(Error::Input(format!("a strategy lists `{}` twice", resources[pair[0]].name))),
-            None => Ok(usable),
-        }
+        utility * weight
     }
+
+    fn leave(&mut self, player: usize, action: usize) {
+        let User { weight, strategies } = &self.game.users[player];
+        strategies[action].iter().for_each(|&resource| self.loads[resource] -= weight);
+    }
+}
+
+fn require_positive(weight: &Exact) -> Result<()> {
+    if *weight > Exact::ZERO {
+        return Ok(());
+    }
+    Err(Error::Input(format!("the weight is {}, but must be positive", exact_text(weight))))
 }
 
 /// Checks that `delay` has a cost for every load that users of these `weights` can make.
@@ -162,7 +174,16 @@ impl Playable for Congestion {
     /// one by one. With weights that sum is a potential as long as their order does not matter: if on
     /// each resource the cost is affine, or the weights are equal.
     fn potential_at(&self, actions: &[usize]) -> Option<Exact> {
-        self.has_potential.then(|| -self.enter(actions).1)
+        self.has_potential.then(|| self.enter(actions).1)
+    }
+
+    fn welfare_at(&self, actions: &[usize]) -> Exact {
+        let given = self.extras.welfare.as_ref().map(|table| entry(table, self.counts(), actions));
+        given.unwrap_or_else(|| total_utility(&*self.position(actions), actions))
+    }
+
+    fn moves(&self) -> Option<&Moves> {
+        self.extras.moves.as_ref()
     }
 }
 

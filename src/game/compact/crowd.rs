@@ -18,6 +18,10 @@ impl Playable for SymmetricGame {
         Some(self.potential().values()[self.counts().state_of_actions(actions.iter().copied())].clone())
     }
 
+    fn welfare_at(&self, actions: &[usize]) -> Exact {
+        self.welfare_of(self.counts().state_of_actions(actions.iter().copied()))
+    }
+
     fn name(&self, _player: usize, action: usize) -> String {
         self.action_name(action)
     }

@@ -40,7 +40,7 @@ pub fn congestion(counts: &[usize], resources: usize, weighted: bool, seed: u64)
 
 /// A graph drawn uniformly from those with so many `edges`. If `weighted`, they weigh from 1 to 100.
 pub fn max_cut(vertices: usize, edges: usize, weighted: bool, seed: u64) -> Result<MaxCut> {
-    require_compact_players(vertices)?;
+    require_compact_players(vertices.max(1))?;
     let pairs = vertices.saturating_mul(vertices.saturating_sub(1)) / 2;
     if edges > pairs {
         return Err(Error::Input(format!("{vertices} vertices have room for {pairs} edges, not {edges}")));

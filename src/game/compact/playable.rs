@@ -1,12 +1,12 @@
-//! Games that are played one profile at a time, and their tables.
+//! Games that are played one profile at a time.
 
 use crate::error::{Error, Result};
-use crate::game::{Game, Sense, Shape};
+use crate::game::moves::Moves;
+use crate::limits;
 use crate::number::Exact;
-use crate::{interrupt, limits};
 
 /// A game that can be played one profile at a time, with no table.
-pub trait Playable {
+pub trait Playable: Sync {
     /// Each player's number of actions.
     fn counts(&self) -> Vec<usize>;
 
@@ -15,6 +15,16 @@ pub trait Playable {
 
     /// A potential of the utilities at `actions`, if one is known.
     fn potential_at(&self, actions: &[usize]) -> Option<Exact>;
+
+    /// The welfare at `actions`: the sum of the utilities, unless the game has its own.
+    fn welfare_at(&self, actions: &[usize]) -> Exact {
+        total_utility(&*self.position(actions), actions)
+    }
+
+    /// The players' moves, if any are constrained.
+    fn moves(&self) -> Option<&Moves> {
+        None
+    }
 
     /// The name of an action; unnamed actions count from 1.
     fn name(&self, _player: usize, action: usize) -> String {
@@ -31,71 +41,21 @@ pub trait Position {
     fn switch(&mut self, player: usize, action: usize);
 }
 
-/// Refuses too many players for a game that is not held as tables.
+/// Σ_i U_i at a `position` whose players take these `actions`.
+pub(super) fn total_utility(position: &dyn Position, actions: &[usize]) -> Exact {
+    actions.iter().enumerate().fold(Exact::ZERO, |total, (player, &action)| total + position.utility(player, action))
+}
+
+/// The entry for `actions` in a `table` over the profiles of players with these action `counts`.
+pub(super) fn entry(table: &[Exact], counts: impl IntoIterator<Item = usize>, actions: &[usize]) -> Exact {
+    table[counts.into_iter().zip(actions).fold(0, |profile, (count, action)| profile * count + action)].clone()
+}
+
+/// Refuses no player, and too many for a game that is not held as tables.
 pub(crate) fn require_compact_players(players: usize) -> Result<()> {
     match players {
+        0 => Err(Error::Input("a game needs at least one player".into())),
         ..=limits::COMPACT_PLAYERS => Ok(()),
         _ => Err(Error::Limit(format!("the game has {players} players; the limit is {}", limits::COMPACT_PLAYERS))),
-    }
-}
-
-/// The tables of `game`, with its potential if it knows one.
-pub(super) fn tabulate(game: &impl Playable, sense: Sense) -> Result<Game> {
-    let shape = Shape::new(game.counts()).map_err(|error| error.at("tabulating"))?;
-    let entries = (shape.players() + 2) as f64 * shape.profiles() as f64;
-    limits::require_memory("tabulating the game", entries * size_of::<Exact>() as f64)?;
-    let mut actions = vec![0; shape.players()];
-    let (mut position, mut potential) = (game.position(&actions), game.potential_at(&actions));
-    let (mut tables, mut potentials) = (vec![Vec::new(); shape.players()], Vec::new());
-    for profile in 0..shape.profiles() {
-        interrupt::checkpoint()?;
-        for (player, action) in actions.iter_mut().enumerate() {
-            let before = std::mem::replace(action, shape.action(profile, player));
-            if before != *action {
-                potential =
-                    potential.map(|phi| phi + position.utility(player, *action) - position.utility(player, before));
-                position.switch(player, *action);
-            }
-        }
-        for (player, table) in tables.iter_mut().enumerate() {
-            let utility = position.utility(player, actions[player]);
-            table.push(if sense == Sense::Costs { -utility } else { utility });
-        }
-        potentials.extend(potential.clone());
-    }
-    let tabulated = Game::from_payoffs(shape, sense, tables)?;
-    if potentials.is_empty() { Ok(tabulated) } else { tabulated.with_potential(potentials) }
-}
-
-impl Playable for Game {
-    fn counts(&self) -> Vec<usize> {
-        self.shape().counts().to_vec()
-    }
-
-    fn position(&self, actions: &[usize]) -> Box<dyn Position + '_> {
-        Box::new(InTables { game: self, profile: self.shape().profile(actions) })
-    }
-
-    fn potential_at(&self, actions: &[usize]) -> Option<Exact> {
-        Some(self.potential().ok()?.values()[self.shape().profile(actions)].clone())
-    }
-
-    fn name(&self, player: usize, action: usize) -> String {
-        self.action_name(player, action)
-    }
-}
-
-struct InTables<'a> {
-    game: &'a Game,
-    profile: usize,
-}
-
-impl Position for InTables<'_> {
-    fn utility(&self, player: usize, action: usize) -> Exact {
-        self.game.utilities(player)[self.game.shape().line(self.profile, player).profile(action)].clone()
-    }
-
-    fn switch(&mut self, player: usize, action: usize) {
-        self.profile = self.game.shape().line(self.profile, player).profile(action);
     }
 }

@@ -9,7 +9,7 @@ use crate::number::Exact;
 
 fn wells_of(shape: &Shape, values: &[i64]) -> Wells {
     let game = Game::from_potential(shape.clone(), values.iter().map(|&value| value.into()).collect()).unwrap();
-    Wells::new(shape, game.potential().unwrap())
+    Wells::of(&game).unwrap()
 }
 
 fn are_neighbours(shape: &Shape, a: usize, b: usize) -> bool {

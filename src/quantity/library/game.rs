@@ -44,7 +44,7 @@ pub static LARGEST_BARRIER: Quantity = Quantity {
     ..Quantity::new("largest_barrier", "The critical depth ζ: the largest barrier between two wells", |meter, _| {
         meter.potential()?;
         let wells = match &meter.full()?.states {
-            States::Profiles(game) => Wells::new(game.shape(), game.potential()?),
+            States::Profiles(game) => Wells::of(game)?,
             _ => Wells::of_counts(meter.input().require_symmetric()?),
         };
         meter.exactly(wells.largest_barrier())

@@ -22,7 +22,7 @@ use crate::number::{Exact, Precision, Real, exact_text};
 pub struct Equilibria {
     /// The game.
     pub game: Summary,
-    /// `utilities` or `costs`. Welfare is the sum of the utilities, so costs make it negative.
+    /// `utilities` or `costs`. Unless the game has its own, welfare is the sum of the utilities, so costs make it negative.
     pub payoffs: &'static str,
     /// The highest welfare of any profile.
     pub optimal_welfare: Real,
@@ -74,7 +74,8 @@ pub struct Equilibria {
 /// The equilibria of `game` under the concepts in `only`, or under all if it is empty.
 /// A concept that is past a limit is left out with a note, and the others are still found.
 pub fn equilibria(game: &Game, only: &[Concept]) -> Result<Equilibria> {
-    let welfare = equilibrium::welfare(game);
+    game.require_utilities()?;
+    let welfare = game.welfare();
     let optimum = welfare.iter().max().cloned().unwrap_or_default();
     let mut study =
         Study { game, named: !only.is_empty(), result: Equilibria::empty(game, &optimum), welfare, optimum };
@@ -135,7 +136,7 @@ fn keep<T>(notes: &mut Notes, named: bool, concept: Concept, value: Result<T>) -
 struct Study<'a> {
     game: &'a Game,
     named: bool,
-    welfare: Vec<Exact>,
+    welfare: &'a [Exact],
     optimum: Exact,
     result: Equilibria,
 }
@@ -198,7 +199,7 @@ impl Study<'_> {
         let Some(mixed) = mixed else { return Ok(()) };
         let (mut texts, mut details, mut welfares) = (Vec::new(), Vec::new(), Vec::new());
         for found in &mixed.equilibria {
-            let (exact, welfare) = (found.regret.is_zero(), found.mean(self.game.shape(), &self.welfare));
+            let (exact, welfare) = (found.regret.is_zero(), found.mean(self.game.shape(), self.welfare));
             let text = if exact { Exact::to_string } else { exact_text };
             texts.push(found.strategies.iter().map(|strategy| strategy.iter().map(text).collect()).collect());
             details.push(MixedDetail { welfare: real(&welfare), exact, regret: real(&found.regret) });

@@ -120,7 +120,7 @@ fn is_large_and_compact(states: &States) -> bool {
 
 fn find_wells(states: &States) -> Result<Wells> {
     match states {
-        States::Profiles(game) => Ok(Wells::new(game.shape(), game.potential()?)),
+        States::Profiles(game) => Wells::of(game),
         States::Counts(game) => Ok(Wells::of_counts(game)),
         _ => Err(Error::Input("a landscape needs a game, not a matrix".into())),
     }
