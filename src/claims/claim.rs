@@ -256,12 +256,20 @@ impl Claim {
         if !self.is_formula() {
             meter.largest()?;
         }
+        self.require_protocol(meter)?;
         self.hypotheses.iter().try_for_each(|hypothesis| hypothesis.require(meter))?;
         self.require_scope(meter)
     }
 
+    /// What the paper says of a rule, it says of its own schedule.
+    fn require_protocol(&self, meter: &Meter<'_>) -> Result<()> {
+        let is_about_rules = matches!(self.scope, Scope::AnyRule | Scope::Rules(_)) && !self.is_formula();
+        if is_about_rules { Hypothesis::UniformReviser.require(meter) } else { Ok(()) }
+    }
+
     /// The same for what its scope implies.
     pub(super) fn require_scope(&self, meter: &Meter<'_>) -> Result<()> {
+        self.require_protocol(meter)?;
         if matches!(self.scope, Scope::AnyRule) && !meter.largest()?.chain.facts().ergodic {
             return Err(Error::Undefined("needs a rule that guarantees every action a positive chance".into()));
         }

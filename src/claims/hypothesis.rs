@@ -19,6 +19,8 @@ pub enum Hypothesis {
     Ergodic,
     /// The rule is known to be reversible, or the flows of a matrix balance.
     Reversible,
+    /// One player is drawn uniformly and may take any action, and all players have the same β.
+    UniformReviser,
     /// 2βξ ≤ 1.
     SmallNoise,
     /// β is at least this threshold.
@@ -34,6 +36,7 @@ impl fmt::Display for Hypothesis {
             Self::Actions(least) => write!(f, "A ≥ {least} actions for every player"),
             Self::Ergodic => write!(f, "an irreducible, aperiodic chain in discrete time, on two states or more"),
             Self::Reversible => write!(f, "a reversible chain"),
+            Self::UniformReviser => write!(f, "one uniformly drawn reviser, with free moves and one β"),
             Self::SmallNoise => write!(f, "2βξ ≤ 1"),
             Self::Beta(threshold) => write!(f, "β ≥ {}", threshold.symbol()),
             Self::Given(condition) => write!(f, "{condition}"),
@@ -67,6 +70,7 @@ impl Hypothesis {
             Self::Reversible => {
                 (!meter.largest()?.chain.facts().reversible).then(|| "this one is not known to be".into())
             }
+            Self::UniformReviser => meter.departure()?,
             Self::SmallNoise => {
                 let product = meter.beta()? * meter.parameters().values.number(&rules::NOISE_BOUND)? * Exact::from(2);
                 (product > Exact::ONE).then(|| format!("2βξ = {:.6}", Precision::Double.real(&product)))

@@ -1,15 +1,19 @@
 //! The rationality, and the weights that it gives to payoffs.
 
+use std::collections::{HashMap, HashSet};
+
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::game::Game;
 use crate::limits;
 use crate::number::{Exact, IntoExact, Precision, Scalar};
 use crate::param::Range;
 
 /// The fewest exponentials that pay for waking another thread: in doubles, and with more bits.
 const PARALLEL_WEIGHTS: [usize; 2] = [2048, 16];
+
+/// So many utilities are looked at, to see whether their values repeat.
+const SAMPLE: usize = 256;
 
 /// The rationality β ≥ 0, which multiplies the payoffs as given.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,15 +45,17 @@ impl Beta {
 
     /// e^{β(U − max U)} for each of `utilities`.
     pub(crate) fn weights<S: Scalar>(&self, utilities: &[Exact], bits: usize) -> Vec<S> {
-        let top = utilities.iter().max().cloned().unwrap_or_default();
-        let weight = |utility: &Exact| S::exp_of_product(&self.0, &(utility - &top), bits);
         let fewest = PARALLEL_WEIGHTS[usize::from(bits > Precision::Double.bits())];
-        utilities.par_iter().with_min_len(fewest).map(weight).collect()
-    }
-
-    /// The weights of each player's utilities, or just one table if they all share it.
-    pub(super) fn weight_tables<S: Scalar>(&self, game: &Game, bits: usize) -> Vec<Vec<S>> {
-        let tables = if game.has_common_utility() { 1 } else { game.shape().players() };
-        (0..tables).map(|player| self.weights(game.utilities(player), bits)).collect()
+        let each = || utilities.par_iter().with_min_len(fewest);
+        let sample: HashSet<&Exact> = utilities.iter().step_by((utilities.len() / SAMPLE) | 1).take(SAMPLE).collect();
+        let weight = |utility: &Exact, top: &Exact| S::exp_of_product(&self.0, &(utility - top), bits);
+        let Some(top) = each().max() else { return Vec::new() };
+        if 8 * sample.len() > 7 * SAMPLE.min(utilities.len()) {
+            return each().map(|utility| weight(utility, top)).collect();
+        }
+        let recall = each().map_init(HashMap::new, |known, utility| {
+            known.entry(utility).or_insert_with(|| weight(utility, top)).clone()
+        });
+        recall.collect()
     }
 }

@@ -1,8 +1,10 @@
 //! The chain that a rule makes on the count vectors of a symmetric game.
 
-use super::choice::Choice;
+use super::any_choice::AnyChoice;
+use super::choice::{Choice, Revision, require_law};
+use super::rows::from_rows_in_parallel;
 use crate::chain::{Facts, Source, Sparse};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Counts, SymmetricGame};
 use crate::number::{Exact, Scalar, Wide};
 
@@ -15,17 +17,17 @@ pub(super) enum Clock {
     Rate(Exact),
 }
 
-pub(super) struct CountChain<R> {
+pub(super) struct CountChain {
     game: SymmetricGame,
-    rule: R,
+    rule: AnyChoice,
     clock: Clock,
     facts: Facts,
 }
 
-impl<R: Choice> CountChain<R> {
-    pub fn new(game: SymmetricGame, rule: R, clock: Clock) -> Result<Self> {
+impl CountChain {
+    pub fn new(game: SymmetricGame, rule: AnyChoice, clock: Clock) -> Result<Self> {
         let (counts, potential, guarantees) = (game.counts(), game.potential(), rule.guarantees());
-        rule.beta().require_range(&(potential.max() - potential.min()))?;
+        rule.rationality().map(|beta| beta.require_range(&(potential.max() - potential.min()))).transpose()?;
         let (states, players, actions) = (counts.states(), counts.players(), counts.actions());
         let lines = states * players / (players + actions - 1);
         let continuous = matches!(clock, Clock::Rate(_));
@@ -37,13 +39,13 @@ impl<R: Choice> CountChain<R> {
             ergodic: guarantees.explores,
             reversible: guarantees.gibbs,
             positive_spectrum: guarantees.gibbs && guarantees.positive_spectrum && !continuous,
-            gibbs: None,
+            ..Facts::default()
         };
         Ok(Self { game, rule, clock, facts })
     }
 
     fn state_weights<S: Scalar>(&self, bits: usize) -> Vec<S> {
-        self.rule.beta().weights(self.game.potential().values(), bits)
+        self.rule.rationality().map_or_else(Vec::new, |beta| beta.weights(self.game.potential().values(), bits))
     }
 
     /// Refuses a rule whose choice is somewhere no probability law.
@@ -51,28 +53,40 @@ impl<R: Choice> CountChain<R> {
         let weights = self.state_weights::<Wide>(0);
         for state in 0..self.facts.states {
             for (action, others, _) in self.revisions::<Wide>(state, 0) {
-                let place = || {
-                    format!("a player on action {} at the counts {:?}", action + 1, self.game.counts().vector(state))
-                };
-                self.rule.require_law(&self.line(&weights, &others).1, action).map_err(|error| error.at(place()))?;
+                let chances = self.chances(&weights, &others, action, 0)?.1;
+                require_law(&chances, others.len(), self.facts.ergodic).map_err(|e| place(e, &others, action))?;
             }
         }
         Ok(())
     }
 
-    /// The states that one player can make beside the counts `others`, and their weights.
-    fn line<S: Scalar>(&self, weights: &[S], others: &[usize]) -> (Vec<usize>, Vec<S>) {
-        let join = |action| self.game.counts().state(&changed(others, action, 1));
-        (0..others.len()).map(join).map(|state| (state, weights[state].clone())).unzip()
+    /// The states that a player on `current` can make beside the counts `others`, and her chance of each.
+    fn chances<S: Scalar>(
+        &self,
+        weights: &[S],
+        others: &[usize],
+        current: usize,
+        bits: usize,
+    ) -> Result<(Vec<usize>, Vec<S>)> {
+        let line: Vec<usize> =
+            (0..others.len()).map(|action| self.game.counts().state(&changed(others, action, 1))).collect();
+        let utilities: Vec<&Exact> = line.iter().map(|&state| &self.game.potential().values()[state]).collect();
+        let weights: Vec<S> = line.iter().filter_map(|&state| weights.get(state).cloned()).collect();
+        let beta = &self.rule.rationality().map_or(Exact::ZERO, |beta| beta.value().clone());
+        let chances = self.rule.chances(&Revision { utilities: &utilities, weights: &weights, current, beta, bits });
+        Ok((line, chances.map_err(|error| place(error, others, current))?))
     }
 
     /// Where a player on `current` goes, and how likely, while the rest keep the counts `others`.
-    fn choice<S: Scalar>(&self, weights: &[S], others: &[usize], current: usize, bits: usize) -> Vec<(usize, S)> {
-        let (line, on_line) = self.line(weights, others);
-        line.into_iter()
-            .zip(self.rule.choose(&on_line, current, bits))
-            .filter(|(_, chance)| !chance.is_zero())
-            .collect()
+    fn choice<S: Scalar>(
+        &self,
+        weights: &[S],
+        others: &[usize],
+        current: usize,
+        bits: usize,
+    ) -> Result<Vec<(usize, S)>> {
+        let (line, chances) = self.chances(weights, others, current, bits)?;
+        Ok(line.into_iter().zip(chances).filter(|(_, chance)| !chance.is_zero()).collect())
     }
 
     /// For each action that is in use: the action, the others' counts, and how often one on it revises.
@@ -88,13 +102,17 @@ impl<R: Choice> CountChain<R> {
     }
 }
 
+fn place(error: Error, others: &[usize], action: usize) -> Error {
+    error.at(format_args!("a player on action {} at the counts {:?}", action + 1, changed(others, action, 1)))
+}
+
 fn changed(vector: &[usize], action: usize, change: isize) -> Vec<usize> {
     let mut vector = vector.to_vec();
     vector[action] = vector[action].strict_add_signed(change);
     vector
 }
 
-impl<R: Choice> Source for CountChain<R> {
+impl Source for CountChain {
     fn facts(&self) -> Facts {
         self.facts.clone()
     }
@@ -102,21 +120,24 @@ impl<R: Choice> Source for CountChain<R> {
     fn moves<S: Scalar>(&self, bits: usize) -> Result<Sparse<S>> {
         let (weights, Facts { states, moves, continuous, .. }) =
             (self.state_weights::<S::Ranged>(bits), self.facts.clone());
-        Ok(Sparse::from_rows(states, states, moves, |state, entries| {
-            let mut staying = S::Ranged::zero();
-            for (action, others, frequency) in self.revisions::<S::Ranged>(state, bits) {
-                for (next, chance) in self.choice(&weights, &others, action, bits) {
-                    if next == state {
-                        staying += chance * &frequency;
-                    } else {
-                        entries.push((next, (chance * &frequency).convert()));
+        from_rows_in_parallel([states, states, moves], || {
+            |state, entries: &mut Vec<(usize, S)>| {
+                let mut staying = S::Ranged::zero();
+                for (action, others, frequency) in self.revisions::<S::Ranged>(state, bits) {
+                    for (next, chance) in self.choice(&weights, &others, action, bits)? {
+                        if next == state {
+                            staying += chance * &frequency;
+                        } else {
+                            entries.push((next, (chance * &frequency).convert()));
+                        }
                     }
                 }
+                if !continuous && !staying.is_zero() {
+                    entries.push((state, staying.convert()));
+                }
+                Ok(())
             }
-            if !continuous && !staying.is_zero() {
-                entries.push((state, staying.convert()));
-            }
-        }))
+        })
     }
 
     /// U takes a player out, which leaves the counts of the other N − 1; V puts her back.
@@ -128,10 +149,13 @@ impl<R: Choice> Source for CountChain<R> {
             row.extend(self.revisions::<S>(state, bits).map(|(_, others, share)| (fewer.state(&others), share)));
         });
         let weights = self.state_weights::<S::Ranged>(bits);
-        let put_back = Sparse::from_rows(lines, states, entries, |line, row| {
-            let choice = self.choice(&weights, fewer.vector(line), 0, bits);
-            row.extend(choice.into_iter().map(|(state, chance)| (state, chance.convert())));
-        });
+        let put_back = from_rows_in_parallel([lines, states, entries], || {
+            |line, row: &mut Vec<(usize, S)>| {
+                let choice = self.choice(&weights, fewer.vector(line), 0, bits)?;
+                row.extend(choice.into_iter().map(|(state, chance)| (state, chance.convert())));
+                Ok(())
+            }
+        })?;
         Ok(Some([take_out, put_back]))
     }
 

@@ -1,100 +1,153 @@
-//! A rule whose type is chosen at run time.
+//! A learning rule in full: a schedule, a choice, and each player's β.
 
 use std::sync::Arc;
 
+use super::any_choice::AnyChoice;
+use super::choice::Choice;
 use super::count_chain::{Clock, CountChain};
 use super::game_chain::GameChain;
 use super::guarantees::Guarantees;
-use super::rule::{Anonymous, Rule};
+use super::revisers::Revisers;
 use super::sampler::Sampler;
+use super::schedule::{BETA_FACTORS, Schedule, require_one_each};
+use super::trial::Trial;
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::game::{Game, SymmetricGame};
+use crate::number::Exact;
 
-/// A [`Rule`] at its parameters, as the studies hold it.
+/// A [`Choice`], such as a [`Rule`](super::Rule) at its parameters, under a [`Schedule`].
+///
+/// ```
+/// use logitchain::dynamics::{Protocol, Schedule};
+/// use logitchain::{Game, LogLinear};
+///
+/// let game = Game::read("fixtures/planted-4x4.json")?;
+/// let chain = Protocol::new(LogLinear::new(5)?).with_schedule(Schedule::RoundRobin).chain(&game)?;
+/// assert!(chain.facts().gibbs.is_some() && !chain.facts().reversible);
+/// # Ok::<(), logitchain::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Protocol {
-    rule: Arc<dyn AnyRule>,
-    /// When players revise on count vectors, if the rule treats them all alike.
+    choice: AnyChoice,
+    schedule: Schedule,
+    beta_factors: Option<Arc<[Exact]>>,
+    trial: Trial,
+    /// When players revise on count vectors, if the choice treats them all alike.
     clock: Option<Clock>,
     /// Whether each choice is checked to be a probability law before a chain is made.
     is_checked: bool,
 }
 
 impl Protocol {
-    /// Any rule. It is studied on profiles.
-    pub fn new(rule: impl Rule) -> Self {
-        Self { rule: Arc::new(rule), clock: None, is_checked: false }
+    /// Any choice, with one reviser who is drawn uniformly. It is studied on profiles.
+    pub fn new(choice: impl Choice) -> Self {
+        let (schedule, beta_factors, trial) = Default::default();
+        Self { choice: AnyChoice::new(choice), schedule, beta_factors, trial, clock: None, is_checked: true }
     }
 
-    /// A rule that treats all players alike. On a symmetric game it is studied on count vectors where they suffice.
-    pub fn anonymous(rule: impl Anonymous) -> Self {
-        Self::clocked(rule, Clock::Steps)
+    /// The same for a choice that sees the game as it is, and so treats all players alike, as an
+    /// [`Anonymous`](super::Anonymous) rule does. On a symmetric game it is studied on count vectors where they suffice.
+    pub fn anonymous(choice: impl Choice) -> Self {
+        Self::clocked(choice, Clock::Steps)
     }
 
-    pub(super) fn clocked(rule: impl Anonymous, clock: Clock) -> Self {
-        Self { rule: Arc::new(rule), clock: Some(clock), is_checked: false }
+    pub(super) fn clocked(choice: impl Choice, clock: Clock) -> Self {
+        Self { clock: Some(clock), ..Self::new(choice) }
     }
 
-    /// The same, for a rule that is not ours.
-    pub(crate) fn checked(self) -> Self {
-        Self { is_checked: true, ..self }
+    /// The same under another `schedule`.
+    #[must_use]
+    pub fn with_schedule(self, schedule: Schedule) -> Self {
+        Self { schedule, ..self }
     }
 
-    pub(crate) fn guarantees(&self) -> Guarantees {
-        self.rule.guarantees()
+    /// The same with β multiplied by one of `factors` for each player.
+    #[must_use]
+    pub fn with_beta_factors(self, factors: impl Into<Arc<[Exact]>>) -> Self {
+        Self { beta_factors: Some(factors.into()), ..self }
     }
 
-    /// Whether the law in a potential game is ∝ e^{βΦ}. Only an anonymous rule is known to see Φ as it is.
-    pub(crate) fn has_gibbs_law(&self) -> bool {
-        self.guarantees().gibbs && self.clock.is_some()
+    /// The same with another way to draw the trial action, if the choice has one.
+    #[must_use]
+    pub fn with_trial(self, trial: Trial) -> Self {
+        Self { trial, ..self }
     }
 
-    pub(crate) fn chain(&self, game: &Game) -> Result<Chain> {
-        self.rule.chain(game, self.is_checked)
+    /// The same for a choice that is known to give laws.
+    pub(super) fn trusted(self) -> Self {
+        Self { is_checked: false, ..self }
     }
 
-    /// The chain on the count vectors of `game`, if the rule keeps its symmetry.
+    /// The chain on the profiles of `game`. A choice that is somewhere no probability law is refused.
+    pub fn chain(&self, game: &Game) -> Result<Chain> {
+        let revisers = self.revisers(game)?;
+        self.is_checked.then(|| revisers.require_laws()).transpose()?;
+        Ok(Chain::new(GameChain::new(revisers, &self.schedule)?))
+    }
+
+    /// The chain on the count vectors of `game`, if the protocol keeps its symmetry.
     pub(crate) fn count_chain(&self, game: &SymmetricGame) -> Result<Option<Chain>> {
-        self.clock.clone().map(|clock| self.rule.count_chain(game, clock, self.is_checked)).transpose()
+        self.require_fit(game.counts().players())?;
+        let lumps = self.departure(None).is_none() && !self.choice.sees_levels();
+        let Some(clock) = self.clock.clone().filter(|_| lumps) else { return Ok(None) };
+        let source = CountChain::new(game.clone(), self.choice.clone(), clock)?;
+        self.is_checked.then(|| source.require_laws()).transpose()?;
+        Ok(Some(Chain::new(source)))
     }
 
     pub(crate) fn sampler(&self, game: &Game) -> Result<Sampler> {
-        self.rule.sampler(game)
+        Ok(Sampler::new(&self.revisers(game)?, &self.schedule))
     }
 
     pub(crate) fn observe(&self, game: &Game) -> Result<Game> {
-        self.rule.observe(game)
+        self.choice.observe(game)
     }
-}
 
-/// What can be made of a [`Rule`], which is itself too generic to be a trait object.
-trait AnyRule: Send + Sync {
-    fn guarantees(&self) -> Guarantees;
-    fn chain(&self, game: &Game, is_checked: bool) -> Result<Chain>;
-    fn count_chain(&self, game: &SymmetricGame, clock: Clock, is_checked: bool) -> Result<Chain>;
-    fn sampler(&self, game: &Game) -> Result<Sampler>;
-    fn observe(&self, game: &Game) -> Result<Game>;
-}
+    /// What the choice guarantees under one uniform reviser. The chain's own `Facts` say what is left of it.
+    pub(crate) fn guarantees(&self) -> Guarantees {
+        self.choice.guarantees()
+    }
 
-impl<R: Rule> AnyRule for R {
-    fn guarantees(&self) -> Guarantees {
-        Rule::guarantees(self)
+    /// How it departs from one uniformly drawn reviser, one β and free moves, if it does. A compact `game` is `None`.
+    pub(crate) fn departure(&self, game: Option<&Game>) -> Option<String> {
+        if !self.schedule.is_uniform() {
+            Some(self.schedule.to_string())
+        } else if !self.has_one_beta() {
+            Some("each player's β has a factor".into())
+        } else {
+            game.and_then(Game::moves).map(|_| "the moves are constrained".into())
+        }
     }
-    fn chain(&self, game: &Game, is_checked: bool) -> Result<Chain> {
-        let source = GameChain::new(Rule::observe(self, game)?, self.clone())?;
-        is_checked.then(|| source.require_laws()).transpose()?;
-        Ok(Chain::new(source))
+
+    /// Whether the law is ∝ e^{βΦ} at every β, if `game` has a potential. Only an anonymous choice is known to see Φ as it is.
+    pub(crate) fn has_gibbs_law(&self, game: Option<&Game>) -> bool {
+        let is_sequential = self.schedule.update_probability().is_none();
+        self.guarantees().gibbs && self.clock.is_some() && is_sequential && self.has_one_beta() && self.is_even(game)
     }
-    fn count_chain(&self, game: &SymmetricGame, clock: Clock, is_checked: bool) -> Result<Chain> {
-        let source = CountChain::new(game.clone(), self.clone(), clock)?;
-        is_checked.then(|| source.require_laws()).transpose()?;
-        Ok(Chain::new(source))
+
+    /// Whether the law is uniform where all actions are equally good, as at β = 0.
+    pub(crate) fn is_unbiased(&self, game: Option<&Game>) -> bool {
+        self.guarantees().unbiased && self.is_even(game)
     }
-    fn sampler(&self, game: &Game) -> Result<Sampler> {
-        Sampler::new(game, self)
+
+    fn has_one_beta(&self) -> bool {
+        self.beta_factors.iter().flat_map(|factors| factors.iter()).all(|factor| *factor == Exact::ONE)
     }
-    fn observe(&self, game: &Game) -> Result<Game> {
-        Rule::observe(self, game)
+
+    /// Whether the constraints of `game`, if any, favour no action and cut none off.
+    fn is_even(&self, game: Option<&Game>) -> bool {
+        let is_symmetric = self.guarantees().tries_one_action && self.trial == Trial::Symmetric;
+        game.and_then(Game::moves).is_none_or(|moves| is_symmetric && moves.is_connected())
+    }
+
+    fn require_fit(&self, players: usize) -> Result<()> {
+        self.schedule.require_fit(players)?;
+        self.beta_factors.iter().try_for_each(|factors| require_one_each(&BETA_FACTORS, factors, players))
+    }
+
+    fn revisers(&self, game: &Game) -> Result<Arc<Revisers>> {
+        self.require_fit(game.shape().players())?;
+        Revisers::new(game, self.choice.clone(), self.beta_factors.as_deref(), self.trial).map(Arc::new)
     }
 }

@@ -1,16 +1,18 @@
 //! What a learning rule is.
 
+use super::any_choice::AnyChoice;
 use super::beta::Beta;
-use super::choice;
+use super::choice::{self, Revision};
 use super::count_chain::{Clock, CountChain};
-use super::game_chain::GameChain;
 use super::guarantees::Guarantees;
+use super::protocol::Protocol;
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::game::{Game, SymmetricGame};
 use crate::number::Scalar;
 
-/// A learning rule: each step one player is drawn uniformly, and draws her next action.
+/// A learning rule whose players choose by the weights e^{βU} of their actions. Each step one of them is drawn
+/// uniformly, unless a [`Protocol`] gives the rule another schedule.
 ///
 /// ```
 /// use logitchain::dynamics::{Beta, Rule};
@@ -41,7 +43,7 @@ pub trait Rule: Clone + Send + Sync + 'static {
     fn beta(&self) -> &Beta;
 
     /// The probability of each next action, `current` included, of a player whose actions have
-    /// `weights` in proportion to e^{βU}. Compute each one without cancellation. Parameters enter
+    /// `weights` in proportion to e^{βU}. They are those that she can reach. Compute each one without cancellation. Parameters enter
     /// through `S::from_exact(value, bits)`.
     fn choose<S: Scalar>(&self, weights: &[S], current: usize, bits: usize) -> Vec<S>;
 
@@ -57,19 +59,25 @@ pub trait Rule: Clone + Send + Sync + 'static {
 
     /// The chain on the profiles of `game`.
     fn chain(&self, game: &Game) -> Result<Chain> {
-        Ok(Chain::new(GameChain::new(self.observe(game)?, self.clone())?))
+        Protocol::new(self.clone()).trusted().chain(game)
     }
 }
 
 impl<R: Rule> choice::Choice for R {
-    fn beta(&self) -> &Beta {
-        Rule::beta(self)
+    fn rationality(&self) -> Option<&Beta> {
+        Some(self.beta())
     }
-    fn choose<S: Scalar>(&self, weights: &[S], current: usize, bits: usize) -> Vec<S> {
-        Rule::choose(self, weights, current, bits)
+    fn chances<S: Scalar>(&self, at: &Revision<'_, S>) -> Result<Vec<S>> {
+        Ok(self.choose(at.weights, at.current, at.bits))
     }
     fn guarantees(&self) -> Guarantees {
         Rule::guarantees(self)
+    }
+    fn sees_levels(&self) -> bool {
+        false
+    }
+    fn observe(&self, game: &Game) -> Result<Game> {
+        Rule::observe(self, game)
     }
 }
 
@@ -88,6 +96,6 @@ pub trait Anonymous: Rule {
     /// The chain on the count vectors of `game`. Its gaps are upper bounds, and its mixing time a lower
     /// bound, on those of the chain on profiles.
     fn lump(&self, game: &SymmetricGame) -> Result<Chain> {
-        Ok(Chain::new(CountChain::new(game.clone(), self.clone(), Clock::Steps)?))
+        Ok(Chain::new(CountChain::new(game.clone(), AnyChoice::new(self.clone()), Clock::Steps)?))
     }
 }

@@ -6,13 +6,13 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::rule::Rule;
-use super::walker::{Chances, Choices, Walker};
+use super::revisers::Revisers;
+use super::schedule::Schedule;
+use super::walker::{Chances, Choices, Turns, Walker};
 use crate::chain::{Chain, Start, out_rates};
 use crate::error::{Error, Result};
-use crate::game::Game;
 use crate::limits;
-use crate::number::{Scalar, Wide, largest};
+use crate::number::{Exact, Scalar, Wide, largest};
 
 /// Draws sample paths. Run k of a seed is the same with any number of threads.
 #[derive(Clone)]
@@ -39,20 +39,21 @@ impl Sample {
 }
 
 impl Sampler {
-    /// Each step draws a player, who draws her action by `rule`.
-    pub fn new<R: Rule>(game: &Game, rule: &R) -> Result<Self> {
-        let (game, rule) = (rule.observe(game)?, rule.clone());
-        rule.beta().require_range(&game.payoff_range())?;
-        let (states, movers) = (game.shape().profiles(), game.shape().players());
-        let weights = rule.beta().weight_tables::<Wide>(&game, 0);
-        let memoryless = rule.guarantees().memoryless;
+    /// Each step draws who revises by the `schedule`, and each of them draws her action.
+    pub(super) fn new(revisers: &Arc<Revisers>, schedule: &Schedule) -> Self {
+        let (states, movers) = (revisers.shape().profiles(), revisers.shape().players());
+        let double = |chance: &Exact| f64::from_exact(chance, 0);
+        let turns = match (schedule.shares(movers), schedule.update_probability()) {
+            _ if *schedule == Schedule::One => Turns::Uniform,
+            (Some(shares), _) => Turns::Weighted(Chances::of(shares.iter().map(double).enumerate())),
+            (None, Some(probability)) => Turns::AtOnce(double(&probability)),
+            (None, None) => Turns::InOrder,
+        };
+        let (chooser, memoryless) = (revisers.chooser::<Wide>(0), revisers.is_memoryless());
         let choice = Box::new(move |profile, player| {
-            let line = game.shape().line(profile, player);
-            let on_line: Vec<Wide> = line.profiles().map(|other| weights[player % weights.len()][other]).collect();
-            let chances = rule.choose(&on_line, game.shape().action(profile, player), 0);
-            line.profiles().zip(chances.into_iter().map(Wide::to_f64)).collect()
+            Ok(chooser.reviser()(profile, player)?.each().map(|(next, chance)| (next, chance.to_f64())).collect())
         });
-        Ok(Self(Arc::new(Choices { states, movers, memoryless, clock: None, choice })))
+        Self(Arc::new(Choices { states, movers, turns, memoryless, clock: None, choice }))
     }
 
     /// Each step draws from a row of the matrix of `chain`. In continuous time, steps come at the
@@ -64,9 +65,11 @@ impl Sampler {
         let choice = Box::new(move |state, _| {
             let total = clock.unwrap_or(Wide::one());
             let away = moves.row(state).filter(|(to, _)| *to != state).map(|(to, rate)| (to, *rate));
-            away.chain([(state, total - leaving[state])]).map(|(to, rate)| (to, (rate / total).to_f64())).collect()
+            let rates = away.chain([(state, total - leaving[state])]);
+            Ok(rates.map(|(to, rate)| (to, (rate / total).to_f64())).collect())
         });
-        Ok(Self(Arc::new(Choices { states, movers: 1, memoryless: false, clock: clock.map(Wide::to_f64), choice })))
+        let (turns, clock) = (Turns::Uniform, clock.map(Wide::to_f64));
+        Ok(Self(Arc::new(Choices { states, movers: 1, turns, memoryless: false, clock, choice })))
     }
 
     /// The mean number of steps in a unit of time: 1, unless time is continuous.
@@ -81,7 +84,8 @@ impl Sampler {
         }
         let Choices { states, movers, .. } = *self.0;
         let threads = rayon::current_num_threads().min(runs);
-        let steps = runs as f64 * (1.0 + self.pace() * times.last().unwrap_or(&0.0));
+        let turns = if matches!(self.0.turns, Turns::InOrder | Turns::AtOnce(_)) { movers as f64 } else { 1.0 };
+        let steps = runs as f64 * (1.0 + turns * self.pace() * times.last().unwrap_or(&0.0));
         // An endless run of a chain that never moves makes 0·∞ steps.
         if steps.is_nan() || steps > limits::SIMULATED_STEPS {
             let (limit, size) = (limits::SIMULATED_STEPS, limits::size_past(steps, limits::SIMULATED_STEPS));

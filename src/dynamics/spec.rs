@@ -3,18 +3,25 @@
 use std::fmt;
 
 use super::protocol::Protocol;
-use crate::error::Result;
+use super::schedule::{BETA_FACTORS, SCHEDULE, SCHEDULING, Schedule, UPDATE_PROBABILITY, is_usual};
+use super::trial::Trial;
+use crate::error::{Error, Result};
 use crate::number::Exact;
 use crate::param::{Param, Values};
+use crate::spelling::option;
 
 /// A rule that a study can be asked for. The built-in ones are in [`rules`](super::rules), and
-/// `docs/games.md` shows one of a user's. Rules are told apart by their names.
+/// `docs/rules.md` shows one of a user's. Rules are told apart by their names.
 pub struct RuleSpec {
     pub(super) name: &'static str,
     pub(super) is_built_in: bool,
     pub(super) params: &'static [&'static Param],
     pub(super) build: fn(Exact, &Values) -> Result<Protocol>,
     pub(super) space: Space,
+    /// Whether its players revise by a [`Schedule`], whose options it then takes.
+    pub(super) is_scheduled: bool,
+    /// Whether it reads β, at the options that were given.
+    pub(super) has_beta: fn(&Values) -> bool,
     /// Fills in the defaults that depend on β and on the range of the payoffs, and checks the options together.
     pub(super) derive: fn(&mut Values, &Exact, &Exact) -> Result<()>,
     /// Whether the options that were given make one of the rule's own needless.
@@ -34,7 +41,7 @@ pub(super) enum Space {
 
 impl RuleSpec {
     /// The rule that results call `name`. It has the options `params` besides β, and `build` makes it from β
-    /// and their values, which have been checked.
+    /// and their values, which have been checked. It takes the options of the schedules too.
     pub const fn new(
         name: &'static str,
         params: &'static [&'static Param],
@@ -48,8 +55,17 @@ impl RuleSpec {
         params: &'static [&'static Param],
         build: fn(Exact, &Values) -> Result<Protocol>,
     ) -> Self {
-        let space = Space::Profiles;
-        Self { name, is_built_in: true, params, build, space, derive: |_, _, _| Ok(()), ignores: |_, _| false }
+        Self {
+            name,
+            is_built_in: true,
+            params,
+            build,
+            space: Space::Profiles,
+            is_scheduled: true,
+            has_beta: |_| true,
+            derive: |_, _, _| Ok(()),
+            ignores: |_, _| false,
+        }
     }
 
     /// The name on the command line and in results.
@@ -57,18 +73,30 @@ impl RuleSpec {
         self.name
     }
 
-    /// Its options, besides β.
-    pub(crate) fn params(&self) -> &'static [&'static Param] {
-        self.params
+    /// Its options, besides β: its own, and then those of the schedules.
+    pub(crate) fn params(&self) -> impl Iterator<Item = &'static Param> {
+        self.params.iter().copied().chain(SCHEDULING.into_iter().filter(|_| self.is_scheduled))
     }
 
     pub(crate) fn takes(&self, param: &Param) -> bool {
-        self.params.contains(&param)
+        self.params().any(|own| own == param)
     }
 
     /// Whether `param` has an effect on the rule, beside the other options that were `given`.
     pub(crate) fn uses(&self, param: &Param, given: &Values) -> bool {
-        self.takes(param) && !(self.ignores)(param, given)
+        let is_idle = *param == BETA_FACTORS && !self.has_beta(given)
+            || *param == UPDATE_PROBABILITY && given.text(&SCHEDULE) != Some("independent");
+        self.takes(param) && !is_idle && !(self.ignores)(param, given)
+    }
+
+    /// Whether β has an effect on the rule, at the options that were `given`.
+    pub(crate) fn has_beta(&self, given: &Values) -> bool {
+        (self.has_beta)(given)
+    }
+
+    /// Whether it can follow the schedule that the `given` options ask for.
+    pub(crate) fn follows(&self, given: &Values) -> bool {
+        self.is_scheduled || Schedule::first_option(given).is_none()
     }
 
     /// Whether it runs in continuous time, on the count vectors of a symmetric game.
@@ -83,14 +111,28 @@ impl RuleSpec {
 
     /// The options that it uses among those `given`, with the defaults for payoffs of this `range` filled in.
     pub(crate) fn values(&self, given: &Values, beta: &Exact, range: &Exact) -> Result<Values> {
-        let used = || self.params.iter().copied().filter(|param| self.uses(param, given));
+        if let Some(param) = Schedule::first_option(given).filter(|_| !self.follows(given)) {
+            let param = option(param.key);
+            return Err(Error::Input(format!("the rule {self} says itself who moves when, so it takes no {param}")));
+        }
+        Schedule::of(given)?;
+        let is_stated = |param: &&Param| **param != SCHEDULE || !given.given(param).is_some_and(is_usual);
+        let used = || self.params().filter(|param| self.uses(param, given)).filter(is_stated);
         let mut values: Values = used().filter_map(|param| Some((param, given.get(param)?))).collect();
         (self.derive)(&mut values, beta, range)?;
         Ok(used().filter_map(|param| Some((param, values.get(param)?))).collect())
     }
 
+    /// The rule at `beta` and at its [`values`](Self::values). What they leave out stays as the rule has built it.
     pub(crate) fn build(&self, beta: Exact, values: &Values) -> Result<Protocol> {
-        (self.build)(beta, values)
+        let mut protocol = (self.build)(beta, values)?;
+        if let Some(schedule) = Some(Schedule::of(values)?).filter(|schedule| *schedule != Schedule::One) {
+            protocol = protocol.with_schedule(schedule);
+        }
+        if let Some(factors) = values.list(&BETA_FACTORS) {
+            protocol = protocol.with_beta_factors(factors);
+        }
+        Ok(if Trial::of(values) == Trial::Uniform { protocol.with_trial(Trial::Uniform) } else { protocol })
     }
 }
 

@@ -16,12 +16,25 @@ const SHORT_LAW: usize = 8;
 const STRETCH: u64 = 1 << 14;
 
 /// `choice(state, mover)`: the next states, each with its probability.
-type Choice = dyn Fn(usize, usize) -> Vec<(usize, f64)> + Send + Sync;
+type Choice = dyn Fn(usize, usize) -> Result<Vec<(usize, f64)>> + Send + Sync;
 
-/// How a step is made: one of the `movers` is drawn uniformly, and draws the next state.
+/// Which of the movers draw in one step.
+pub(super) enum Turns {
+    /// One, drawn uniformly.
+    Uniform,
+    /// One, drawn by these chances.
+    Weighted(Chances),
+    /// Each, from where the one before has led.
+    InOrder,
+    /// Each with this probability, from the old state. Their changes to its number add up.
+    AtOnce(f64),
+}
+
+/// How a step is made: some of the `movers` have their turns, and draw the next state.
 pub(super) struct Choices {
     pub states: usize,
     pub movers: usize,
+    pub turns: Turns,
     /// Whether a mover has the same choice from each of its outcomes.
     pub memoryless: bool,
     /// In continuous time, the rate at which steps come.
@@ -113,7 +126,7 @@ impl<'a> Walker<'a> {
                 if steps.is_multiple_of(STRETCH) {
                     interrupt::checkpoint()?;
                 }
-                state = self.step(state as usize, random);
+                state = self.step(state, random)?;
                 self.visits[state as usize] += 1;
                 next_step += wait(random);
                 steps += 1;
@@ -124,29 +137,43 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn step(&mut self, state: usize, random: &mut ChaCha8Rng) -> u32 {
-        let mover = random.random_range(0..self.choices.movers as u32) as usize;
+    fn step(&mut self, state: u32, random: &mut ChaCha8Rng) -> Result<u32> {
+        let mut movers = 0..self.choices.movers as u32;
+        match &self.choices.turns {
+            Turns::Uniform => self.turn(state, random.random_range(movers), random),
+            Turns::Weighted(shares) => self.turn(state, shares.pick(0..shares.len(), random.random()), random),
+            Turns::InOrder => movers.try_fold(state, |state, mover| self.turn(state, mover, random)),
+            &Turns::AtOnce(probability) => movers.try_fold(state, |next, mover| {
+                let revises = probability == 1.0 || random.random::<f64>() < probability;
+                Ok(if revises { next + self.turn(state, mover, random)? - state } else { next })
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, state: u32, mover: u32, random: &mut ChaCha8Rng) -> Result<u32> {
+        let (state, mover) = (state as usize, mover as usize);
         let [start, end] = match self.spans[state * self.choices.movers + mover] {
-            [_, 0] => self.learn(state, mover),
+            [_, 0] => self.learn(state, mover)?,
             span => span,
         };
-        self.chances.pick(start as usize..end as usize, random.random())
+        Ok(self.chances.pick(start as usize..end as usize, random.random()))
     }
 
     #[cold]
-    fn learn(&mut self, state: usize, mover: usize) -> [u32; 2] {
+    fn learn(&mut self, state: usize, mover: usize) -> Result<[u32; 2]> {
         if self.chances.len() > REMEMBERED {
             self.chances = Chances::default();
             self.spans.fill([0; 2]);
         }
-        let (law, start) = ((self.choices.choice)(state, mover), self.chances.len());
+        let (law, start) = ((self.choices.choice)(state, mover)?, self.chances.len());
         self.chances.push(law.iter().copied());
         let span = [start as u32, self.chances.len() as u32];
         let alike = law.iter().map(|(outcome, _)| *outcome).filter(|_| self.choices.memoryless);
         for state in alike.chain([state]) {
             self.spans[state * self.choices.movers + mover] = span;
         }
-        span
+        Ok(span)
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Facts {
     pub moves: usize,
     /// The number of rows of V, if [`Source::factors`] gives U and V.
     pub inner_states: Option<usize>,
+    /// How many chances are multiplied in one move, if several. Each brings its own rounding.
+    pub chances_per_move: usize,
     /// Whether the moves are rates, and time is continuous.
     pub continuous: bool,
     /// Whether every state is known to reach every other, with period 1.
@@ -24,6 +26,7 @@ pub struct Facts {
     /// Whether it is known, besides, to have no negative eigenvalue.
     pub positive_spectrum: bool,
     /// β and values v, if the law is known to be in proportion to e^{βv}. Chains that share them share their law.
+    /// [`Source::weights`] then gives it, even if the chain is not reversible.
     pub gibbs: Option<(Exact, Arc<[Exact]>)>,
 }
 

@@ -51,6 +51,8 @@ pub enum Range {
     Positive,
     /// From 0 to 1.
     Unit,
+    /// Above 0, and at most 1.
+    PositiveUnit,
     /// Above 0 and below 1.
     OpenUnit,
     /// The whole numbers from 0 to 2⁶⁴ − 1.
@@ -123,6 +125,7 @@ impl Range {
             Self::NonNegative if number < zero => "cannot be negative",
             Self::Positive if number <= zero => "must be positive",
             Self::Unit if number < zero || number > one => "must be between 0 and 1",
+            Self::PositiveUnit if number <= zero || number > one => "must be above 0 and at most 1",
             Self::OpenUnit if number <= zero || number >= one => "must be above 0 and below 1",
             Self::Whole if !number.is_int() || u64::try_from(number.trunc()).is_err() => {
                 "must be a whole number from 0 to 2^64"

@@ -1,5 +1,7 @@
 //! The options of one job.
 
+use std::sync::Arc;
+
 use dashu_int::IBig;
 use serde::{Serialize, Serializer};
 
@@ -58,6 +60,20 @@ impl Values {
             Some(Value::Number(number)) => Ok(number),
             Some(Value::Whole(whole)) => Ok(whole.into()),
             _ => Err(Error::Input(format!("{} needs a number", option(param.key)))),
+        }
+    }
+
+    /// The word or formula that `param` was set to, if any.
+    pub fn text(&self, param: &Param) -> Option<&str> {
+        if let Value::Text(text) = self.given(param)? { Some(text) } else { None }
+    }
+
+    /// The numbers that `param` was set to, if any.
+    pub fn list(&self, param: &Param) -> Option<Arc<[Exact]>> {
+        match self.given(param)? {
+            Value::List(numbers) => Some(numbers[..].into()),
+            Value::Number(number) => Some([number.clone()].into()),
+            _ => None,
         }
     }
 

@@ -291,7 +291,7 @@ impl Values for Meter<'_> {
             return Ok(self.answer(quantity, &arguments)?.interval());
         }
         let (rule, values) = (self.parameters().rule, &self.parameters().values);
-        let param = rule.params().iter().find(|param| param.key == name);
+        let param = rule.params().find(|param| param.key == name);
         let value = param.and_then(|param| values.number(param).ok());
         Ok(self.fraction(value.ok_or_else(|| Error::Undefined(format!("the rule {rule} has no `{name}`")))?))
     }

@@ -12,13 +12,12 @@ use super::states::States;
 use super::subject::Subject;
 use super::threshold::Levels;
 use crate::chain::{Answer, Chain, Goal, Law, Method};
-use crate::dynamics::rules;
+use crate::dynamics::{SCHEDULING, rules};
 use crate::error::{Error, Result};
-use crate::game::{Potential, SymmetricGame};
+use crate::game::{Game, Potential, SymmetricGame};
 use crate::limits;
 use crate::memo::{Memo, MemoMap};
 use crate::number::{Exact, Precision, Real};
-use crate::param::Values;
 use crate::spelling::option_with;
 
 /// Claims on a symmetric game with more profiles are checked on its count vectors, which decide fewer of them.
@@ -207,19 +206,24 @@ impl Model {
         matches!(self.shared.reference, Reference::Second(_))
     }
 
-    /// The model to compare with: the second of a pair, or log-linear learning at the same β.
+    /// The model to compare with: the second of a pair, or log-linear learning at the same β and schedule.
     pub(crate) fn reference(&self) -> Result<Self> {
-        let Shared { input, parameters: Parameters { rule, beta, .. }, epsilon, asked, reference, .. } = &*self.shared;
+        let Shared { input, parameters: Parameters { rule, beta, values }, epsilon, asked, reference, .. } =
+            &*self.shared;
         let undefined = |reason: &str| Err(Error::Undefined(reason.into()));
         let other = match reference {
             Reference::Second(second) => second,
             _ if rule.is_matrix() => return undefined("needs a second chain, which `compare` takes"),
             _ if rule.is_continuous() => return undefined("the rule runs in continuous time and log-linear in steps"),
+            _ if beta.is_none() => {
+                return undefined("the rule has no β at which to hold it against log-linear learning");
+            }
             Reference::Nothing => {
                 return undefined("needs a second chain, and log-linear is the one that the others are held against");
             }
             Reference::LogLinear(shared) => shared.get(|| {
-                let plain = Parameters { rule: rules::LOG_LINEAR, beta: beta.clone(), values: Values::default() };
+                let shared = SCHEDULING.into_iter().filter_map(|param| Some((param, values.given(param)?.clone())));
+                let plain = Parameters { rule: rules::LOG_LINEAR, beta: beta.clone(), values: shared.collect() };
                 Self::new(input.clone(), plain, epsilon.clone(), *asked, Reference::Nothing)
             })?,
         };
@@ -229,7 +233,9 @@ impl Model {
 
     /// β, on the payoffs as given.
     pub(crate) fn beta(&self) -> Result<&Exact> {
-        self.parameters().beta.as_ref().ok_or_else(no_game)
+        let Parameters { rule, beta, .. } = self.parameters();
+        let none = || if rule.is_matrix() { no_game() } else { Error::Undefined(format!("the rule {rule} has no β")) };
+        beta.as_ref().ok_or_else(none)
     }
 
     pub(crate) fn epsilon(&self) -> &Exact {
@@ -242,7 +248,7 @@ impl Model {
     }
 
     pub(crate) fn levels(&self) -> Result<Arc<Levels>> {
-        self.beta()?;
+        self.action_counts()?;
         self.input().levels(self.epsilon(), self.parameters().rule.is_continuous())
     }
 
@@ -266,7 +272,18 @@ impl Model {
         let (protocol, facts) = (self.parameters().protocol()?, self.smallest()?.chain.facts());
         let is_flat = self.potential().is_ok_and(|potential| potential.max() == potential.min());
         let is_indifferent = beta.is_zero() || is_flat && self.lumped().is_some();
-        Ok(is_indifferent && protocol.guarantees().unbiased || facts.reversible && protocol.has_gibbs_law())
+        let (is_known, game) = (facts.reversible || facts.gibbs.is_some(), self.table_game());
+        Ok(is_indifferent && protocol.is_unbiased(game) || is_known && protocol.has_gibbs_law(game))
+    }
+
+    /// How the rule departs from one uniformly drawn reviser, one β and free moves, if it does.
+    pub(crate) fn departure(&self) -> Result<Option<String>> {
+        Ok(self.parameters().protocol()?.departure(self.table_game()))
+    }
+
+    /// The game, if it was given with profiles, whose moves may be constrained.
+    pub(crate) fn table_game(&self) -> Option<&Game> {
+        if let Subject::Game(game) = &self.input().subject { Some(game) } else { None }
     }
 
     /// The chain of `space` at this model's goal, for a job of so many multiply-adds.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::subject::Subject;
-use crate::dynamics::{Beta, Protocol, RuleSpec, rules};
+use crate::dynamics::{Beta, Protocol, RuleSpec};
 use crate::error::{Error, Result};
 use crate::number::{Exact, serialize_optional};
 use crate::param::{BETA, Param, Value, Values};
@@ -14,7 +14,7 @@ use crate::spelling::option;
 pub struct Parameters {
     /// The rule.
     pub rule: &'static RuleSpec,
-    /// β; a matrix has none.
+    /// β; a matrix has none, nor has a rule such as best response.
     #[serde(serialize_with = "serialize_optional")]
     pub beta: Option<Exact>,
     /// The rule's own options.
@@ -42,15 +42,15 @@ impl Parameters {
             (Subject::Game(game), _) => game.payoff_range(),
             (Subject::Symmetric(game), _) => game.potential().max() - game.potential().min(),
         };
-        let beta = beta()?;
-        Beta::new(&beta)?.require_range(&range)?;
-        Ok(Self { rule, values: rule.values(given, &beta, &range)?, beta: Some(beta) })
+        let beta = rule.has_beta(given).then(beta).transpose()?;
+        let value = Beta::new(beta.clone().unwrap_or_default())?;
+        value.require_range(&range)?;
+        Ok(Self { rule, values: rule.values(given, value.value(), &range)?, beta })
     }
 
     /// The rule at these parameters; undefined for a matrix.
     pub(crate) fn protocol(&self) -> Result<Protocol> {
-        let protocol = self.rule.build(self.beta.clone().unwrap_or_default(), &self.values)?;
-        Ok(if rules::ALL.contains(&self.rule) { protocol } else { protocol.checked() })
+        self.rule.build(self.beta.clone().unwrap_or_default(), &self.values)
     }
 
     /// β and the options that results repeat.

@@ -13,7 +13,7 @@ use crate::claims::{Claim, Finding, Status, Threshold, Verdict};
 use crate::dynamics::{RuleSpec, rules};
 use crate::error::Result;
 use crate::number::{Exact, serialize_optional};
-use crate::param::Value;
+use crate::param::{Param, SEED, Value};
 use crate::quantity::Subject;
 
 /// The result of [`check`].
@@ -63,10 +63,10 @@ impl Check {
 /// ```
 pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> Result<Check> {
     let settings = study.settings();
-    if !matches!(study.subject(), Subject::Matrix(_)) {
+    let jobs = jobs(study, claims, rules)?;
+    if !matches!(study.subject(), Subject::Matrix(_)) && jobs.iter().any(|(_, rule)| rule.has_beta(&settings.values)) {
         study.beta()?;
     }
-    let jobs = jobs(study, claims, rules)?;
     let mut findings = vec![None; jobs.len()];
     // One β at a time, so that only its chains are held.
     for (station, places) in grouped(0..jobs.len(), |place| station(study, jobs[place])) {
@@ -84,7 +84,13 @@ pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> R
             findings[*place] = Some(finding);
         }
     }
-    let params = rules::params(rules).into_iter().filter(|param| param.is_reported());
+    // The options of the paper's rules are always stated, and the others where they have a value and an effect.
+    let is_stated = |param: &&Param| {
+        let is_used = || jobs.iter().any(|(_, rule)| rule.uses(param, &settings.values));
+        [&rules::XI, &rules::NOISE_BOUND, &SEED, &rules::ALPHA].contains(param)
+            || param.is_reported() && settings.values.get(param).is_some() && is_used()
+    };
+    let params = rules::params(rules).into_iter().filter(is_stated);
     Ok(Check {
         context: study.context(),
         beta: settings.beta(),
@@ -115,6 +121,7 @@ fn jobs<'a>(study: &Study, claims: &[&'a Claim], asked: &[&'static RuleSpec]) ->
         };
         let adds_modified =
             claim.is_about_modified() && !claim.is_formula() && asked.is_empty() && rules != [rules::MATRIX];
+        let adds_modified = adds_modified && rules::MODIFIED.follows(&study.settings().values);
         rules.extend((adds_modified && (is_named(claim) || study.symmetric().is_some())).then_some(rules::MODIFIED));
         rules.sort_by_key(|&rule| !claim.concerns(rule));
         jobs.extend(rules.into_iter().map(|rule| (claim, rule)));

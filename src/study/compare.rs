@@ -50,7 +50,11 @@ pub fn compare(first: &Study, second: impl Into<Subject>, rule: Option<&'static 
     let (second, mut notes) = (second.into(), first.notes_on(&[rule], Uses::default()));
     require_same_states(&first.subject().summary(), &second.summary())?;
     let second = Study::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
-    let second = if rule.is_matrix() { second } else { second.with_beta(first.beta()?) };
+    let second = if rule.is_matrix() || !rule.has_beta(&first.settings().values) {
+        second
+    } else {
+        second.with_beta(first.beta()?)
+    };
     let other = second.model_against(rule, Reference::Nothing)?;
     other.full()?;
     let model = first.model_against(rule, Reference::Second(other))?;

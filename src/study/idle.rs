@@ -45,6 +45,7 @@ impl Study {
             return notes;
         }
         let derives_beta = settings.beta().is_none() && !matches!(self.subject(), Subject::Matrix(_));
+        let derives_beta = derives_beta && rules.iter().any(|rule| rule.has_beta(&settings.values));
         let uses = Uses { epsilon: uses.epsilon || derives_beta, ..uses };
         uses.note_idle(&settings.values, rules, &mut notes);
         uses.note_idle_states(settings.start != StartAt::Uniform, !settings.targets.is_empty(), &mut notes);
@@ -69,6 +70,9 @@ impl Uses {
     pub fn note_idle(self, given: &Values, rules: &[&'static RuleSpec], notes: &mut Notes) {
         for (param, _) in given.iter().filter(|(param, _)| !rules.iter().any(|rule| rule.uses(param, given))) {
             match param {
+                _ if *param == BETA && !rules.is_empty() && !rules.iter().any(|rule| rule.has_beta(given)) => {
+                    notes.add_idle(param.key, "the rule has no β");
+                }
                 _ if *param == BETA || *param == EPSILON && self.epsilon || *param == SEED && self.seed => {}
                 _ if *param == EPSILON => notes.add_idle(param.key, "no number in this result depends on ε"),
                 _ if *param == SEED => notes.add_idle(param.key, "nothing is drawn at random"),

@@ -54,6 +54,7 @@ pub(crate) fn theorem_time(model: &Model) -> Result<Real> {
         _ => return Err(Error::Undefined("Theorems 3 and 7 are about log-linear and binary learning".into())),
     };
     let meter = Meter::new(model, KNOWN);
+    Hypothesis::UniformReviser.require(&meter)?;
     PRINTED.iter().try_for_each(|hypothesis| hypothesis.require(&meter))?;
     Ok(value(&meter, time)?.max(&0.into()).midpoint())
 }

@@ -1,12 +1,14 @@
 //! Binary log-linear learning.
 
 use crate::dynamics::choice::try_one_action;
+use crate::dynamics::trial::TRIAL;
 use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar};
 
 /// [`Binary`].
-pub static BINARY: &RuleSpec = &RuleSpec::built_in("binary", &[], |beta, _| Binary::new(beta).map(Protocol::anonymous));
+pub static BINARY: &RuleSpec =
+    &RuleSpec::built_in("binary", &[&TRIAL], |beta, _| Ok(Protocol::anonymous(Binary::new(beta)?).trusted()));
 
 /// Binary log-linear learning (Maddux et al., Eq 24): the player draws one trial action
 /// uniformly and takes it with probability 1 / (1 + e^{β(U(current) − U(trial))}).
@@ -30,13 +32,15 @@ impl Rule for Binary {
     }
 
     fn choose<S: Scalar>(&self, weights: &[S], current: usize, _bits: usize) -> Vec<S> {
-        try_one_action(weights, current, |own, trial| trial.clone() / (own.clone() + trial))
+        let own = &weights[current];
+        try_one_action(weights.iter().map(|trial| trial.clone() / (own.clone() + trial)).collect(), current)
     }
 
     fn guarantees(&self) -> Guarantees {
         Guarantees {
             explores: true,
             memoryless: false,
+            tries_one_action: true,
             gibbs: true,
             positive_spectrum: true,
             unbiased: true,

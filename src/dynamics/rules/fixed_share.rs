@@ -1,6 +1,7 @@
 //! Log-linear learning mixed with uniform exploration.
 
 use super::log_linear::LogLinear;
+use crate::dynamics::choice::mix_with_uniform;
 use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{Exact, IntoExact, Scalar};
@@ -8,7 +9,7 @@ use crate::param::{Domain, Fallback, Param, Range};
 
 /// [`FixedShare`].
 pub static FIXED_SHARE: &RuleSpec = &RuleSpec::built_in("fixed-share", &[&XI], |beta, values| {
-    FixedShare::new(beta, values.number(&XI)?).map(Protocol::anonymous)
+    Ok(Protocol::anonymous(FixedShare::new(beta, values.number(&XI)?)?).trusted())
 });
 
 /// The share ξ of [`FIXED_SHARE`].
@@ -47,9 +48,8 @@ impl Rule for FixedShare {
     }
 
     fn choose<S: Scalar>(&self, weights: &[S], current: usize, bits: usize) -> Vec<S> {
-        let share = S::from_exact(&self.xi, bits) / S::count(weights.len());
-        let rest = S::from_exact(&self.rest, bits);
-        self.plain.choose(weights, current, bits).into_iter().map(|chance| chance * &rest + &share).collect()
+        let shares = [&self.xi, &self.rest].map(|share| S::from_exact(share, bits));
+        mix_with_uniform(self.plain.choose(weights, current, bits), shares)
     }
 
     fn guarantees(&self) -> Guarantees {

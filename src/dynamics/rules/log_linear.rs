@@ -1,12 +1,13 @@
 //! Log-linear learning.
 
+use crate::dynamics::choice::in_proportion;
 use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
-use crate::number::{IntoExact, Scalar, sum};
+use crate::number::{IntoExact, Scalar};
 
 /// [`LogLinear`].
 pub static LOG_LINEAR: &RuleSpec =
-    &RuleSpec::built_in("log-linear", &[], |beta, _| LogLinear::new(beta).map(Protocol::anonymous));
+    &RuleSpec::built_in("log-linear", &[], |beta, _| Ok(Protocol::anonymous(LogLinear::new(beta)?).trusted()));
 
 /// Log-linear learning (Maddux et al., Eq 3): the player takes action b with probability
 /// e^{βU(b)} / Σ e^{βU}.
@@ -30,14 +31,14 @@ impl Rule for LogLinear {
     }
 
     fn choose<S: Scalar>(&self, weights: &[S], _current: usize, _bits: usize) -> Vec<S> {
-        let total = sum(weights.iter().cloned());
-        weights.iter().map(|weight| weight.clone() / &total).collect()
+        in_proportion(weights)
     }
 
     fn guarantees(&self) -> Guarantees {
         Guarantees {
             explores: true,
             memoryless: true,
+            tries_one_action: false,
             gibbs: true,
             positive_spectrum: true,
             unbiased: true,

@@ -1,13 +1,14 @@
 //! The Metropolis rule.
 
 use crate::dynamics::choice::try_one_action;
+use crate::dynamics::trial::TRIAL;
 use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar};
 
 /// [`Metropolis`].
 pub static METROPOLIS: &RuleSpec =
-    &RuleSpec::built_in("metropolis", &[], |beta, _| Metropolis::new(beta).map(Protocol::anonymous));
+    &RuleSpec::built_in("metropolis", &[&TRIAL], |beta, _| Ok(Protocol::anonymous(Metropolis::new(beta)?).trusted()));
 
 /// The Metropolis rule: the player draws one trial action uniformly and takes it with
 /// probability min(1, e^{β(U(trial) − U(current))}).
@@ -31,13 +32,18 @@ impl Rule for Metropolis {
     }
 
     fn choose<S: Scalar>(&self, weights: &[S], current: usize, _bits: usize) -> Vec<S> {
-        try_one_action(weights, current, |own, trial| if trial < own { trial.clone() / own } else { S::one() })
+        let own = &weights[current];
+        try_one_action(
+            weights.iter().map(|trial| if trial < own { trial.clone() / own } else { S::one() }).collect(),
+            current,
+        )
     }
 
     fn guarantees(&self) -> Guarantees {
         Guarantees {
             explores: true,
             memoryless: false,
+            tries_one_action: true,
             gibbs: true,
             positive_spectrum: false,
             unbiased: true,

@@ -8,6 +8,7 @@ mod matrix;
 mod metropolis;
 mod modified;
 mod noisy;
+mod response;
 
 use std::str::FromStr;
 
@@ -18,20 +19,32 @@ pub use matrix::MATRIX;
 pub use metropolis::{METROPOLIS, Metropolis};
 pub use modified::{ALPHA, MODIFIED};
 pub use noisy::{NOISE, NOISE_BOUND, NOISY, Noisy};
+pub use response::{BEST_RESPONSE, BETTER_RESPONSE, BestResponse, BetterResponse, INERTIA, MUTATION};
 
+use super::schedule::SCHEDULING;
+pub use super::schedule::{BETA_FACTORS, PLAYER_WEIGHTS, SCHEDULE, UPDATE_PROBABILITY};
 use super::spec::RuleSpec;
+pub use super::trial::TRIAL;
 use crate::error::{Error, Result};
 use crate::param::{Param, by_name, distinct};
 
 /// Every built-in rule.
-pub static ALL: &[&RuleSpec] = &[LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIED, METROPOLIS];
+pub static ALL: &[&RuleSpec] =
+    &[LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIED, METROPOLIS, BEST_RESPONSE, BETTER_RESPONSE];
 
 /// The rules that the paper analyses on any potential game.
 pub static MAIN: [&RuleSpec; 4] = [LOG_LINEAR, BINARY, FIXED_SHARE, NOISY];
 
-/// The options of the built-in rules and then of `others`, each once.
+/// The rules that a hunt tries for a claim that names none.
+pub(crate) static HUNTED: [&RuleSpec; 6] = [LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIED, METROPOLIS];
+
+/// The options of the built-in rules, of the schedules and then of `others`, each once. Where one of the `others`
+/// declares a key for itself, its declaration is taken.
 pub(crate) fn params(others: &[&'static RuleSpec]) -> Vec<&'static Param> {
-    distinct(ALL.iter().chain(others).flat_map(|rule| rule.params).copied())
+    let of = |rules: &[&'static RuleSpec]| rules.iter().flat_map(|rule| rule.params).copied().collect::<Vec<_>>();
+    let theirs = of(others);
+    let all = distinct(of(ALL).into_iter().chain(SCHEDULING).chain(theirs.iter().copied()));
+    all.into_iter().map(|param| theirs.iter().copied().find(|own| *own == param).unwrap_or(param)).collect()
 }
 
 /// A built-in rule, or `matrix`, by its name.

@@ -14,8 +14,9 @@ use crate::param::{Domain, Fallback, Param, Range};
 /// which is reversible with the law ∝ e^{βΦ(v)}.
 pub static MODIFIED: &RuleSpec = &RuleSpec {
     space: Space::Counts,
+    is_scheduled: false,
     ..RuleSpec::built_in("modified", &[&ALPHA], |beta, values| {
-        Ok(Protocol::clocked(LogLinear::new(beta)?, Clock::Rate(values.number(&ALPHA)?)))
+        Ok(Protocol::clocked(LogLinear::new(beta)?, Clock::Rate(values.number(&ALPHA)?)).trusted())
     })
 };
 

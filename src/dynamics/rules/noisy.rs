@@ -20,10 +20,11 @@ pub static NOISY: &RuleSpec = &RuleSpec {
     derive: derive_bound,
     ignores: |param, given| *param == SEED && given.given(&NOISE).is_some(),
     ..RuleSpec::built_in("noisy", &[&NOISE_BOUND, &NOISE, &SEED], |beta, values| {
-        Ok(Protocol::new(match values.given(&NOISE) {
+        let rule = match values.given(&NOISE) {
             Some(Value::Tables(noise)) => Noisy::new(beta, noise.clone())?,
             _ => Noisy::drawn(beta, values.number(&NOISE_BOUND)?, values.whole(&SEED).unwrap_or_default())?,
-        }))
+        };
+        Ok(Protocol::new(rule).trusted())
     })
 };
 
@@ -98,7 +99,8 @@ impl Rule for Noisy {
         }
         let seen =
             |player: usize| game.utilities(player).iter().zip(&*noise[player]).map(|(u, noise)| u + noise).collect();
-        Game::from_payoffs(game.shape().clone(), Sense::Utilities, (0..players).map(seen).collect())
+        Game::from_payoffs(game.shape().clone(), Sense::Utilities, (0..players).map(seen).collect())?
+            .with_moves(game.moves().cloned())
     }
 }
 

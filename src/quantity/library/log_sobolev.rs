@@ -2,6 +2,7 @@
 
 use super::entries::{LEAST_HOLDING, P_MIN};
 use super::law::{MU_MAX, MU_MIN};
+use super::protocol::require_uniform_reviser;
 use crate::chain::{Reversal, question};
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
@@ -53,6 +54,7 @@ pub fn uniform_rho(meter: &Meter<'_>, actions: usize) -> Result<Interval> {
 /// ρ(PP*) ≥ ρ(P) ≥ e^{−βR} ρ̂ for log-linear learning, and half of that for binary. With unequal
 /// action counts ρ̂ is that of the largest.
 pub fn rho_of_gibbs_rule(meter: &Meter<'_>) -> Result<Interval> {
+    require_uniform_reviser(meter)?;
     let share = match meter.parameters().rule {
         rule if rule == rules::LOG_LINEAR => 1,
         rule if rule == rules::BINARY => 2,
@@ -66,6 +68,7 @@ pub fn rho_of_gibbs_rule(meter: &Meter<'_>) -> Result<Interval> {
 /// ρ(P) ≥ A p (μ_min/μ_max) ρ̂, and ρ(PP*) is at least 2h times that, if every player can take every action.
 /// With unequal action counts A is the smallest that leaves a choice.
 pub fn rho_by_comparison(meter: &Meter<'_>, of: Reversal) -> Result<Interval> {
+    require_uniform_reviser(meter)?;
     let choices = meter.action_counts()?.into_iter().filter(|&count| count > 1);
     let fewest = choices.min().ok_or_else(|| Error::Undefined("there is one profile".into()))?;
     if !meter.largest()?.chain.facts().ergodic {

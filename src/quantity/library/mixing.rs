@@ -101,8 +101,9 @@ fn evolving(meter: &Meter<'_>, name: &str, t: &Exact) -> Result<Chain> {
 /// of all the rest.
 fn least_by_structure(meter: &Meter<'_>) -> Result<Option<Exact>> {
     let Ok(counts) = meter.action_counts() else { return Ok(None) };
-    let projects =
-        meter.smallest()?.chain.facts().positive_spectrum && meter.parameters().protocol()?.guarantees().memoryless;
+    let projects = meter.smallest()?.chain.facts().positive_spectrum
+        && meter.parameters().protocol()?.guarantees().memoryless
+        && meter.departure()?.is_none();
     let idle = counts.iter().filter(|&&count| count == 1).count();
     Ok(projects.then(|| Exact::from(idle) / Exact::from(counts.len())))
 }

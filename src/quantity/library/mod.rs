@@ -10,6 +10,7 @@ mod incentives;
 mod law;
 mod log_sobolev;
 mod mixing;
+mod protocol;
 mod reversible;
 mod times;
 
@@ -65,6 +66,7 @@ pub static ALL: &[&Quantity] = &[
     &entries::LEAST_HOLDING,
     &entries::MOST_HOLDING,
     &reversible::REVERSIBLE,
+    &protocol::UNIFORM_REVISER,
     &ergodic::ERGODIC,
     &gibbs::GIBBS,
     &game::EPSILON,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::axis::parse_span;
 use super::patterns::HuntFamily;
 use crate::claims::Claim;
-use crate::dynamics::{RuleSpec, rules};
+use crate::dynamics::{RuleSpec, Schedule, rules};
 use crate::error::{Error, Result};
 use crate::number::{Exact, exact_text};
 use crate::param::{Param, Range, Values, distinct};
@@ -14,7 +14,7 @@ use crate::spelling::option_with;
 /// What [`hunt`](crate::study::hunt()) searches. The result depends on these alone, and not on the number of threads.
 #[derive(Clone, Debug)]
 pub struct HuntOptions {
-    /// The rules; by default all that the claim speaks of, and log-linear learning for a formula that names none.
+    /// The rules; by default those of the paper and Metropolis that the claim speaks of, and log-linear learning for a formula that names none.
     pub rules: Vec<&'static RuleSpec>,
     /// The family that all games are of; by default any game is tried.
     pub family: Option<HuntFamily>,
@@ -81,7 +81,22 @@ impl HuntOptions {
                 return reversed(param.key, exact_text(span.start()), exact_text(span.end()));
             }
         }
+        let lowest = self.ranges.iter().map(|(param, span)| (*param, span.start().clone().into()));
+        Schedule::of(&lowest.chain(self.values.iter().map(|(param, value)| (param, value.clone()))).collect())?;
         self.values.validate()
+    }
+
+    /// The numbers of players, if they were given, or follow from an option that has a number for each.
+    pub(super) fn players(&self) -> Result<Option<RangeInclusive<usize>>> {
+        let mut players = self.players.clone();
+        for param in [&rules::PLAYER_WEIGHTS, &rules::BETA_FACTORS] {
+            let Some(count) = self.values.list(param).map(|numbers| numbers.len()) else { continue };
+            if players.replace(count..=count).is_some_and(|players| !players.contains(&count)) {
+                let cause = format!("these are numbers for {count} players, and no such game is to be tried");
+                return Err(Error::Input(cause).at_option(param.key));
+            }
+        }
+        Ok(players)
     }
 
     /// The options that have a value or a range.
@@ -101,7 +116,11 @@ impl HuntOptions {
                 None => Ok(vec![rules::LOG_LINEAR]),
             };
         }
-        let asked = if self.rules.is_empty() { rules::ALL } else { &self.rules };
+        let is_usual = |rule: &&RuleSpec| {
+            claim.own_rules().is_some() || rules::HUNTED.contains(rule) && rule.follows(&self.values)
+        };
+        let usual: Vec<&RuleSpec> = rules::ALL.iter().copied().filter(is_usual).collect();
+        let asked = if self.rules.is_empty() { &usual } else { &self.rules };
         let rules = distinct(asked.iter().copied().filter(|rule| !rule.is_matrix() && claim.concerns(rule)));
         if rules.is_empty() {
             return Err(Error::Input(format!("{} is not about {}", claim.id, asked[0])).at_option("rule"));

@@ -60,13 +60,13 @@ impl<'a> Space<'a> {
             false if rule.is_continuous() => [USUAL_SIZE[0], least + 1],
             false => [3, least + 2],
         };
-        let players = options.players.clone().unwrap_or(2..=usual[0]);
+        let players = options.players()?.unwrap_or(2..=usual[0]);
         let actions = options.actions.clone().unwrap_or(least..=usual[1].max(least));
         if *actions.start() < least {
             return Err(Error::Input(format!("{} needs at least {least} actions", claim.id)).at_option("actions"));
         }
         // A size that was asked for is reached, with the least of the other.
-        let [most_players, most_actions] = [(&options.players, &players), (&options.actions, &actions)]
+        let [most_players, most_actions] = [(&options.players()?, &players), (&options.actions, &actions)]
             .map(|(given, range)| if given.is_some() { *range.end() } else { *range.start() });
         let asked = states(rule, most_players, *actions.start()).max(states(rule, *players.start(), most_actions));
         if asked > limits::HUNT_STATES as f64 {
@@ -223,12 +223,13 @@ fn axes(claim: &Claim, rule: &'static RuleSpec, options: &HuntOptions) -> (Vec<A
         _ => &[],
     };
     let common = [
-        (&BETA, claim.threshold().is_none()),
+        (&BETA, claim.threshold().is_none() && rule.has_beta(&options.values)),
         (&EPSILON, reads_epsilon(claim)),
         (&SCALE, options.family.is_none() && claim.is_formula()),
     ];
-    let own = rule.params().iter().chain(of_family.iter().filter(|param| ***param != SEED));
-    let own = own.map(|&param| (param, !matches!(param.default, Fallback::Unset)));
+    let own = rule.params().filter(|param| rule.uses(param, &options.values));
+    let own = own.chain(of_family.iter().copied().filter(|param| **param != SEED));
+    let own = own.map(|param| (param, !matches!(param.default, Fallback::Unset)));
     let (mut axes, mut fixed) = (Vec::new(), Values::default());
     for (param, varies) in common.into_iter().chain(own) {
         match (options.values.given(param), options.ranges.iter().find(|(known, _)| *known == param)) {

@@ -18,7 +18,7 @@ const GRID_RATIO: f64 = 1.25;
 /// The least β at which the stationary regret is at most εs.
 pub(super) fn least_beta(family: &Family) -> Result<Real> {
     let gibbs = gibbs_threshold(family)?;
-    let is_settled = family.has_gibbs_law() || gibbs.is_none() && family.protocol.guarantees().unbiased;
+    let is_settled = family.has_gibbs_law || gibbs.is_none() && family.is_unbiased;
     let gibbs = gibbs.unwrap_or_else(|| family.precision().count(0));
     if is_settled {
         return Ok(gibbs);
@@ -71,7 +71,9 @@ pub(super) fn largest_xi(family: &Family) -> Result<Real> {
     let beta = study.beta()?;
     let sizes =
         if let States::Counts(game) = &family.instance.states { Some(game.counts().multiplicities()) } else { None };
-    if is_uniform_efficient(family, sizes.as_deref())? {
+    // At ξ = 1 the law is uniform, unless constraints favour some actions.
+    let is_free = !matches!(&family.instance.states, States::Profiles(game) if game.moves().is_some());
+    if is_free && is_uniform_efficient(family, sizes.as_deref())? {
         return Ok(precision.count(1));
     }
     let at_share = |xi: &Real| {

@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use crate::dynamics::{Protocol, RuleSpec};
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::Result;
 use crate::limits;
 use crate::number::{Exact, Precision, Real};
@@ -14,7 +14,10 @@ const SEARCHED_SPREAD: f64 = 1e4;
 pub(super) struct Family {
     pub study: Study,
     rule: &'static RuleSpec,
-    pub protocol: Protocol,
+    /// Whether the stationary law is ∝ e^{βΦ}.
+    pub has_gibbs_law: bool,
+    /// Whether it is uniform at β = 0.
+    pub is_unbiased: bool,
     /// The chain at the study's own β.
     pub instance: StateSpace,
     /// εs.
@@ -29,11 +32,13 @@ impl Family {
         model.parameters().values.iter().for_each(|(param, value)| settings.values.set(param, value.clone()));
         let (allowed, instance) = (study.allowed_regret()?, model.smallest()?.clone());
         let range = Some(instance.objective()?.range()).filter(|range| !range.is_zero()).unwrap_or(&Exact::ONE).clone();
+        let protocol = model.parameters().protocol()?;
         Ok(Self {
             range: Precision::Double.real(&range),
             study: study.with_settings(settings)?,
             rule: model.parameters().rule,
-            protocol: model.parameters().protocol()?,
+            has_gibbs_law: protocol.has_gibbs_law(model.table_game()),
+            is_unbiased: protocol.is_unbiased(model.table_game()),
             instance,
             allowed,
         })
@@ -49,11 +54,6 @@ impl Family {
 
     pub fn precision(&self) -> Precision {
         self.study.settings().goal.precision
-    }
-
-    /// Whether the stationary law is ∝ e^{βΦ}.
-    pub fn has_gibbs_law(&self) -> bool {
-        self.protocol.has_gibbs_law()
     }
 
     /// The number of profiles that each state stands for, if the chain is lumped.
@@ -79,6 +79,8 @@ impl Family {
             States::Profiles(game) => Precision::Double.real(&game.payoff_range()),
             _ => self.range.clone(),
         };
+        let factors = self.study.settings().values.list(&rules::BETA_FACTORS).unwrap_or_default();
+        let payoff_range = payoff_range * Precision::Double.real(factors.iter().fold(&Exact::ONE, Ord::max));
         // Half of the limit leaves room for noise.
         let limit = limits::BETA_TIMES_RANGE / 2.0 * (&self.range / payoff_range).to_f64();
         (4.0 * self.spread_of(beta)).max(SEARCHED_SPREAD).min(limit)

@@ -107,7 +107,9 @@ pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape>
     }
     if let Some(wells) = result.notes.keep("wells, barriers and β", find_wells(&instance.states))? {
         result.add_wells(&wells, instance, options)?;
-        result.tuning = Tuning::new(&family::Family::new(study, &model)?, options, &mut result.notes)?;
+        if result.notes.keep("least_beta, fastest_beta", model.beta())?.is_some() {
+            result.tuning = Tuning::new(&family::Family::new(study, &model)?, options, &mut result.notes)?;
+        }
     }
     result.add_stable(&model, instance)?;
     Ok(result)

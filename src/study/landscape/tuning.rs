@@ -39,7 +39,7 @@ pub struct Tuning {
 impl Tuning {
     pub(super) fn new(family: &Family, options: &LandscapeOptions, notes: &mut Notes) -> Result<Self> {
         let afford = |chains, solves| options.afford(&family.instance, chains, solves);
-        let least = afford(if family.has_gibbs_law() { 0 } else { SEARCHED_CHAINS }, 1)
+        let least = afford(if family.has_gibbs_law { 0 } else { SEARCHED_CHAINS }, 1)
             .and_then(|()| efficiency::least_beta(family));
         let least_beta = notes.keep_if_affordable("least_beta", least)?;
 

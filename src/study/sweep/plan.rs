@@ -7,7 +7,7 @@ use super::row::{Entry, Heading, Row};
 use super::values::Shard;
 use crate::chain::{Goal, Method};
 use crate::claims::Claim;
-use crate::dynamics::{RuleSpec, rules};
+use crate::dynamics::{RuleSpec, Schedule, rules};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Precision};
@@ -79,12 +79,13 @@ impl Sweep {
         let rules = distinct(if asked.is_empty() { usual_rules(&claims) } else { asked });
         let given = axes.iter().filter_map(|(param, list)| Some((*param, list.first()?.clone().into())));
         let given: Values = given.chain(values.iter().map(|(param, value)| (param, value.clone()))).collect();
+        Schedule::of(&given)?;
         let (fixed, grid) = (fixed_identity(&values), Grid::new(games, axes, values, &rules)?);
         require_room(grid.lengths().map(|length| length as f64).product(), rules.len(), shard)?;
 
         let is_derived =
             |param: &&Param| matches!((param.domain, param.default), (Domain::Number(_), Fallback::Derived(_)));
-        let derived = rules.iter().flat_map(|rule| rule.params()).copied().filter(is_derived);
+        let derived = rules.iter().flat_map(|rule| rule.params()).filter(is_derived);
         let mut parameters = distinct(grid.axes.iter().map(|(param, _)| *param).chain([&BETA]).chain(derived));
         let order = column_order(&rules);
         parameters.sort_by_key(|param| order(param));
