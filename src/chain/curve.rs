@@ -1,7 +1,7 @@
 //! The law of a chain against time, and what is measured on it.
 
 use super::handle::Chain;
-use super::job::{Context, Job, Question};
+use super::job::{Context, Job, Question, nearest};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::linalg::dot;
@@ -128,8 +128,7 @@ impl Job for Curve<'_> {
         let enclose = |value: &mut Option<Real>, error: &mut Real, enclosure: &dyn Fn() -> Result<Interval>| {
             let Some(value) = value else { return Ok(()) };
             let enclosure = enclosure()?;
-            *value =
-                if enclosure.contains(value) { value.clone() } else { value.precision().round(enclosure.midpoint()) };
+            *value = nearest(value, &enclosure, value.precision());
             *error = ErrorBound::Within(enclosure).absolute(value);
             Ok::<_, Error>(())
         };

@@ -159,8 +159,7 @@ impl Context {
 
     /// The `estimate`, or the nearest number in its `enclosure`.
     pub fn within(&self, estimate: &Real, enclosure: &Interval) -> Real {
-        let nearest = if estimate < enclosure.lower() { enclosure.lower() } else { enclosure.upper() };
-        if enclosure.contains(estimate) { estimate.clone() } else { self.round(nearest.clone()) }
+        nearest(estimate, enclosure, self.goal.precision)
     }
 
     /// The `estimates` of positive numbers, within their `enclosures`, and the largest relative error.
@@ -187,4 +186,10 @@ impl Context {
         let mut values = self.enclosed(task, [estimate], [enclosure.clone()])?.value;
         Ok(self.proved(values.remove(0), ErrorBound::Within(enclosure)))
     }
+}
+
+/// The `estimate`, or the nearest number of this `precision` to it in its `enclosure`.
+pub(super) fn nearest(estimate: &Real, enclosure: &Interval, precision: Precision) -> Real {
+    let end = if estimate < enclosure.lower() { enclosure.lower() } else { enclosure.upper() };
+    if enclosure.contains(estimate) { estimate.clone() } else { precision.round(end.clone()) }
 }

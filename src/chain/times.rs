@@ -200,11 +200,9 @@ impl Job for Crossing<'_> {
     fn certify(&self, at: &Context, certifier: &Certifier, estimate: &Answer<Real>) -> Attempt<Answer<Real>> {
         let bracket = match *self {
             Self::Mixing(distance) => certifier.mixing_time(distance)?,
-            Self::Convergence(Some(start), objective, allowed) => {
-                certifier.convergence_time(start, objective, allowed)?
-            }
-            Self::Convergence(None, objective, allowed) => certifier.worst_convergence_time(objective, allowed)?,
+            Self::Convergence(start, objective, allowed) => certifier.convergence_time(start, objective, allowed)?,
         };
+        let bracket = bracket.ok_or_else(|| self.never())?;
         // No interval shows that a tie is met. Unless fractions do, the bracket stays open by a step.
         let is_tie = estimate.trace.solvers.contains(Solver::Identity) && estimate.value == *bracket.lower();
         if is_tie && self.is_met_in_fractions(&at.chain, bracket.lower().to_f64() as usize)? {

@@ -18,18 +18,20 @@ pub enum Scale {
 }
 
 impl Scale {
+    #[inline]
     pub(super) fn double(self, value: &Real) -> Result<f64> {
         match self {
-            Self::Linear => value.as_double().ok_or_else(|| {
-                let help = format!("pass {} to write logarithms, or write a text format such as .csv", switch("log10"));
-                Error::Limit(format!(
-                    "{value:.5} is outside the range of a double, so .npy would lose it\nhelp: {help}"
-                ))
-            }),
+            Self::Linear => value.as_double().ok_or_else(|| past_doubles(value)),
             Self::Log10 if *value < Real::zero() => Err(Error::Input(format!("{value:.5} has no logarithm"))),
             Self::Log10 => Ok(value.log10()),
         }
     }
+}
+
+#[cold]
+fn past_doubles(value: &Real) -> Error {
+    let help = format!("pass {} to write logarithms, or write a text format such as .csv", switch("log10"));
+    Error::Limit(format!("{value:.5} is outside the range of a double, so .npy would lose it\nhelp: {help}"))
 }
 
 /// A result that can be written as a NumPy array.
@@ -108,10 +110,13 @@ impl WriteNpy for Passage {
                 .collect()
         };
         npy::write_header(&[states, row(0).len()], out)?;
+        let mut doubles = Vec::new();
         (0..states).try_for_each(|state| {
-            let doubles =
-                row(state).into_iter().map(|value| value.map_or(Ok(f64::INFINITY), |value| scale.double(value)));
-            npy::write_values(&doubles.collect::<Result<Vec<f64>>>()?, out)
+            doubles.clear();
+            for value in row(state) {
+                doubles.push(value.map_or(Ok(f64::INFINITY), |value| scale.double(value))?);
+            }
+            npy::write_values(&doubles, out)
         })
     }
 }

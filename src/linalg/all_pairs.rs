@@ -1,4 +1,4 @@
-//! The mean time from every state to every other, by halving, in 2.2·n³ operations and with no subtraction.
+//! The mean time from every state to every other, by halving, in at most 2.2·n³ operations and with no subtraction.
 //!
 //! Eliminating one half of the states leaves a chain on the other half, whose stays cost what the detours did. That
 //! chain gives the times within its half, and the times into it follow from where and when it is first entered.
@@ -8,9 +8,12 @@ use std::ops::Range;
 use ndarray::{ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 
 use super::dense::{eliminate, row_sums, solve};
-use super::product::{Kernel, PARALLEL_WORK, add_product};
+use super::product::{Kernel, PARALLEL_WORK, add_plain_product, add_product};
 use super::{Side, zeros};
 use crate::error::Result;
+
+/// With at most one entry in so many, a product is quicker term by term.
+const SPARSE: usize = 32;
 
 /// Fills `times`, which holds zeros, for the irreducible chain with these `rates`, whose diagonal is not read.
 /// A unit of time in a state has that state's cost.
@@ -49,10 +52,18 @@ fn times_into<S: Kernel>(
     solve(factors.view(), Side::Column, entering.view_mut());
     drop(factors);
     let mut censored = with_costs(&kept);
-    add_product(censored.view_mut(), part(&kept, &gone), entering.view());
+    add_sparse_product(censored.view_mut(), part(&kept, &gone), entering.view());
     let (mut within, mut into) = times.multi_slice_mut((s![kept.clone(), ..], s![gone.clone(), ..]));
     all_pairs(censored.slice(s![.., ..last]), censored.column(last), within.view_mut())?;
     into.assign(&entering.slice(s![.., last..]));
     add_product(into, entering.slice(s![.., ..last]), within.view());
     Ok(())
+}
+
+/// target += left · right. Until half of its states are eliminated, a chain's rates are mostly zeros.
+fn add_sparse_product<S: Kernel>(target: ArrayViewMut2<S>, left: ArrayView2<S>, right: ArrayView2<S>) {
+    if left.iter().filter(|rate| !rate.is_zero()).nth(left.len() / SPARSE).is_some() {
+        return add_product(target, left, right);
+    }
+    add_plain_product(target.reversed_axes(), right.t(), left.t());
 }

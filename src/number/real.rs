@@ -59,6 +59,7 @@ impl Precision {
     }
 
     /// `value`, which was computed in any arithmetic, rounded to this precision.
+    #[inline]
     pub fn round<S: Scalar>(self, value: S) -> Real {
         match self {
             Self::Double => value.into_real().to_wide().into(),
@@ -88,6 +89,7 @@ impl Real {
     }
 
     /// The nearest double, unless this number lies outside their normal range.
+    #[inline]
     pub fn as_double(&self) -> Option<f64> {
         Some(self.to_wide()).filter(|wide| wide.fits_double()).map(Wide::to_f64)
     }
@@ -202,6 +204,13 @@ impl Scalar for Real {
     }
     fn into_real(self) -> Real {
         self
+    }
+    #[inline]
+    fn is_zero(&self) -> bool {
+        match &self.0 {
+            Form::Wide(wide) => wide.is_zero(),
+            Form::Big(big) => big.is_zero(),
+        }
     }
     fn times_power_of_two(&self, power: i64) -> Self {
         self.map(|value| value.times_power_of_two(power), |value| value.times_power_of_two(power))

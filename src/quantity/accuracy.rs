@@ -36,12 +36,13 @@ impl Accuracy {
     /// That of a list of `values`, which share the error of `answer` and may have been rounded once more.
     pub(crate) fn of_list<'a, T>(values: impl IntoIterator<Item = &'a Real>, answer: &Answer<T>) -> Self {
         let (mut printed, mut largest) = (Real::zero(), Real::zero());
-        for value in values.into_iter().filter(|value| !value.is_zero()) {
+        let is_relative = matches!(answer.error, ErrorBound::Relative(_));
+        for value in values {
             // The part that printing rounds off is the same for all numbers on one side of the range of doubles.
-            if printed.is_zero() || value.as_double().is_none() {
+            if (value.as_double().is_none() || printed.is_zero()) && !value.is_zero() {
                 printed = printing(value).times_power_of_two(1);
             }
-            if value.abs() > largest {
+            if !is_relative && value.abs() > largest {
                 largest = value.abs();
             }
         }

@@ -142,7 +142,7 @@ pub fn points<S: Arithmetic>(
     let ticks = times.iter().map(|time| timeline.ticks(time)).collect::<crate::error::Result<Vec<UBig>>>()?;
     let limit = measurement.limit.as_ref().filter(|_| mixes);
     let start = start.law(timeline.whole.states(), timeline.problem.bits())?;
-    let mut path = Path::of_law(timeline, start, limit.map(|(limit, _)| &limit[..]));
+    let mut path = Path::of_law(timeline, start, limit.map(|(limit, _)| &limit[..])).keeping_promise();
     let mut order: Vec<usize> = (0..ticks.len()).collect();
     order.sort_by_key(|&index| &ticks[index]);
     let (mut points, mut rounding) = (vec![None; ticks.len()], Rounding::default());
@@ -161,7 +161,7 @@ pub fn worst_regret<S: Arithmetic>(
     objective: &Objective,
     time: &Exact,
 ) -> Attempt<((usize, Real), Rounding)> {
-    let mut path = Path::of_function(timeline, objective.regrets(timeline.problem.bits()));
+    let mut path = Path::of_function(timeline, objective.regrets(timeline.problem.bits())).keeping_promise();
     let regrets = path.at(&timeline.ticks(time)?)?;
     let start = position_of_largest(&regrets);
     Ok(((start, regrets[start].convert()), path.rounding()))

@@ -176,6 +176,11 @@ pub fn prefers_steps(stepping: f64, rounding: f64, squaring: f64, precision: Pre
     stepping < squaring && !is_too_rough
 }
 
+/// Whether a series in doubles with these units of `rounding` comes so near the promise that `squaring` takes over.
+pub fn prefers_squaring(rounding: f64, squaring: f64) -> bool {
+    rounding > 8e4 && squaring <= STEPPING_WORK
+}
+
 /// Whether (I − P²)⁻¹ is quicker as the mean of (I − P)⁻¹ and (I + P)⁻¹, because P² has far more entries than P.
 pub fn splits_square(facts: &Facts, precision: Precision) -> bool {
     facts.positive_spectrum

@@ -25,7 +25,7 @@ use crate::markov::source::AnySource;
 use crate::markov::{Objective, Reversal, Start};
 use crate::memo::Memo;
 use crate::number::Real;
-use crate::number::{Big, Enclosed, Exact, Interval, Scalar, Wide, exact_text};
+use crate::number::{Big, Enclosed, Exact, Interval, Scalar, Wide};
 
 /// Evaluates `$body` on the prover, in whichever arithmetic it has.
 macro_rules! prove {
@@ -45,7 +45,7 @@ enum AnyProver {
 /// Encloses the quantities of one chain, at one precision. More bits give narrower enclosures; too few give wide
 /// ones, never wrong ones. The matrix, the law, the gaps and the powers are kept.
 ///
-/// What does not exist is [`Error::Undefined`], as is a time that is proved never to come. A time that may never
+/// What does not exist is [`Error::Undefined`]. A time that is proved never to come is `None`, and one that may never
 /// come has an infinite upper end.
 pub struct Certifier {
     source: Arc<dyn AnySource>,
@@ -162,38 +162,30 @@ impl Certifier {
         Ok(measures::at_most(distance, &self.contraction(time)?))
     }
 
-    /// The least t at which every start is within `distance` of μ.
-    pub fn mixing_time(&self, distance: &Exact) -> Result<Interval> {
-        if *distance <= Exact::ZERO {
-            return Err(Error::Input(format!("the distance is {}, but it must be positive", exact_text(distance))));
-        }
+    /// The least t at which every start is within a positive `distance` of μ.
+    pub fn mixing_time(&self, distance: &Exact) -> Result<Option<Interval>> {
         self.require_mixing()?;
         let law = self.law()?;
-        let time = prove!(self, |prover| prover.evolution()?.mixing_time(&law, distance)?);
-        time.ok_or_else(|| Error::Undefined("the chain never comes that close to its stationary law".into()))
+        prove!(self, |prover| prover.evolution()?.mixing_time(&law, distance))
     }
 
-    /// The least t at which the regret from `start` is at most `allowed`. It may rise again later.
-    pub fn convergence_time(&self, start: &Start, objective: &Objective, allowed: &Exact) -> Result<Interval> {
-        let (law, (regrets, unit)) = (self.start(start)?, self.regrets(objective)?);
-        self.require_mixing()?;
-        if objective.regret_at_start(start) <= *allowed {
-            return Ok(0.into());
-        }
-        let time = prove!(self, |prover| prover.evolution()?.convergence_time(&law, &regrets, &(allowed / unit))?);
-        time.ok_or_else(|| Error::Undefined("the expected potential never comes within ε of its maximum".into()))
-    }
-
-    /// The least t at which that holds from every start; it then holds ever after.
-    pub fn worst_convergence_time(&self, objective: &Objective, allowed: &Exact) -> Result<Interval> {
+    /// The least t at which the regret is at most `allowed`: from `start`, or else from every start.
+    pub fn convergence_time(
+        &self,
+        start: Option<&Start>,
+        objective: &Objective,
+        allowed: &Exact,
+    ) -> Result<Option<Interval>> {
         let (regrets, unit) = self.regrets(objective)?;
+        let level = allowed / unit;
         self.require_mixing()?;
-        if objective.range() <= allowed {
-            return Ok(0.into());
+        match start {
+            Some(start) if objective.regret_at_start(start) <= *allowed => Ok(Some(0.into())),
+            Some(start) => {
+                prove!(self, |prover| prover.evolution()?.convergence_time(&self.start(start)?, &regrets, &level))
+            }
+            None => prove!(self, |prover| prover.evolution()?.worst_convergence_time(&regrets, &level)),
         }
-        let never = "from some start, the expected potential does not stay within ε of its maximum";
-        let time = prove!(self, |prover| prover.evolution()?.worst_convergence_time(&regrets, &(allowed / unit))?);
-        time.ok_or_else(|| Error::Undefined(never.into()))
     }
 
     /// ‖μ₁ − μ₂‖₂, where each state's mass is spread evenly over as many points as `sizes` says, if it is given.

@@ -39,6 +39,10 @@ fn in_25_digits(chain: &Chain) -> Chain {
     chain.with_goal(Goal { precision: Precision::Digits(25), ..Goal::default() })
 }
 
+fn comes(time: Result<Option<Interval>>) -> Result<Interval> {
+    time?.ok_or(Error::Undefined("never".into()))
+}
+
 #[track_caller]
 fn assert_agrees(found: Result<Interval>, truth: Result<Real>, relative_width: f64) {
     match (found, truth) {
@@ -83,7 +87,7 @@ fn two_states_hold_their_closed_forms_at_1e400() {
     let (light, heavy) = (&quarter + &left, fraction("3/4") - &left);
     let entropy = &light * (&light / &quarter).ln() + &heavy * (&heavy / fraction("3/4")).ln();
     assert_within(&moment.relative_entropy().unwrap(), &entropy, &1e-9.into());
-    assert_holds(&chain.mixing_time(&exact("1/4")).unwrap(), &(fraction("3").ln() / &rate), 1e-9);
+    assert_holds(&chain.mixing_time(&exact("1/4")).unwrap().unwrap(), &(fraction("3").ln() / &rate), 1e-9);
     // Long after mixing, the bound goes on falling.
     let late = chain.at(&start, &exact("1e403")).unwrap().total_variation().unwrap();
     assert_within(&late, &(fraction("-4000").exp() * fraction("3/4")), &1e-300.into());
@@ -98,34 +102,34 @@ fn continuous_time_holds_the_exponential() {
         let chain = certifier(&Fractions::rates("0 3; 1 0").chain(), bits);
         let truth = -fraction("-4/3").exp_m1() * fraction("3/4");
         assert_holds(&chain.at(&Start::State(0), &exact("1/3")).unwrap().law[1], &truth, width);
-        assert_holds(&chain.mixing_time(&exact("1/4")).unwrap(), &(fraction("3").ln() / fraction("4")), width);
+        assert_holds(&chain.mixing_time(&exact("1/4")).unwrap().unwrap(), &(fraction("3").ln() / fraction("4")), width);
         let objective = Objective::new([Exact::ZERO, 2.into()].into());
-        let time = chain.convergence_time(&Start::State(0), &objective, &exact("1")).unwrap();
+        let time = chain.convergence_time(Some(&Start::State(0)), &objective, &exact("1")).unwrap().unwrap();
         assert_holds(&time, &(fraction("3").ln() / fraction("4")), 1e3 * width);
         assert_holds(&chain.gap(Additive).unwrap(), &fraction("4"), width);
     }
     let rule = MODIFIED.build(9.into(), &Default::default()).unwrap();
     let chain = rule.count_chain(&family::funnel(3, 3, 1).unwrap()).unwrap().unwrap();
-    assert_agrees(certifier(&chain, 53).mixing_time(&exact("1/4")), in_25_digits(&chain).mixing_time(), 1e-8);
+    assert_agrees(comes(certifier(&chain, 53).mixing_time(&exact("1/4"))), in_25_digits(&chain).mixing_time(), 1e-8);
 }
 
 #[test]
 fn a_tie_gives_the_two_times_that_it_leaves_open() {
     let game = Game::from_potential(Shape::new(vec![2, 2]).unwrap(), [0, 1, 1, 2].map(Exact::from).into()).unwrap();
     let chain = certifier(&LogLinear::new(0).unwrap().chain(&game).unwrap(), 53);
-    assert_eq!(chain.mixing_time(&exact("1/4")).unwrap(), Interval::new(1.0.into(), 2.0.into()));
-    assert_eq!(chain.mixing_time(&exact("0.26")).unwrap(), 1.into());
+    assert_eq!(chain.mixing_time(&exact("1/4")).unwrap().unwrap(), Interval::new(1.0.into(), 2.0.into()));
+    assert_eq!(chain.mixing_time(&exact("0.26")).unwrap().unwrap(), 1.into());
     // The regret tends to 1 from above.
     let objective = Objective::new(game.potential().unwrap().values().clone());
-    assert!(!chain.convergence_time(&Start::State(0), &objective, &exact("1")).unwrap().is_finite());
+    assert!(!chain.convergence_time(Some(&Start::State(0)), &objective, &exact("1")).unwrap().unwrap().is_finite());
 }
 
 #[test]
 fn one_step_below_the_level_is_found() {
     let path = certifier(&Fractions::from_rows(40, |state| vec![(39.min(state + 1), Exact::ONE)]).chain(), 53);
     let objective = Objective::new((0..40).map(|state| u8::from(state == 37).into()).collect());
-    assert_eq!(path.convergence_time(&Start::State(0), &objective, &exact("0.1")), Ok(37.into()));
-    assert!(matches!(path.convergence_time(&Start::State(38), &objective, &exact("0.1")), Err(Error::Undefined(_))));
+    assert_eq!(path.convergence_time(Some(&Start::State(0)), &objective, &exact("0.1")), Ok(Some(37.into())));
+    assert_eq!(path.convergence_time(Some(&Start::State(38)), &objective, &exact("0.1")), Ok(None));
 }
 
 #[test]
@@ -161,14 +165,14 @@ fn assert_all_agree(chain: &Chain, objective: &Objective, times: &[&str]) {
     let best = objective.maximisers();
     assert_agrees(proved.hitting_time(&start, &best), truth.hitting_time(&start, &best), 1e-11);
     let (level, allowed) = (exact("0.251"), exact("0.123"));
-    assert_agrees(proved.mixing_time(&level), truth.mixing_time_to(&level), 1e-7);
+    assert_agrees(comes(proved.mixing_time(&level)), truth.mixing_time_to(&level), 1e-7);
     assert_agrees(
-        proved.worst_convergence_time(objective, &allowed),
+        comes(proved.convergence_time(None, objective, &allowed)),
         truth.worst_convergence_time(objective, &allowed),
         1e-6,
     );
     assert_agrees(
-        proved.convergence_time(&start, objective, &allowed),
+        comes(proved.convergence_time(Some(&start), objective, &allowed)),
         truth.convergence_time(&start, objective, &allowed),
         1e-4,
     );

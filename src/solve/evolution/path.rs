@@ -37,6 +37,12 @@ impl<'a, S: Arithmetic> Path<'a, S> {
         Self::new(timeline, Side::Column, function, None)
     }
 
+    /// The same path, whose every vector is to keep the promise.
+    pub fn keeping_promise(mut self) -> Self {
+        self.propagators[0].keeps_promise = true;
+        self
+    }
+
     /// The time scales that have begun, and the vector on the states of the last.
     fn inner(&mut self, ticks: &UBig) -> Attempt<(TimeScales<S>, Array2<S>)> {
         let first = &self.timeline.first;
@@ -49,7 +55,9 @@ impl<'a, S: Arithmetic> Path<'a, S> {
         let scales = self.timeline.scales(ticks)?;
         while let Some(scale) = scales.get(self.propagators.len()) {
             let origin = scale.lower(self.side, self.propagators[self.propagators.len() - 1].origin.clone());
-            self.propagators.push(Propagator::new(scale.clone(), self.side, vector_of(origin), None));
+            let mut propagator = Propagator::new(scale.clone(), self.side, vector_of(origin), None);
+            propagator.keeps_promise = self.propagators[0].keeps_promise;
+            self.propagators.push(propagator);
         }
         let propagator = &mut self.propagators[scales.len() - 1];
         Ok((scales, propagator.at(&propagator.scale.local(ticks))?))

@@ -36,6 +36,8 @@ pub struct Propagator<S: Arithmetic> {
     marks: BTreeMap<UBig, Moved<S>>,
     /// The time of a mark that is kept whatever is asked for after it.
     pub pinned: Option<UBig>,
+    /// Whether every vector must keep the promise, and not only tell which side of a threshold it is on.
+    pub keeps_promise: bool,
     /// The largest error of any vector so far.
     pub rounding: Rounding,
     /// By window; `None` where the series failed.
@@ -56,6 +58,7 @@ impl<S: Arithmetic> Propagator<S> {
             head: None,
             marks: BTreeMap::new(),
             pinned: None,
+            keeps_promise: false,
             rounding: Rounding::default(),
             expansions: BTreeMap::new(),
             watched,
@@ -111,9 +114,11 @@ impl<S: Arithmetic> Propagator<S> {
             && let Some(Some(expansion)) = self.expansions.get(&index)
         {
             let (vector, rounding) = self.by_series(expansion, ticks);
-            self.rounding = self.rounding.max(rounding);
-            self.note_distance(ticks, &vector);
-            return Ok(vector);
+            if !(self.keeps_promise && self.scale.prefers_squaring(ticks, rounding)) {
+                self.rounding = self.rounding.max(rounding);
+                self.note_distance(ticks, &vector);
+                return Ok(vector);
+            }
         }
         self.by_engine(self.scale.safe_engine(ticks, 1), ticks)
     }

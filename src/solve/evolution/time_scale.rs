@@ -242,6 +242,11 @@ impl<S: Arithmetic> TimeScale<S> {
         if !self.powers.fits() || prefers_steps() { Engine::Steps } else { Engine::Powers }
     }
 
+    /// Whether a series that left this `rounding` at `ticks` is given up for squaring, which is quicker than more digits.
+    pub fn prefers_squaring(&self, ticks: &UBig, rounding: Rounding) -> bool {
+        self.powers.fits() && plan::prefers_squaring(rounding.units, self.powers.work(self.steps(ticks), 1))
+    }
+
     pub fn work(&self, ticks: &UBig, width: usize) -> f64 {
         match self.engine(ticks, width) {
             Engine::Steps => self.steps(ticks) * self.step_work(width),
