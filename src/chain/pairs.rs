@@ -77,10 +77,10 @@ impl Job for PassageTimes {
 
     fn fast<S: Arithmetic>(&self, at: &Context, _: Solver, space: &Workspace<S>) -> Attempt<Answer<Rows>> {
         let (times, rounding) = passage_times::<S>(&space.problem)?;
-        let row = |from: usize| times.row(from).iter().map(|time| Some(at.round(time.clone()))).collect();
-        let starts = 0..times.nrows();
+        let row = |from: usize| times.row(from).map(|time| Some(at.round(time.clone()))).collect();
+        let starts = 0..at.chain.states();
         at.relative(rounding, || {
-            if times.nrows() > 128 { starts.into_par_iter().map(row).collect() } else { starts.map(row).collect() }
+            if starts.len() > 128 { starts.into_par_iter().map(row).collect() } else { starts.map(row).collect() }
         })
     }
 

@@ -20,7 +20,7 @@ mod sparse_product;
 mod tridiagonal;
 mod vector;
 
-pub(crate) use all_pairs::all_pairs;
+pub(crate) use all_pairs::AllPairs;
 pub(crate) use bands::{Bands, HEIGHT, Slice, padded};
 pub(crate) use block_lanczos::{BlockLanczos, BlockOperator, RitzValue};
 pub(crate) use complex::{Complex, complex_product};

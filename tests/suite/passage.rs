@@ -364,3 +364,19 @@ fn a_chain_that_is_not_reversible_stays_in_doubles() {
     assert_eq!(chain.solve(question::Eigenvalues { count: 3 }).unwrap().trace.bits, 53);
     assert_agrees_with_proof(&chain, 3, "fixed-share");
 }
+
+/// Past 192 states the first halving is sparse. One elimination for each target shares none of its steps.
+#[test]
+fn all_pairs_of_a_sparse_chain_are_its_hitting_times() {
+    for (actions, beta) in [(vec![2; 8], 5), (vec![3, 3, 3, 3, 3], 40), (vec![2, 5, 3, 3, 3], 2100)] {
+        let game = family::random(Shape::new(actions).unwrap(), 3).unwrap();
+        let chain = FixedShare::new(beta, "1e-400").unwrap().chain(&game).unwrap();
+        let pairs = chain.passage_times().unwrap();
+        for target in [0, 101, chain.states() - 1] {
+            let times = chain.solve(question::HittingTimes { targets: &[target] }).unwrap().value;
+            for (row, time) in pairs.iter().zip(times) {
+                approx::assert_relative_eq!(row[target].clone().unwrap(), time.unwrap(), max_relative = 1e-12);
+            }
+        }
+    }
+}
