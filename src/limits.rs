@@ -18,6 +18,8 @@ pub const UNFOLDED_PROFILES: usize = 1 << 20;
 pub const UNASKED_NOISE: usize = 1 << 22;
 /// The most times on one curve.
 pub const CURVE_POINTS: usize = 1_000_000;
+/// The most observables of one curve or simulation.
+pub const OBSERVABLES: usize = 100;
 /// The deepest nesting of lists in a table of payoffs.
 pub const NESTING: usize = 100;
 /// The largest file that is read, in bytes.

@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._arguments import Names, Number, Numbers, State, existing, file_or_numbers, file_or_rows, flat, is_file, listed
 from ._errors import InputError, LimitError
-from ._formulas import Definitions, Files, Formulas, Variables, native_bounds
+from ._formulas import Definitions, Files, Formulas, Variables, assignments, native_bounds
 from ._options import TABLES, documented, warn, warn_idle
 from ._result import Result
 from ._subjects import Game, Matrix, Subject, as_subject
@@ -132,6 +132,7 @@ def curve(
     times: Numbers = (),
     points: int | None = None,
     laws: bool = False,
+    observe: Definitions = (),
     simulate: Number | None = None,
     simulate_until: Number | None = None,
     expect: Any = None,
@@ -147,7 +148,8 @@ def curve(
     has mixed. Several rules follow each other. `laws` adds `curve.law`. `simulate` adds the mean of that many
     seeded runs, up to `simulate_until`. `expect` is a curve, as a file, a data frame or an array of values or
     of rows (t, value); it is compared as in `stationary`. With `target`, `curve.reached` is the chance of having
-    been there by t. See `Settings` for the rest.
+    been there by t. `observe` adds the means of functions of the profile, as in `{"share": "count(2)/players"}`;
+    they may name `potential`, `welfare`, `utility(i)`, `action(i)` and `count(a)`. See `Settings` for the rest.
 
     `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
@@ -162,6 +164,7 @@ def curve(
         "times": times,
         "points": points,
         "laws": laws,
+        "observe": assignments(observe),
         "simulate": simulate,
         "simulate_until": simulate_until,
     }
@@ -300,12 +303,15 @@ def simulate(
     steps: Number | None = None,
     every: Number | None = None,
     paths: int = 0,
+    observe: Definitions = (),
     **settings: Unpack[Settings],
 ) -> Result:
     """Seeded runs of a rule: `counts` of where they ended, `visits`, and Φ over them as `curve`.
 
     There are `runs` (1,000) of `steps` (1,000) each, observed `every` so many steps (a hundredth of a run).
-    The first `paths` of them are given in full. See `Settings` for the other keywords.
+    The first `paths` of them are given in full. `observe` is as in `curve`, and adds each mean and its standard error
+    to `curve`. See `Settings` for the other keywords.
     """
-    keywords = {"rule": rule, "runs": runs, "steps": steps, "every": every, "paths": paths}
+    keywords: dict[str, Any] = {"rule": rule, "runs": runs, "steps": steps, "every": every, "paths": paths}
+    keywords["observe"] = assignments(observe)
     return Result(_core.simulate(*prepare(game, settings), keywords))

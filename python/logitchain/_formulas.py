@@ -37,7 +37,7 @@ def native_bounds(
     let: Definitions = (),
 ) -> _core.Bounds:
     files = [Path(file) if file == "library" else existing(file).absolute() for file in _each(bounds)]
-    return _core.Bounds(listed(claim), _each(bound), files, _each(given), _assignments(for_), _assignments(let))
+    return _core.Bounds(listed(claim), _each(bound), files, _each(given), assignments(for_), assignments(let))
 
 
 def _each(values: Any) -> list[Any]:
@@ -45,7 +45,7 @@ def _each(values: Any) -> list[Any]:
     return [values] if is_file(values) else listed(values)
 
 
-def _assignments(values: Any) -> list[str]:
+def assignments(values: Any) -> list[str]:
     if isinstance(values, Mapping):
         return [f"{name}={_as_list(value)}" for name, value in values.items()]
     return _each(values)

@@ -3,7 +3,7 @@
 use logitchain::dynamics::RuleSpec;
 use logitchain::number::parse_exact;
 use logitchain::plot::figures;
-use logitchain::study::{self, CurveOptions, parse_values};
+use logitchain::study::{self, CurveOptions, Observable, parse_values};
 use logitchain::{Exact, Result};
 
 use super::Exit;
@@ -32,6 +32,9 @@ pub struct Args {
     /// Add the law at each time
     #[arg(long)]
     laws: bool,
+    /// Add the mean of a formula in potential, welfare, utility(i), action(i) and count(a); may be repeated
+    #[arg(long, value_name = "NAME=F")]
+    observe: Vec<String>,
     /// Add the mean potential of this many seeded runs, and its standard error
     #[arg(long, value_name = "RUNS", value_parser = whole::<usize>)]
     simulate: Option<usize>,
@@ -52,7 +55,9 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let Self { rule: rules, times, points, laws, simulate, simulate_until, .. } = self;
-        let mut options = CurveOptions { rules, times: times.concat(), points, laws, simulate, simulate_until };
+        let observe = Observable::parse_each(&self.observe)?;
+        let mut options =
+            CurveOptions { rules, times: times.concat(), points, laws, observe, simulate, simulate_until };
         let study = self.study.read()?.with_certify(self.proof.certify);
         let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &study)).transpose()?;
         let mut result = study::curve(&study, &options)?;

@@ -3,7 +3,7 @@
 use logitchain::dynamics::RuleSpec;
 use logitchain::number::parse_exact;
 use logitchain::plot::figures;
-use logitchain::study::{self, SimulateOptions};
+use logitchain::study::{self, Observable, SimulateOptions};
 use logitchain::{Exact, Result};
 
 use super::Exit;
@@ -30,6 +30,9 @@ pub struct Args {
     /// Steps between two observations of a run [default: a hundredth of --steps]
     #[arg(long, value_name = "T", value_parser = parse_exact)]
     every: Option<Exact>,
+    /// Add the mean of a formula in potential, welfare, utility(i), action(i) and count(a); may be repeated
+    #[arg(long, value_name = "NAME=F")]
+    observe: Vec<String>,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -42,7 +45,9 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let Self { rule, runs, steps, paths, every, .. } = self;
-        let simulation = study::simulate(&self.study.read()?, &SimulateOptions { rule, runs, steps, every, paths })?;
+        let options =
+            SimulateOptions { rule, runs, steps, every, paths, observe: Observable::parse_each(&self.observe)? };
+        let simulation = study::simulate(&self.study.read()?, &options)?;
         let exit = self.output.emit(&simulation)?;
         self.plot.draw(|| Ok(figures::simulation(&simulation)))?;
         Ok(exit)

@@ -64,12 +64,14 @@ impl WriteNpy for Stationary {
 }
 
 /// A row for each time: t, the [fields](CurvePoint::FIELDS) with NaN for one that does not exist, then the law if
-/// it was kept, then `reached` if there are targets. Several rules add a first axis. The expected potential has a sign, so it is never a logarithm.
+/// it was kept, then `reached` if there are targets, then the observables. Several rules add a first axis. Means
+/// have a sign, so they are never logarithms.
 impl WriteNpy for Curve {
     fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
         let width = 1
             + CurvePoint::FIELDS.len()
             + usize::from(self.accuracy.contains_key("reached"))
+            + self.curve.first().map_or(0, |point| point.observed.0.len())
             + self.states.as_ref().map_or(0, States::count);
         let shape = [self.rules.len(), self.curve.len() / self.rules.len(), width];
         npy::write_header(&shape[usize::from(self.rules.len() == 1)..], out)?;
@@ -87,7 +89,9 @@ impl WriteNpy for Curve {
                 scale.double(&Precision::Double.real(&point.t)).map_err(|e| e.at("t")),
                 double(potential, Scale::Linear),
             ];
-            let row: Result<Vec<f64>> = first.into_iter().chain(others.map(|value| double(value, scale))).collect();
+            let means = point.observed.0.iter().map(|mean| double(Some(&mean.value), Scale::Linear));
+            let row: Result<Vec<f64>> =
+                first.into_iter().chain(others.map(|value| double(value, scale))).chain(means).collect();
             npy::write_values(&row?, out)?;
         }
         Ok(())

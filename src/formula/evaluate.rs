@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::functions::{Domain, mean_rounding};
+use super::integrand::Integrand;
 use super::syntax::{Expr, Formula, Node, Operator, Relation};
 use crate::error::{Error, Result};
 use crate::number::{Exact, Interval};
@@ -12,6 +13,11 @@ use crate::number::{Exact, Interval};
 pub trait Values {
     /// An interval that holds the value of `name` for these arguments. A condition is 1 or 0.
     fn value(&self, name: &str, arguments: &[Interval]) -> Result<Interval>;
+
+    /// An interval that holds the mean of `function`: at the `time`, or in the long run if none is given.
+    fn mean(&self, function: Integrand<'_>, _time: &[Interval]) -> Result<Interval> {
+        Err(Error::Undefined(format!("`{}` has no mean here", function.text())))
+    }
 
     /// Whether two sides whose intervals overlap can be shown to be equal.
     fn are_equal(&self, _left: &Formula, _right: &Formula) -> Result<bool> {
@@ -40,6 +46,13 @@ pub(super) struct Evaluator<'a> {
     pub arguments: &'a [Interval],
 }
 
+impl Integrand<'_> {
+    /// An interval that holds its value at the state that `values` describe.
+    pub fn enclose(self, values: &dyn Values, bits: usize) -> Result<Interval> {
+        Evaluator { values, bits, arguments: self.arguments }.enclose(self.body)
+    }
+}
+
 impl Evaluator<'_> {
     pub fn enclose(self, part: &Expr) -> Result<Interval> {
         let each = |parts: &[Expr]| parts.iter().map(|part| self.enclose(part)).collect::<Result<Vec<_>>>();
@@ -53,6 +66,11 @@ impl Evaluator<'_> {
                     value if value.bits() < self.bits => value.with_bits(self.bits),
                     value => value,
                 }
+            }
+            Node::Mean(body, time) => {
+                let strict = Evaluator { values: self.values.strict().unwrap_or(self.values), ..self };
+                let time: Vec<_> = time.iter().map(|part| strict.enclose(part)).collect::<Result<_>>()?;
+                strict.values.mean(Integrand { body, arguments: self.arguments }, &time)?
             }
             Node::Defined(body, arguments) => Evaluator { arguments: &each(arguments)?, ..self }.enclose(body)?,
             Node::Call(function, parts) => {

@@ -7,6 +7,7 @@
 mod definitions;
 mod evaluate;
 mod functions;
+mod integrand;
 mod margin;
 mod names;
 mod parse;
@@ -20,7 +21,9 @@ use std::fmt;
 
 pub use definitions::Definitions;
 pub use evaluate::Values;
-pub use names::{Meaning, Names};
+pub use integrand::Integrand;
+pub(crate) use names::Within;
+pub use names::{Meaning, Names, OwnNames};
 pub(crate) use reduce::{Residues, no_identity};
 pub use syntax::{Formula, Relation};
 

@@ -11,6 +11,28 @@ pub enum Meaning {
     Condition(usize),
     /// A formula with this many parameters.
     Defined(usize, Formula),
+    /// The mean that [`Values`](super::Values) gives for a formula, and perhaps a time. That formula has more names.
+    Mean(OwnNames),
+}
+
+/// Names of numbers, each with its number of arguments.
+pub type OwnNames = &'static [(&'static str, usize)];
+
+/// The names within a mean: its `own`, texts in quotes, and those outside it. The name of a text is `"` and the text.
+pub(crate) struct Within<'a> {
+    pub own: OwnNames,
+    pub outer: &'a dyn Names,
+}
+
+impl Names for Within<'_> {
+    fn meaning(&self, name: &str) -> Option<Meaning> {
+        let own = self.own.iter().find(|(own, _)| *own == name).map(|&(_, arguments)| arguments);
+        own.or(name.starts_with('"').then_some(0)).map(Meaning::Number).or_else(|| self.outer.meaning(name))
+    }
+
+    fn list(&self) -> Vec<String> {
+        self.own.iter().map(|(name, _)| name.to_string()).chain(self.outer.list()).collect()
+    }
 }
 
 /// The names that a formula may use.

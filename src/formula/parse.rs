@@ -13,7 +13,7 @@ use winnow::token::{one_of, take_while};
 use winnow::{ModalResult, Parser};
 
 use super::functions::FUNCTIONS;
-use super::names::{Meaning, Names};
+use super::names::{Meaning, Names, OwnNames, Within};
 use super::syntax::{Expr, Node, Operator, Relation};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -190,9 +190,35 @@ impl Grammar<'_> {
             }
         } else if let Some(name) = opt(word.verify(|name: &str| !KEYWORDS.contains(&name))).parse_next(input)? {
             self.named(start, name, input)
+        } else if let Some(name) = self.quoted(input) {
+            self.finish(start, input, Node::Value(name, Vec::new()))
         } else {
             self.expected("a number, a name or `(`", input)
         }
+    }
+
+    /// The name of a text in quotes, where those have a meaning.
+    fn quoted(&self, input: &mut &str) -> Option<String> {
+        let rest = &self.source[self.start(input)..];
+        let (text, after) = ['"', '\''].into_iter().find_map(|quote| rest.strip_prefix(quote)?.split_once(quote))?;
+        let name = format!("\"{text}");
+        self.names.meaning(&name)?;
+        *input = &input[input.len() - after.len()..];
+        Some(name)
+    }
+
+    /// `(F)` or `(F, t)`, where F may use the `own` names.
+    fn mean(&self, name: Range<usize>, own: OwnNames, input: &mut &str) -> Parsed<Node> {
+        if opt(token("(")).parse_next(input)?.is_none() {
+            let help = Some(format!("write {}(welfare), or give a time after a comma", &self.source[name.clone()]));
+            return fail(name, "this needs a function of the profile".into(), help);
+        }
+        let (names, nesting) = (&Within { own, outer: self.names }, self.nesting.clone());
+        let within = Grammar { source: self.source.clone(), names, parameters: self.parameters, nesting };
+        let function = within.nested(input, Grammar::disjunction)?;
+        let time =
+            opt(preceded(token(","), |input: &mut &str| self.nested(input, Self::disjunction))).parse_next(input)?;
+        self.close(input).map(|()| Node::Mean(function, time.into_iter().collect()))
     }
 
     fn named(&self, start: usize, name: &str, input: &mut &str) -> Parsed<Expr> {
@@ -208,6 +234,7 @@ impl Grammar<'_> {
             (.., Some(Meaning::Number(count) | Meaning::Condition(count))) => {
                 Node::Value(name.into(), arguments(count..=count)?)
             }
+            (.., Some(Meaning::Mean(own))) => self.mean(span.clone(), own, input)?,
             (None, None, None) => return fail(span, format!("nothing is named `{name}`"), self.nearest(name)),
         };
         let found = self.finish(start, input, node)?;
@@ -232,6 +259,11 @@ impl Grammar<'_> {
     }
 
     fn nearest(&self, name: &str) -> Option<String> {
+        if let Some(Meaning::Mean(own)) = self.names.meaning("mean")
+            && own.iter().any(|(own, _)| *own == name)
+        {
+            return Some(format!("`{name}` is a function of the profile, so it needs mean(…) around it"));
+        }
         let own = FUNCTIONS.iter().map(|function| function.name).chain(self.parameters.iter().copied());
         let known = own.map(String::from).chain(self.names.list());
         let name = if name == "ln" { "log".into() } else { name.to_lowercase() };

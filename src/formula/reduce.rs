@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::evaluate::Evaluator;
+use super::integrand::Integrand;
 use super::syntax::{Expr, Node, Operator};
 use crate::error::{Error, Result};
 use crate::number::{Interval, Residue, Scalar};
@@ -14,6 +15,11 @@ pub trait Residues {
 
     /// The residue of `name` for these arguments.
     fn residue(&self, name: &str, arguments: &[Interval]) -> Result<Residue>;
+
+    /// The residue of the mean of `function`, at the `time` if one is given.
+    fn mean(&self, _function: Integrand<'_>, _time: &[Interval]) -> Result<Residue> {
+        Err(no_identity())
+    }
 
     /// Makes the test fail unless `difference` is zero too.
     fn require_zero(&self, difference: Residue);
@@ -54,6 +60,9 @@ impl Reducer<'_> {
         match &*part.node {
             Node::Parameter(place) => self.arguments[*place].clone(),
             Node::Value(name, arguments) => self.residues.residue(name, &each(arguments)?),
+            Node::Mean(body, time) => {
+                self.residues.mean(Integrand { body, arguments: self.evaluator.arguments }, &each(time)?)
+            }
             Node::Defined(body, parts) => {
                 let evaluator = Evaluator { arguments: &each(parts)?, ..self.evaluator };
                 let arguments: Vec<_> = parts.iter().map(|part| self.reduce(part)).collect();

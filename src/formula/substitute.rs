@@ -22,6 +22,7 @@ fn substitute(part: &Expr, name: &str, value: &Exact) -> Expr {
         Node::Value(own, arguments) => Node::Value(own.clone(), each(arguments)),
         Node::Call(function, arguments) => Node::Call(function, each(arguments)),
         Node::Defined(body, arguments) => Node::Defined(one(body), each(arguments)),
+        Node::Mean(function, time) => Node::Mean(one(function), each(time)),
         Node::Negative(only) => Node::Negative(one(only)),
         Node::Arithmetic(first, rest) => {
             Node::Arithmetic(one(first), rest.iter().map(|(operator, term)| (*operator, one(term))).collect())

@@ -93,6 +93,8 @@ pub(super) enum Node {
     /// What [`Values`](super::Values) gives for a name and its arguments.
     Value(String, Vec<Expr>),
     Call(&'static Function, Vec<Expr>),
+    /// A function of the state, and the time of its mean if that is not the stationary one.
+    Mean(Expr, Vec<Expr>),
     /// The body of a definition, and the arguments for its parameters.
     Defined(Expr, Vec<Expr>),
     Parameter(usize),
@@ -113,7 +115,7 @@ impl Node {
             Self::Value(_, parts) | Self::Call(_, parts) | Self::All(parts) | Self::Any(parts) => {
                 parts.iter().collect()
             }
-            Self::Defined(body, arguments) => arguments.iter().chain([body]).collect(),
+            Self::Defined(body, arguments) | Self::Mean(body, arguments) => arguments.iter().chain([body]).collect(),
             Self::Negative(only) | Self::Not(only) => vec![only],
             Self::Arithmetic(first, rest) => rest.iter().map(|(_, term)| term).chain([first]).collect(),
             Self::Power(base, exponent) => vec![base, exponent],
@@ -130,7 +132,7 @@ impl Expr {
     pub fn uses(&self, name: &str) -> bool {
         let is_called = || self.text().split('(').next().is_some_and(|own| own.trim() == name);
         matches!(&*self.node, Node::Value(own, _) if own == name)
-            || matches!(*self.node, Node::Defined(..)) && is_called()
+            || matches!(*self.node, Node::Defined(..) | Node::Mean(..)) && is_called()
             || self.node.children().into_iter().any(|child| child.uses(name))
     }
 }

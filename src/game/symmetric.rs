@@ -77,6 +77,14 @@ impl SymmetricGame {
         self.names.name(0, action)
     }
 
+    /// Φ after a player who takes `own` at the count `vector` has moved to `action`.
+    pub fn payoff(&self, vector: &[usize], own: usize, action: usize) -> Exact {
+        let mut after = vector.to_vec();
+        after[own] -= 1;
+        after[action] += 1;
+        self.potential.values()[self.counts.state(&after)].clone()
+    }
+
     /// What was passed over, mended or assumed while the game was read.
     pub fn notes(&self) -> &[String] {
         &self.extras.notes

@@ -18,8 +18,8 @@ use crate::plot::Figure;
 use crate::plot::figures;
 use crate::report::{Compared, Report};
 use crate::study::{
-    self, Comparison, CurveOptions, ExpectedLaw, LandscapeOptions, PassageOptions, SimulateOptions, SpectrumOptions,
-    Tolerance, Transitions,
+    self, Comparison, CurveOptions, ExpectedLaw, LandscapeOptions, Observable, PassageOptions, SimulateOptions,
+    SpectrumOptions, Tolerance, Transitions,
 };
 
 type Rule = Option<Named<&'static RuleSpec>>;
@@ -104,6 +104,7 @@ pub(super) fn curve(
         times: keywords.plain::<Vec<Number>>("times")?,
         points: keywords.count("points")?.unwrap_or(CurveOptions::default().points),
         laws: keywords.get("laws")?,
+        observe: Observable::parse_each(&keywords.get::<Vec<String>>("observe")?)?,
         simulate: keywords.count("simulate")?,
         simulate_until: keywords.plain::<Option<Number>>("simulate_until")?,
     };
@@ -232,6 +233,7 @@ pub(super) fn simulate(
         steps: keywords.plain::<Option<Number>>("steps")?.unwrap_or(usual.steps),
         every: keywords.plain::<Option<Number>>("every")?,
         paths: keywords.plain::<Count>("paths")?,
+        observe: Observable::parse_each(&keywords.get::<Vec<String>>("observe")?)?,
     };
     settings.run(py, subject, move |study| {
         Ok(Record::drawn(study::simulate(&study, &options)?, |result, _| Ok(figures::simulation(result))))

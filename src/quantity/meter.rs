@@ -8,7 +8,7 @@ use super::model::Model;
 use super::space::StateSpace;
 use crate::chain::{Answer, Basis, ErrorBound, Solver, Solvers, Trace};
 use crate::error::{Error, Result};
-use crate::formula::{Formula, Residues, Values, no_identity};
+use crate::formula::{Formula, Integrand, Residues, Values, no_identity};
 use crate::limits;
 use crate::number::{Equality, Exact, Interval, Precision, Real, Residue, Scalar};
 use crate::solve::goal::PROMISE;
@@ -31,6 +31,13 @@ pub struct Quantity {
     pub(crate) measure: fn(&Meter<'_>, &[Exact]) -> Result<Answer<Real>>,
     /// Its value modulo a prime, by which a tie can be shown to be an equality.
     pub(crate) residue: fn(&Modular<'_>, &[Exact]) -> Result<Residue>,
+    /// What stands for those two, if its first argument is a function of the profile.
+    pub(crate) of_function: Option<OfFunction>,
+}
+
+pub(crate) struct OfFunction {
+    pub measure: fn(&Meter<'_>, Integrand<'_>, &[Exact]) -> Result<Answer<Real>>,
+    pub residue: fn(&Modular<'_>, Integrand<'_>, &[Exact]) -> Result<Residue>,
 }
 
 /// What the value of a [`Quantity`] is.
@@ -67,7 +74,17 @@ impl Quantity {
         measure: fn(&Meter<'_>, &[Exact]) -> Result<Answer<Real>>,
     ) -> Self {
         let (kind, lumping) = (Kind::Number, Lumping::Kept);
-        Self { name, doc, arguments: &[], kind, lumping, reads: &[], measure, residue: |_, _| Err(no_identity()) }
+        Self {
+            name,
+            doc,
+            arguments: &[],
+            kind,
+            lumping,
+            reads: &[],
+            measure,
+            residue: |_, _| Err(no_identity()),
+            of_function: None,
+        }
     }
 }
 
@@ -259,6 +276,12 @@ impl<'a> Meter<'a> {
         Ok(equality)
     }
 
+    /// How to take a mean, and its `time` as a fraction.
+    fn find_mean(&self, time: &[Interval]) -> Result<(&'static OfFunction, Vec<Exact>)> {
+        let found = self.find("mean", time)?.and_then(|(mean, time)| Some((mean.of_function.as_ref()?, time)));
+        found.ok_or_else(|| Error::Undefined("`mean` is not known here".into()))
+    }
+
     fn find(&self, name: &str, arguments: &[Interval]) -> Result<Option<(&'static Quantity, Vec<Exact>)>> {
         let Some(quantity) = self.known.iter().copied().flatten().find(|known| known.name == name) else {
             return Ok(None);
@@ -294,6 +317,11 @@ impl Values for Meter<'_> {
         let param = rule.params().find(|param| param.key == name);
         let value = param.and_then(|param| values.number(param).ok());
         Ok(self.fraction(value.ok_or_else(|| Error::Undefined(format!("the rule {rule} has no `{name}`")))?))
+    }
+
+    fn mean(&self, function: Integrand<'_>, time: &[Interval]) -> Result<Interval> {
+        let (mean, time) = self.find_mean(time)?;
+        Ok((mean.measure)(self, function, &time).inspect_err(|_| self.is_in_doubt.set(false))?.interval())
     }
 
     fn are_equal(&self, left: &Formula, right: &Formula) -> Result<bool> {
@@ -340,6 +368,11 @@ impl Residues for Modular<'_> {
     fn residue(&self, name: &str, arguments: &[Interval]) -> Result<Residue> {
         let (quantity, arguments) = self.meter.find(name, arguments)?.ok_or_else(no_identity)?;
         (quantity.residue)(self, &arguments)
+    }
+
+    fn mean(&self, function: Integrand<'_>, time: &[Interval]) -> Result<Residue> {
+        let (mean, time) = self.meter.find_mean(time)?;
+        (mean.residue)(self, function, &time)
     }
 
     fn require_zero(&self, difference: Residue) {

@@ -5,16 +5,21 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::grid::{first_decade, log_grid};
+use super::observe::{Mean, Means, Observable, require_own_names};
 use super::simulate::simulate_curve;
 use super::{Accuracy, Context, Estimate, Model, Notes, Parameters, StateSpace, States, Study, Uses};
-use crate::chain::{Law, Point, PointErrors, question};
+use crate::chain::{ErrorBound, Law, Point, PointErrors, question};
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::number::{Exact, Real, exact_text, serialize_exact};
+use crate::number::{Exact, Real, Scalar, exact_text, serialize_exact};
+use crate::quantity::{Deviations, Meter, Observed};
 use crate::spelling::option;
 
-type Accuracies = BTreeMap<&'static str, Accuracy>;
+type Accuracies = BTreeMap<String, Accuracy>;
+
+/// The most masses that are held at once, when the laws are needed only for the means of observables.
+const HELD_MASSES: usize = 1 << 26;
 
 /// Which curves are wanted.
 #[derive(Clone, Debug)]
@@ -27,6 +32,8 @@ pub struct CurveOptions {
     pub points: usize,
     /// Whether μ^t itself is kept.
     pub laws: bool,
+    /// Functions of the profile, whose means are further columns.
+    pub observe: Vec<Observable>,
     /// The number of seeded runs whose mean is put beside the exact one.
     pub simulate: Option<usize>,
     /// The last time that is simulated; by default as late as a few seconds allow.
@@ -35,7 +42,15 @@ pub struct CurveOptions {
 
 impl Default for CurveOptions {
     fn default() -> Self {
-        Self { rules: Vec::new(), times: Vec::new(), points: 60, laws: false, simulate: None, simulate_until: None }
+        Self {
+            rules: Vec::new(),
+            times: Vec::new(),
+            points: 60,
+            laws: false,
+            observe: Vec::new(),
+            simulate: None,
+            simulate_until: None,
+        }
     }
 }
 
@@ -80,6 +95,9 @@ pub struct CurvePoint {
     /// The chance of having been at a target by then, if any was named.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reached: Option<Real>,
+    /// The mean of each observable under μ^t.
+    #[serde(flatten)]
+    pub observed: Means,
     /// μ^t, if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub law: Option<Law>,
@@ -106,12 +124,13 @@ pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
     let models: Vec<Model> = rules.into_iter().map(|rule| study.apart().model(rule)).collect::<Result<_>>()?;
     let states = options.laws.then(|| models[0].states());
     require_room(options, &models)?;
+    require_own_names(&options.observe)?;
     let times = if options.times.is_empty() { default_times(&models, options.points)? } else { options.times.clone() };
     let rules: Vec<Parameters> = models.iter().map(|model| model.parameters().clone()).collect();
     notes.keep("expected_potential, optimal_mass", study.subject().potential())?;
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
-        let mut points = trace(&model, &times, options.laws, &mut accuracy, &mut notes)?;
+        let mut points = trace(&model, &times, options, &mut accuracy, &mut notes)?;
         if !study.settings().targets.is_empty() {
             add_reached(&model, &times, &mut points, &mut accuracy)?;
         }
@@ -149,7 +168,7 @@ fn default_times(models: &[Model], points: usize) -> Result<Vec<Exact>> {
     let (mut first, mut end, mut whole) = (f64::INFINITY, Exact::ZERO, false);
     for model in models {
         log::info!("{}: the time by which it has settled", model.parameters().rule);
-        let StateSpace { chain, start, .. } = evolving(model)?.0;
+        let StateSpace { chain, start, .. } = evolving(model, &[])?.0;
         first = first.min(first_decade(chain)?);
         end = end.max(chain.settling_time(start)?);
         whole |= !chain.facts().continuous;
@@ -158,7 +177,12 @@ fn default_times(models: &[Model], points: usize) -> Result<Vec<Exact>> {
 }
 
 /// The smallest chain that gives the whole curve; failing that, the lumped one and why.
-fn evolving(model: &Model) -> Result<(&StateSpace, Option<Error>)> {
+fn evolving<'m>(model: &'m Model, observe: &[Observable]) -> Result<(&'m StateSpace, Option<Error>)> {
+    for observable in observe {
+        if model.needs_profiles((&observable.formula).into(), true)? {
+            return Ok((model.full().map_err(|error| error.at(&observable.name))?, None));
+        }
+    }
     match model.lumped() {
         Some(lumped) if model.input().has_symmetric_start()? => Ok((lumped, None)),
         Some(lumped) => Ok(model.full().map_or_else(|reason| (lumped, Some(reason)), |full| (full, None))),
@@ -169,25 +193,40 @@ fn evolving(model: &Model) -> Result<(&StateSpace, Option<Error>)> {
 fn trace(
     model: &Model,
     times: &[Exact],
-    laws: bool,
+    CurveOptions { laws, observe, .. }: &CurveOptions,
     accuracy: &mut Accuracies,
     notes: &mut Notes,
 ) -> Result<Vec<CurvePoint>> {
-    let (rule, (instance, refusal)) = (model.parameters().rule, evolving(model)?);
+    let (rule, laws, (instance, refusal)) = (model.parameters().rule, *laws, evolving(model, observe)?);
     let StateSpace { chain, start, .. } = instance;
     times.iter().try_for_each(|t| require_time(t, chain.facts().continuous))?;
-    let mut answer =
-        chain.solve(question::Curve { start, times, objective: instance.objective().ok(), keep_laws: laws })?;
-    let points = std::mem::take(&mut answer.value);
+    let meter = model.meter();
+    let tabulate = |one: &Observable| Observed::new(&meter, instance, (&one.formula).into());
+    let observed: Vec<Observed> =
+        observe.iter().map(tabulate).collect::<Result<_>>().map_err(|e| e.at_option("observe"))?;
+    let observed: Vec<_> = observed.iter().map(|one| one.about(one.ends()[0].clone())).collect();
+    let (objective, keep_laws, mut points) = (instance.objective().ok(), laws || !observe.is_empty(), Vec::new());
+    let (batch, mut ground) = (if laws == keep_laws { usize::MAX } else { HELD_MASSES.div_ceil(chain.states()) }, None);
+    for times in times.chunks(batch) {
+        let mut answer = chain.solve(question::Curve { start, times, objective, keep_laws })?;
+        for mut point in std::mem::take(&mut answer.value) {
+            let means = means(&meter, observe, &observed, &point);
+            point.law.take_if(|_| !laws);
+            points.push((point, means));
+        }
+        meter.rest_on(&answer);
+        ground = Some(answer);
+    }
+    let Some(answer) = ground else { return Ok(Vec::new()) };
     let stationary = match refusal {
         Some(reason) => Err(reason.at("lumping loses them from a start that is not symmetric")),
         None => chain.stationary(),
     };
     let limit = notes.keep_if_affordable(format_args!("tv, relative_entropy ({rule})"), stationary)?;
-    if limit.is_some() && points.iter().any(|point| point.relative_entropy.is_none()) {
+    if limit.is_some() && points.iter().any(|(point, _)| point.relative_entropy.is_none()) {
         notes.add(format!("relative_entropy ({rule}): the stationary law is 0 on the transient states"));
     }
-    let finish = |Point { t, expected_potential, tv, relative_entropy, optimal_mass, law, errors }| {
+    let finish = |(Point { t, expected_potential, tv, relative_entropy, optimal_mass, law, errors }, observed)| {
         Ok(CurvePoint {
             rule,
             t,
@@ -196,6 +235,7 @@ fn trace(
             relative_entropy: limit.as_ref().and(relative_entropy),
             optimal_mass,
             reached: None,
+            observed,
             law: law.map(|law| model.reported(instance, law)).transpose()?,
             simulated: None,
             errors,
@@ -214,12 +254,25 @@ fn trace(
     {
         keep_worst(accuracy, name, own);
     }
+    for (index, Observable { name, .. }) in observe.iter().enumerate() {
+        let means = points.iter().map(|point| &point.observed.0[index]).map(|mean| (&mean.value, &mean.error));
+        keep_worst(accuracy, name, Accuracy::of_each(means, &meter.ground()));
+    }
     Ok(points)
 }
 
-fn keep_worst(accuracy: &mut Accuracies, name: &'static str, own: Option<Accuracy>) {
+fn means(meter: &Meter<'_>, observe: &[Observable], observed: &[Deviations<'_>], point: &Point) -> Means {
+    let mean = |(Observable { name, .. }, values): (&Observable, &Deviations<'_>)| {
+        let truth = values.mean(meter, point.law.as_ref()?, &Real::zero(), &point.errors.law);
+        let value = meter.precision().round(truth.midpoint());
+        Some(Mean { name: name.clone(), error: ErrorBound::Within(truth).absolute(&value), value })
+    };
+    Means(observe.iter().zip(observed).filter_map(mean).collect())
+}
+
+fn keep_worst(accuracy: &mut Accuracies, name: &str, own: Option<Accuracy>) {
     let worst = accuracy.remove(name).into_iter().chain(own).reduce(Accuracy::or_worse);
-    accuracy.extend(worst.map(|worst| (name, worst)));
+    accuracy.extend(worst.map(|worst| (name.into(), worst)));
 }
 
 fn add_reached(model: &Model, times: &[Exact], points: &mut [CurvePoint], accuracy: &mut Accuracies) -> Result<()> {

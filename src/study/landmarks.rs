@@ -30,20 +30,28 @@ pub struct CurveLandmarks {
 /// The landmarks for each rule of `result`. With `refine`, times are added where the curve is steep, which
 /// a grid over hundreds of decades would cut across.
 pub fn landmarks(study: &Study, result: &Curve, refine: bool) -> Result<Vec<CurveLandmarks>> {
+    // Observables are drawn in place of the potential, which is what the landmarks are about.
+    let observes = result.curve.iter().any(|point| !point.observed.0.is_empty());
     // A drawing needs no proof.
     let study = &study.with_certify(false);
     let of_rule = |parameters: &Parameters| {
         let (rule, mut reasons) = (parameters.rule, Notes::default());
-        let model = study.apart().model(rule)?;
-        let time = model.measure(&CONVERGENCE_TIME, &[]).map(|answer| answer.value);
+        let own = result.curve.iter().filter(|point| point.rule == rule).cloned();
         let mut landmarks = CurveLandmarks {
             parameters: parameters.clone(),
             points: Vec::new(),
-            convergence_time: reasons.keep("convergence_time", time)?,
-            theorem_time: reasons.keep("theorem_time", theorem_time(&model))?,
+            convergence_time: None,
+            theorem_time: None,
         };
+        landmarks.add(own);
+        if observes {
+            return Ok(landmarks);
+        }
+        let model = study.apart().model(rule)?;
+        let time = model.measure(&CONVERGENCE_TIME, &[]).map(|answer| answer.value);
+        landmarks.convergence_time = reasons.keep("convergence_time", time)?;
+        landmarks.theorem_time = reasons.keep("theorem_time", theorem_time(&model))?;
         reasons.lines().iter().for_each(|reason| log::info!("not drawn: {reason}"));
-        landmarks.add(result.curve.iter().filter(|point| point.rule == rule).cloned());
         if refine {
             landmarks.refine(study, model.smallest()?)?;
         }

@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod curve;
 mod equilibria;
+mod estimate;
 mod expect;
 mod field;
 mod generate;
@@ -16,6 +17,7 @@ mod landmarks;
 mod landscape;
 mod learn;
 mod notes;
+mod observe;
 mod options;
 mod passage;
 mod reproduce;
@@ -37,6 +39,7 @@ pub use equilibria::{
     Breach, Concept, Correlated, Deviation, Distance, Equilibria, LawTest, MixedDetail, Prices, Profile, PureDetail,
     ValuedLaw, equilibria, test_law,
 };
+pub use estimate::{Estimate, Observation};
 pub use expect::{
     Comparison, CurveColumn, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoint, Fit, Test, Tolerance,
 };
@@ -51,12 +54,13 @@ pub use learn::{
     RegretPoint, SinglePath, Yardsticks, best_response, no_regret,
 };
 pub use notes::Notes;
+pub use observe::{Mean, Means, Observable};
 pub use options::OptionSet;
 pub use passage::{Passage, PassageOptions, ToTarget, passage};
 pub use reproduce::{Experiment, Reproduction, Spread, Trial, reproduce};
 pub use settings::Settings;
 pub use setup::{Context, Study};
-pub use simulate::{Estimate, SimulateOptions, Simulation, simulate};
+pub use simulate::{SimulateOptions, Simulation, simulate};
 pub use spectrum::{Spectrum, SpectrumOptions, spectrum};
 pub use stationary::{ClassLaw, Stationary, stationary};
 pub(crate) use sweep::digest;

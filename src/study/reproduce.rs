@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::estimate::moments;
 use super::grid::log_grid;
-use super::simulate::moments;
 use super::{Notes, Settings, StateSpace, Study};
 use crate::claims::theorem_time;
 use crate::dynamics::rules;

@@ -2,6 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
+use super::estimate::{Estimate, Observation, Row};
+use super::observe::{Observable, require_own_names};
 use super::settings::exact_bytes;
 use super::{Context, Model, Notes, Parameters, StateSpace, States, Study, Uses};
 use crate::chain::Objective;
@@ -9,8 +11,9 @@ use crate::dynamics::{RuleSpec, Sample, Sampler};
 use crate::error::{Error, Result};
 use crate::game::Table;
 use crate::limits;
-use crate::number::{Exact, Precision, Real, exact_text, serialize_exact, sum};
+use crate::number::{Exact, Precision, Real, exact_text, serialize_exact};
 use crate::param::{SEED, Value};
+use crate::quantity::Observed;
 use crate::spelling::option;
 
 /// Unless told otherwise, the runs are observed at about this many times.
@@ -31,11 +34,13 @@ pub struct SimulateOptions {
     pub every: Option<Exact>,
     /// How many of the runs are given in full.
     pub paths: usize,
+    /// Functions of the profile, whose means over the runs are further columns.
+    pub observe: Vec<Observable>,
 }
 
 impl Default for SimulateOptions {
     fn default() -> Self {
-        Self { rule: None, runs: 1000, steps: 1000.into(), every: None, paths: 0 }
+        Self { rule: None, runs: 1000, steps: 1000.into(), every: None, paths: 0, observe: Vec::new() }
     }
 }
 
@@ -63,7 +68,14 @@ pub struct Simulation {
     #[serde(serialize_with = "serialize_times")]
     pub times: Vec<Exact>,
     /// Φ over the runs at each of those times, if there is a potential.
+    #[serde(skip)]
     pub curve: Option<Vec<Estimate>>,
+    /// The same for each observable.
+    #[serde(skip)]
+    pub observed: Vec<Observation>,
+    /// Those two side by side.
+    #[serde(rename = "curve")]
+    rows: Option<Vec<Row>>,
     /// The state of each of the first runs at those times.
     pub paths: Vec<States>,
     /// Φ along those paths, if there is a potential.
@@ -80,20 +92,6 @@ fn serialize_times<S: Serializer>(times: &[Exact], to: S) -> std::result::Result
     to.collect_seq(times.iter().map(Time))
 }
 
-/// Φ over independent runs at one time.
-#[derive(Clone, Debug, Serialize)]
-pub struct Estimate {
-    /// The time.
-    #[serde(serialize_with = "serialize_exact")]
-    pub t: Exact,
-    /// The mean.
-    pub mean: Real,
-    /// The sample standard deviation; one run has none.
-    pub std: Option<Real>,
-    /// The standard error of the mean.
-    pub standard_error: Option<Real>,
-}
-
 /// Independent seeded runs of a rule.
 pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> {
     study.refuse_targets()?;
@@ -101,6 +99,11 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
     let (instance, sampler) = sampler(&model)?;
     let times = observation_times(options, instance.chain.facts().continuous)?;
     let seed = study.settings().seed();
+    require_own_names(&options.observe)?;
+    let meter = model.meter();
+    let tabulate = |one: &Observable| Observed::new(&meter, instance, (&one.formula).into());
+    let tables: Vec<Observed> =
+        options.observe.iter().map(tabulate).collect::<Result<_>>().map_err(|e| e.at_option("observe"))?;
     let sample = sampler.run(&instance.start, &times.iter().map(double).collect::<Vec<_>>(), options.runs, seed)?;
 
     let mut counts = vec![0; instance.states.count()];
@@ -110,9 +113,13 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
     if study.settings().goal.precision != Precision::Double && study.settings().beta().is_some() {
         notes.add_idle("digits", "runs are drawn and averaged in doubles");
     }
-    let objective = notes.keep("curve", instance.objective())?;
+    let objective = notes.keep(if tables.is_empty() { "curve" } else { "mean" }, instance.objective())?;
     let along =
         |phi: &Objective| shown.clone().map(|path| path.map(|state| phi.values()[state].clone()).collect()).collect();
+    let curve = objective.map(|objective| estimates(&sample, objective, times.iter().cloned()));
+    let observe =
+        |(one, table): (&Observable, &Observed)| observation(&one.name, table, &sample, &times, options.paths);
+    let observed: Vec<Observation> = options.observe.iter().zip(&tables).map(observe).collect();
     Ok(Simulation {
         parameters: Parameters {
             values: model.parameters().values.clone().with(&SEED, Value::Whole(seed)),
@@ -124,7 +131,9 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
         states: instance.states.clone(),
         counts,
         visits: sample.visits().to_vec(),
-        curve: objective.map(|objective| estimates(&sample, objective, times.iter().cloned())),
+        rows: Row::all(&times, curve.as_deref(), &observed),
+        curve,
+        observed,
         times,
         path_potentials: objective.map(along).unwrap_or_default(),
         paths: shown.map(|path| instance.states.subset(path.collect::<Vec<_>>())).collect(),
@@ -195,25 +204,32 @@ fn observation_times(SimulateOptions { steps, every, .. }: &SimulateOptions, con
     Ok((0..count as u64).map(|index| Exact::from(index) * &every).chain([steps.clone()]).collect())
 }
 
-/// The moments are those of max Φ − Φ, so that a large constant in Φ costs no digits.
+/// The moments are those of Φ − max Φ, so that a large constant in Φ costs no digits.
 fn estimates(sample: &Sample, objective: &Objective, times: impl Iterator<Item = Exact>) -> Vec<Estimate> {
     let real = |value: &Exact| Precision::Double.real(value);
     let unit = Some(objective.range()).filter(|range| !range.is_zero()).map_or(Real::from(1.0), real);
-    let regrets: Vec<f64> =
-        objective.values().iter().map(|value| (real(&(objective.max() - value)) / &unit).to_f64()).collect();
-    let runs = sample.paths().len() as f64;
-    let estimate = |(index, t)| {
-        let (mean, std) = moments(sample.paths().map(|path| regrets[path[index] as usize]));
-        let scaled = |value: f64| Real::from(value) * &unit;
-        let standard_error = std.map(|std| scaled(std / runs.sqrt()));
-        Estimate { t, mean: real(objective.max()) - scaled(mean), std: std.map(scaled), standard_error }
+    let below: Vec<f64> =
+        objective.values().iter().map(|value| (real(&(value - objective.max())) / &unit).to_f64()).collect();
+    let estimate = |(index, t): (usize, Exact)| {
+        let values = sample.paths().map(|path| below[path[index] as usize]);
+        Estimate::of_scaled(t, &real(objective.max()), &unit, values)
     };
     times.enumerate().map(estimate).collect()
 }
 
-/// The mean of `values`, and their sample standard deviation if there are two or more.
-pub(super) fn moments(values: impl ExactSizeIterator<Item = f64> + Clone) -> (f64, Option<f64>) {
-    let count = values.len() as f64;
-    let mean = sum(values.clone()) / count;
-    (mean, (count > 1.0).then(|| (sum(values.map(|value| (value - mean).powi(2))) / (count - 1.0)).sqrt()))
+/// An observable over the runs, and along the first so many `paths`.
+fn observation(name: &str, table: &Observed, sample: &Sample, times: &[Exact], paths: usize) -> Observation {
+    let value = |state: u32| &table.values[table.places[state as usize] as usize];
+    let [centre, _] = table.ends();
+    let differences: Vec<Real> = table.values.iter().map(|value| (value - &centre).midpoint()).collect();
+    let estimate = |(index, t): (usize, &Exact)| {
+        let of_run = |path: &[u32]| differences[table.places[path[index] as usize] as usize].clone();
+        Estimate::new(t.clone(), &centre.midpoint(), &sample.paths().map(of_run).collect::<Vec<_>>())
+    };
+    let along = |path: &[u32]| path.iter().map(|&state| Precision::Double.round(value(state).midpoint())).collect();
+    Observation {
+        name: name.into(),
+        curve: times.iter().enumerate().map(estimate).collect(),
+        paths: sample.paths().take(paths).map(along).collect(),
+    }
 }

@@ -11,7 +11,7 @@ impl Playable for SymmetricGame {
 
     fn position(&self, actions: &[usize]) -> Box<dyn Position + '_> {
         let state = self.counts().state_of_actions(actions.iter().copied());
-        Box::new(Crowd { game: self, actions: actions.to_vec(), state })
+        Box::new(Crowd { game: self, actions: actions.to_vec(), vector: self.counts().vector(state).to_vec() })
     }
 
     fn potential_at(&self, actions: &[usize]) -> Option<Exact> {
@@ -30,25 +30,16 @@ impl Playable for SymmetricGame {
 struct Crowd<'a> {
     game: &'a SymmetricGame,
     actions: Vec<usize>,
-    state: usize,
-}
-
-impl Crowd<'_> {
-    fn state_after(&self, player: usize, action: usize) -> usize {
-        let mut vector = self.game.counts().vector(self.state).to_vec();
-        vector[self.actions[player]] -= 1;
-        vector[action] += 1;
-        self.game.counts().state(&vector)
-    }
+    vector: Vec<usize>,
 }
 
 impl Position for Crowd<'_> {
     fn utility(&self, player: usize, action: usize) -> Exact {
-        self.game.potential().values()[self.state_after(player, action)].clone()
+        self.game.payoff(&self.vector, self.actions[player], action)
     }
 
     fn switch(&mut self, player: usize, action: usize) {
-        self.state = self.state_after(player, action);
-        self.actions[player] = action;
+        self.vector[std::mem::replace(&mut self.actions[player], action)] -= 1;
+        self.vector[action] += 1;
     }
 }

@@ -1,19 +1,22 @@
 //! A curve on a log time axis, with its target, its convergence time and the theorem's time.
 
-use super::shared::{band, caption, real, target, target_rule};
+use super::shared::{OBSERVED_PANELS, band, caption, real, target, target_rule};
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Real};
 use crate::plot::{Axis, Figure, Mark, Panel, Series, number_text};
-use crate::study::{Context, CurveLandmarks, CurvePoint, Estimate};
+use crate::study::{Context, CurveLandmarks, CurvePoint, Estimate, Mean};
 
 /// A curve with at most this many times has a dot at each.
 const DOTTED_POINTS: usize = 12;
 /// The half-width of a simulation's band, in standard errors.
 const BAND_ERRORS: f64 = 2.0;
 
-/// E Φ against time for each of `curves`; without a potential, the total variation.
+/// E Φ against time for each of `curves`; without a potential, the total variation. Observables take their place.
 pub fn curve(context: &Context, curves: &[CurveLandmarks]) -> Result<Figure> {
+    if curves.iter().flat_map(|curve| &curve.points).any(|point| !point.observed.0.is_empty()) {
+        return observables(curves);
+    }
     let quantity = if context.game.has_potential { "expected potential" } else { "total variation" };
     let mut panel = Panel::new(Axis::log("time t"), Axis::linear(quantity));
     panel.extend(target_rule(context));
@@ -29,6 +32,26 @@ pub fn curve(context: &Context, curves: &[CurveLandmarks]) -> Result<Figure> {
         panel.extend(simulated(curve).map(|series| series.colour(if curves.len() == 1 { 1 } else { number })));
     }
     Ok(panel.into())
+}
+
+/// A panel for each of the first observables.
+fn observables(curves: &[CurveLandmarks]) -> Result<Figure> {
+    let later = |curve: &'_ CurveLandmarks| curve.points.iter().position(|point| !point.t.is_zero());
+    let no_time = || Error::Undefined("the curve has no time after 0 to draw".into());
+    let names = &curves[0].points[later(&curves[0]).ok_or_else(no_time)?].observed.0;
+    let panel = |(index, mean): (usize, &Mean)| {
+        let mut panel = Panel::new(Axis::log("time t"), Axis::linear(format!("mean of {}", mean.name)));
+        for (number, curve) in curves.iter().enumerate() {
+            let points = curve.points.iter().filter(|point| !point.t.is_zero());
+            let points: Vec<_> =
+                points.map(|point| [decades(&point.t), point.observed.0[index].value.to_f64()]).collect();
+            let dots = (points.len() <= DOTTED_POINTS).then(|| Series::new(Mark::Dots(points.clone())));
+            let line = Series::new(Mark::Line(points)).label(caption(&curve.parameters));
+            panel.extend([line].into_iter().chain(dots).map(|series| series.colour(number)));
+        }
+        panel
+    };
+    Ok(Figure(names.iter().enumerate().take(OBSERVED_PANELS).map(panel).collect()))
 }
 
 fn place(point: &CurvePoint) -> Option<[f64; 2]> {

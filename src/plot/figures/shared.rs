@@ -5,6 +5,9 @@ use crate::param::{SEED, Value};
 use crate::plot::{Mark, Series, number_text};
 use crate::study::{Context, Estimate, Parameters};
 
+/// The most observables that are drawn, side by side.
+pub(super) const OBSERVED_PANELS: usize = 3;
+
 pub(super) fn real(value: &Exact) -> Real {
     Precision::Double.real(value)
 }

@@ -10,6 +10,7 @@ use crate::formula::{Residues, no_identity};
 use crate::limits;
 use crate::number::{Exact, Interval, Precision, Real, Residue, Scalar, exact_text};
 use crate::quantity::meter::{Kind, Lumping, Meter, Modular, Quantity};
+use crate::quantity::space::StateSpace;
 
 pub static WORST_DISTANCE: Quantity = Quantity {
     arguments: &["t"],
@@ -87,7 +88,11 @@ pub static BOTTLENECK: Quantity = Quantity {
 
 /// The full chain, for a look at the time `t`.
 fn evolving(meter: &Meter<'_>, name: &str, t: &Exact) -> Result<Chain> {
-    let space = meter.full()?;
+    at_time(meter, meter.full()?, name, t)
+}
+
+/// The chain of `space`, for what the quantity `name` needs of the time `t`.
+pub(super) fn at_time(meter: &Meter<'_>, space: &StateSpace, name: &str, t: &Exact) -> Result<Chain> {
     if *t < Exact::ZERO || !(t.is_int() || space.chain.facts().continuous) {
         let need = if *t < Exact::ZERO { "a time that is not negative" } else { "a whole number of steps" };
         return Err(Error::Undefined(format!("`{name}` needs {need}, not {}", exact_text(t))));

@@ -9,10 +9,12 @@ mod gibbs;
 mod incentives;
 mod law;
 mod log_sobolev;
+mod means;
 mod mixing;
 mod protocol;
 mod reversible;
 mod times;
+mod welfare;
 
 use std::str::FromStr;
 
@@ -28,9 +30,11 @@ pub use log_sobolev::LOG_SOBOLEV;
 pub(crate) use log_sobolev::{closed_form_rho, rho_by_comparison, rho_of_gibbs_rule, solved_rho, uniform_rho};
 pub(crate) use reversible::REVERSIBLE;
 pub use times::{CONVERGENCE_TIME, HITTING_TIME, MIXING_TIME, WORST_CONVERGENCE_TIME};
+pub use welfare::EXPECTED_WELFARE;
 
 use super::meter::{Kind, Meter, Quantity};
 use super::model::Model;
+use super::observable::PROFILE_NAMES;
 use crate::chain::Answer;
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
@@ -62,6 +66,10 @@ pub static ALL: &[&Quantity] = &[
     &mixing::BOTTLENECK,
     &law::REGRET,
     &law::MU_MAX,
+    &means::MEAN,
+    &welfare::EXPECTED_WELFARE,
+    &welfare::MAX_WELFARE,
+    &welfare::WORST_NASH_WELFARE,
     &entries::P_MIN,
     &entries::LEAST_HOLDING,
     &entries::MOST_HOLDING,
@@ -83,6 +91,8 @@ pub static ALL: &[&Quantity] = &[
     &incentives::HAS_POTENTIAL,
     &incentives::HAS_DOMINANT_ACTIONS,
     &incentives::IS_ISING,
+    &welfare::IS_COVERAGE,
+    &welfare::IS_CONCAVE,
 ];
 
 /// What `analyze` reports unless it is told otherwise: the first of [`ALL`], up to the distances.
@@ -117,7 +127,12 @@ impl Model {
         if arguments.len() != quantity.arguments.len() {
             return Err(Error::Input(format!("{quantity} takes {} arguments", quantity.arguments.len())));
         }
-        Meter::new(self, &[ALL]).answer(quantity, arguments)
+        self.meter().answer(quantity, arguments)
+    }
+
+    /// A meter that knows every quantity.
+    pub(crate) fn meter(&self) -> Meter<'_> {
+        Meter::new(self, std::slice::from_ref(&ALL))
     }
 }
 
@@ -128,6 +143,7 @@ pub struct Quantities;
 impl Names for Quantities {
     fn meaning(&self, name: &str) -> Option<Meaning> {
         match ALL.iter().find(|quantity| quantity.name == name) {
+            Some(Quantity { of_function: Some(_), .. }) => Some(Meaning::Mean(PROFILE_NAMES)),
             Some(Quantity { kind: Kind::Truth, arguments, .. }) => Some(Meaning::Condition(arguments.len())),
             Some(quantity) => Some(Meaning::Number(quantity.arguments.len())),
             None => Self::parameters().any(|param| param.key == name).then_some(Meaning::Number(0)),

@@ -16,6 +16,8 @@ impl Report for Curve {
         columns.extend(["tv", "relative_entropy", "optimal_mass"].map(Column::wide));
         let reached = self.accuracy.get("reached");
         columns.extend(reached.map(|_| Column::wide("reached")));
+        let observed = self.curve.first().map_or(&[][..], |point| &point.observed.0);
+        columns.extend(observed.iter().map(|mean| Column::new(&mean.name)));
         let simulated = self.curve.iter().any(|point| point.simulated.is_some());
         if simulated {
             columns.extend(["simulated_mean", "simulated_std", "standard_error"].map(Column::new));
@@ -32,6 +34,7 @@ impl Report for Curve {
                 point.values().into_iter().zip(point.column_errors()).map(|(value, error)| within(value, Some(error))),
             );
             row.extend(reached.map(|accuracy| within(point.reached.as_ref(), Some(&accuracy.error))));
+            row.extend(point.observed.0.iter().map(|mean| within(Some(&mean.value), Some(&mean.error))));
             if simulated {
                 let runs = point.simulated.as_ref();
                 row.push(potential_cell(&self.context, runs.map(|runs| &runs.mean)));

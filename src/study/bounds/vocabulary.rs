@@ -51,6 +51,9 @@ impl Vocabulary {
         if self.variables[..self.overriding].iter().any(|variable| variable.name == name) {
             return Ok(());
         }
+        if quantity::PROFILE_NAMES.contains(&(name, 0)) {
+            return Err(Error::Input(format!("`{name}` is a function of the profile\nhelp: choose another name")));
+        }
         self.names.declare(name, Meaning::Number(0))?;
         self.add(name, name == EPSILON.key)?;
         let values = parse_values_up_to(list, limits::VARIABLE_VALUES)?;
