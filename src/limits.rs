@@ -102,6 +102,10 @@ pub const HUNT_STATES: usize = 4096;
 pub const COMPACT_PLAYERS: usize = 10_000_000;
 /// The most actions of all the players of a game on a graph together.
 pub const COMPACT_ACTIONS: usize = 50_000_000;
+/// The most generated sensors that can see one cell, if each may miss what it sees.
+pub const IMPERFECT_SENSORS: usize = 200;
+/// The most profiles of a compact game that `simulate` and no-regret learners tabulate. A larger one is played as it is.
+pub const PLAYED_PROFILES: usize = 1 << 22;
 /// The highest degree of a resource's cost in a congestion game.
 pub const DELAY_DEGREE: usize = 100;
 /// The most pairs of a pure equilibrium and a profile that the search for coalitions compares.

@@ -12,6 +12,7 @@ from ._arguments import File, Names, Number, as_file, existing, file_or_numbers,
 from ._chains import native_settings
 from ._errors import InputError
 from ._formulas import Definitions, Files, Formulas, Variables, native_bounds
+from ._graphs import with_graph
 from ._options import documented, warn, warn_idle
 from ._result import Result, SweepResult
 from ._subjects import Game, GameLike, as_game
@@ -22,11 +23,12 @@ def generate(family: str, **options: Any) -> Game:
     """A seeded game, the same on every platform.
 
     `family` is one of {families}; planted is the paper's.
-    `actions` is one number for all players, or one for each. The keywords are:
+    `actions` is one number for all players, or one for each. `graph` may also be a graph of networkx, and `stage`
+    a matrix. The keywords are:
 
     {options}
     """
-    game, notes = _core.generate(family, options)
+    game, notes = _core.generate(family, with_graph(options))
     warn(notes)
     return Game._of(game)
 
@@ -69,7 +71,7 @@ def sweep(
     keywords = {
         "games": _named(games),
         "family": listed(family),
-        "params": options,
+        "params": with_graph(options),
         "rule": listed(rule),
         "only": listed(only),
         "bounds": native_bounds(claim=claim, bound=bound, bounds=bounds, given=given, for_=for_, let=let),
@@ -203,7 +205,8 @@ def hunt(
     """
     claims = native_bounds(claim=claim, bound=bound, bounds=bounds, given=given, for_=for_, let=let)
     keywords = {"rule": listed(rule or ()), "family": family, "players": players, "actions": actions}
-    record, game = _core.hunt(claims, keywords | {"budget": budget, "seed": seed, "certify": certify}, options, threads)
+    search = keywords | {"budget": budget, "seed": seed, "certify": certify}
+    record, game = _core.hunt(claims, search, with_graph(options), threads)
     return Result(record, game=Game._of(game))
 
 

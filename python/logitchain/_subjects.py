@@ -3,7 +3,7 @@
 import json
 import operator
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self, TypeAlias
 
@@ -13,7 +13,11 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import File, State, doubles, existing, is_file
 from ._errors import InputError
+from ._graphs import is_networkx, numbered
 from ._labels import as_csv, axis_names, by_label, is_labelled
+
+Moves: TypeAlias = Sequence[Iterable[tuple[int | str, int | str]] | None]
+"""For each player, or once for all, `None` or the pairs of actions between which she can move."""
 
 
 class Game:
@@ -23,7 +27,9 @@ class Game:
     `costs`, one such array for each player; or a potential beside one of those, which is then verified.
     Entries may be floats, integers, `Fraction`s, `Decimal`s or strings. `actions` lists each player's names.
     With `players_axis="last"`, one array has the player on its last axis, as QuantEcon's `payoff_profile_array` does.
-    Tables of pandas are matched by their labels, which name the actions.
+    Tables of pandas are matched by their labels, which name the actions. `welfare` is a table in place of the sum of
+    the utilities. `moves` has, for each player, `None` or the pairs of actions between which she can move, by name
+    or by index from 0.
 
     >>> Game([[4, 0], [-6, 2]], actions=[["stag", "hare"]] * 2)
     <Game of 2 players with 2×2 actions>
@@ -39,7 +45,13 @@ class Game:
         costs: Any = None,
         actions: Sequence[Sequence[str]] | None = None,
         players_axis: Literal["first", "last"] = "first",
+        welfare: Any = None,
+        moves: Moves | None = None,
     ) -> None:
+        if welfare is not None or moves is not None:
+            plain = Game(potential, utilities=utilities, costs=costs, actions=actions, players_axis=players_axis)
+            self._native = plain.replace(welfare=welfare, moves=moves)._native
+            return
         given = {"potential": potential, "utilities": utilities, "costs": costs}
         tables = {kind: table for kind, table in given.items() if table is not None}
         names = None if actions is None else [list(map(str, own)) for own in actions]
@@ -77,6 +89,41 @@ class Game:
         return cls._of(_core.Game.from_json(game if isinstance(game, str) else json.dumps(game, default=_plain)))
 
     @classmethod
+    def graphical(cls, graph: Any, matrix: Any, *, actions: Sequence[str] | None = None) -> Self:
+        """The game in which each edge of a networkx `graph` plays `matrix`, times its `weight`.
+
+        A player gets `matrix[x][y]` from x against y. The players are the nodes, in the order of `graph.nodes`.
+        """
+        if not is_networkx(graph):
+            raise TypeError(f"a graph of networkx is needed, not {type(graph).__name__}; generate() takes other graphs")
+        players, edges = numbered(graph)
+        return cls.from_json({"graphical": {"players": players, "edges": edges, "matrix": matrix, "actions": actions}})
+
+    @classmethod
+    def population(cls, size: int, matrix: Any, *, actions: Sequence[str] | None = None) -> Self:
+        """The game of `size` agents, each of whom gets the mean of `matrix[x][y]` over the others' actions y."""
+        return cls.from_json({"population": {"size": size, "matrix": matrix, "actions": actions}})
+
+    def replace(self, *, welfare: Any = None, moves: Moves | None = None) -> Self:
+        """The same game with another `welfare` or other `moves`, as the constructor takes them."""
+        beside: dict[str, Any] = {} if welfare is None else {"welfare": self._in_order(welfare)}
+        if moves is not None:
+            shape = self.shape
+            if len(moves) not in (1, len(shape)):
+                raise InputError(f"moves needs an entry for each of the {len(shape)} players, or one for all")
+
+            def name(player: int, action: int | str) -> str:
+                is_name = isinstance(action, str)
+                return str(action) if is_name else self._native.action_name(player, _index(action, shape[player]))
+
+            beside["moves"] = [
+                None if pairs is None else [[name(player, action) for action in pair] for pair in pairs]
+                for player, pairs in enumerate(moves)
+            ]
+        # Numbers stay texts, so that none is rounded to a float.
+        return self.from_json(json.loads(self.to_json(), parse_float=str) | beside)
+
+    @classmethod
     def _of(cls, native: _core.Game) -> Self:
         game = cls.__new__(cls)
         game._native = native
@@ -102,6 +149,11 @@ class Game:
     def utilities(self) -> NDArray[Any]:
         """Each player's utilities, with the player on the first axis. Costs are negated."""
         return self._native.utilities().reshape(-1, *self.shape)
+
+    @property
+    def welfare(self) -> NDArray[Any]:
+        """The welfare with an axis for each player: the game's own, or else the sum of the utilities."""
+        return self._native.welfare().reshape(self.shape)
 
     @property
     def notes(self) -> tuple[str, ...]:

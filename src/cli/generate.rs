@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use logitchain::Result;
+use logitchain::format::read_graph_option;
 use logitchain::study::Family;
 
 use super::params::{OfFamily, ParamArgs};
@@ -12,7 +13,9 @@ use super::{Exit, progress, tell_notes};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   logitchain generate planted --players 3 --actions 4 --delta 0.075 --seed 7
-  logitchain generate funnel --players 5 --radius 2 --form compact")]
+  logitchain generate funnel --players 5 --radius 2 --form compact
+  logitchain generate graphical --graph grid:4x4 --stage 4,0,3,2
+  logitchain generate coverage --graph grid:3x3 --players 3 --utility equal-share")]
 pub struct Args {
     #[arg(help = format!("One of {}; planted is the paper's", family_names()))]
     family: &'static Family,
@@ -32,8 +35,11 @@ pub fn family_names() -> String {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let Self { family, params, json, output } = self;
-        let (game, notes) = family.generate(&params.values)?;
+        let Self { family, mut params, json, output } = self;
+        let mut notes = read_graph_option(&mut params.values)?;
+        let (game, more) = family.generate(&params.values)?;
+        notes.merge(more);
+        output.iter().filter_map(|path| game.lost_in(path)).for_each(|note| notes.add(note));
         progress::stop();
         tell_notes(&notes);
         output.iter().try_for_each(|path| game.write(path))?;

@@ -58,7 +58,8 @@ fn family_help() -> String {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let Self { rule: rules, family, players, actions, budget, seed, bounds, params, proof, output, json } = self;
-        let (values, ranges, certify) = (params.values, params.ranges, proof.certify);
+        let (mut values, ranges, certify) = (params.values, params.ranges, proof.certify);
+        super::tell_notes(&logitchain::format::read_graph_option(&mut values)?);
         let options = HuntOptions { rules, family, players, actions, values, ranges, budget, seed, certify };
         let found = study::hunt(&bounds.read()?, &options)?;
         // A search is not lost with its file: the report then carries the game in its command.

@@ -154,7 +154,7 @@ impl Args {
         note_idle([("--seed", self.seed.is_some() && !is_random)], "nothing is drawn at random");
         let mut notes = Notes::default();
         let opponent = match (&self.game, &self.costs) {
-            (Some(path), _) => Opponent::Game(self.payoffs.read(path)?.tabulate()?),
+            (Some(path), _) => Opponent::players_of(&self.payoffs.read(path)?)?,
             (_, Some(path)) => Opponent::Costs(read_costs(path)?.tell(&mut notes)),
             _ => {
                 let kind = if is_random { Adversary::Random } else { Adversary::Punishing };

@@ -86,11 +86,12 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let read = |path: &PathBuf| GameSource::given(path.display().to_string(), self.payoffs.read(path));
         let families = self.family.iter().copied().map(GameSource::Family);
-        let bounds = self.bounds.read()?;
+        let (bounds, mut values) = (self.bounds.read()?, self.params.values.clone());
+        tell_notes(&logitchain::format::read_graph_option(&mut values)?);
         let sweep = Sweep::new(SweepOptions {
             games: self.games.iter().map(read).chain(families).collect(),
             axes: self.params.axes.clone(),
-            values: self.params.values.clone(),
+            values,
             rules: self.rule.clone(),
             only: bounds.fields(&self.only)?,
             bounds,

@@ -57,6 +57,21 @@ impl AnyGame {
         }
     }
 
+    /// Whether it is in a compact form, and has more than `most` profiles.
+    pub(crate) fn has_more_profiles(&self, most: usize) -> bool {
+        let profiles = || self.playable().counts().into_iter().try_fold(1usize, usize::checked_mul);
+        !matches!(self, Self::Table(_)) && profiles().is_none_or(|profiles| profiles > most)
+    }
+
+    /// The games between neighbours, if it is played on a graph.
+    pub fn polymatrix(&self) -> Option<&Polymatrix> {
+        match self {
+            Self::MaxCut(MaxCut(game)) | Self::Graphical(game) => Some(&game.pairs),
+            Self::Polymatrix(game) => Some(game),
+            _ => None,
+        }
+    }
+
     pub(crate) fn extras(&self) -> &Extras {
         match self {
             Self::Table(game) => &game.extras,

@@ -1,13 +1,15 @@
 //! Seeded families of games. A seed gives the same game on every platform. Φ lies in [0, 1], except in
-//! congestion and max-cut games.
+//! games of resources or on graphs.
 
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 pub use super::compact::drawn::{congestion, max_cut};
-use super::{Counts, Game, Shape, SymmetricGame};
+pub use super::sensors::Sensors;
+use super::{Bimatrix, Counts, Edge, Game, Network, Polymatrix, Shape, SymmetricGame};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::number::{Exact, IntoExact, exact_text};
 
 /// A drawn number is a multiple of its bound divided by this.
@@ -78,6 +80,48 @@ pub fn funnel(players: usize, actions: usize, radius: usize) -> Result<Symmetric
     }
     let depth = |vector: &[usize]| Exact::from(radius.saturating_sub(players - vector[0])) / Exact::from(radius);
     symmetric(Counts::new(players, actions)?, depth)
+}
+
+/// The matrix in which two players on the same action j earn h_j, as in [`coordination`], and others nothing.
+pub fn coordination_matrix(actions: usize, delta: impl IntoExact, seed: u64) -> Result<Vec<Vec<Exact>>> {
+    limits::require_memory("the game", 256.0 * (actions as f64).powi(2))?;
+    let heights = heights(&mut ChaCha8Rng::seed_from_u64(seed), &second_best(delta)?, actions);
+    let row = |(own, height): (usize, &Exact)| {
+        (0..actions).map(|other| height * Exact::from(u8::from(other == own))).collect()
+    };
+    Ok(heights.iter().enumerate().map(row).collect())
+}
+
+/// `network` with each weight multiplied by a number that is uniform on 0.01, 0.02, …, 1.
+pub fn weighted(mut network: Network, seed: u64) -> Network {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    // The payoffs and a random graph have the streams before it.
+    random.set_stream(2);
+    network
+        .edges
+        .iter_mut()
+        .for_each(|edge| edge.weight *= Exact::from(random.random_range(1..=100u8)) / Exact::from(100));
+    network
+}
+
+/// A potential game on each edge of `network`, for players with these action `counts`. Its potential is uniform on
+/// [0, 1), and each player also gets an amount from [0, 1) for the other's action. All is multiplied by the edge's weight.
+pub fn polymatrix(counts: Vec<usize>, network: &Network, seed: u64) -> Result<Polymatrix> {
+    if counts.len() != network.vertices {
+        return Err(Error::Input(format!("the graph has {} vertices for {} players", network.vertices, counts.len())));
+    }
+    let entries = network.edges.iter().map(|edge| edge.ends.map(|end| counts[end] as f64)).map(|[a, b]| a * b);
+    limits::require_memory("the game", 256.0 * entries.sum::<f64>())?;
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let pair = |Edge { ends, weight }: &Edge| {
+        let [rows, columns] = ends.map(|end| counts[end]);
+        let [common, of_row, of_column] = [rows * columns, rows, columns].map(|count| draw(&mut random, weight, count));
+        let first = common.iter().enumerate().map(|(at, value)| value + &of_column[at % columns]).collect();
+        let second = common.iter().enumerate().map(|(at, value)| value + &of_row[at / columns]).collect();
+        Ok((*ends, Bimatrix::new([rows, columns], [first, second])?))
+    };
+    let pairs = network.edges.iter().map(pair).collect::<Result<_>>()?;
+    Polymatrix::new(counts, pairs)
 }
 
 fn symmetric(counts: Counts, potential: impl Fn(&[usize]) -> Exact) -> Result<SymmetricGame> {

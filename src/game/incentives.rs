@@ -4,8 +4,9 @@ use std::ops::Sub;
 
 use dashu_int::UBig;
 
+use super::compact::Neighbourhood;
 use super::graph::Graph;
-use super::payoffs::Table;
+use super::population::PopulationGame;
 use super::shape::Shape;
 use super::symmetric::SymmetricGame;
 use super::table::Game;
@@ -17,11 +18,12 @@ use crate::{interrupt, limits};
 /// A difference of fractions costs about this many of machine integers.
 const FRACTION_COST: f64 = 100.0;
 
-/// A game, in either form that gives each player's gains.
+/// A game, in any form that gives each player's gains.
 #[derive(Clone, Copy)]
 pub(crate) enum Incentives<'a> {
     Tables(&'a Game),
     Symmetric(&'a SymmetricGame),
+    Population(&'a PopulationGame),
 }
 
 /// For each choice of the others, a player's utility from each of her actions.
@@ -30,12 +32,19 @@ type Menus<'a> = Box<dyn Iterator<Item = Vec<&'a Exact>> + 'a>;
 impl<'a> Incentives<'a> {
     /// The most that one move changes the mover's utility.
     pub fn local_change(self) -> Exact {
+        if let Some(all) = self.neighbourhoods() {
+            let largest = |around: Neighbourhood| (0..around.actions).map(|from| around.largest_gain(from)).max();
+            return all.filter_map(largest).max().unwrap_or_default();
+        }
         let range = |menu: Vec<&Exact>| Some(*menu.iter().max()? - *menu.iter().min()?);
         self.menus().into_iter().flatten().filter_map(range).max().unwrap_or_default()
     }
 
     /// Whether each player has an action that is a best response to whatever the others do.
     pub fn has_dominant_actions(self) -> bool {
+        if let Some(mut all) = self.neighbourhoods() {
+            return all.all(|around| (0..around.actions).any(|action| around.largest_gain(action).is_zero()));
+        }
         self.menus().into_iter().all(|mut menus| {
             let mut candidates: Option<Vec<usize>> = None;
             menus.all(|menu| {
@@ -60,6 +69,7 @@ impl<'a> Incentives<'a> {
         Ok(match self {
             Self::Tables(game) => Graph::with_edges(game.shape().players(), &edges),
             Self::Symmetric(game) => Graph::Complete(if edges.is_empty() { 1 } else { game.counts().players() }),
+            Self::Population(game) => Graph::Complete(if edges.is_empty() { 1 } else { game.size() }),
         })
     }
 
@@ -74,12 +84,22 @@ impl<'a> Incentives<'a> {
             }
             Self::Symmetric(game) => {
                 let (values, players) = (game.potential().values(), game.counts().players());
-                let falls_by = |rate: usize| {
-                    (0..=players).all(|k| &values[0] - &values[k] == Exact::from(rate * k * (players - k)))
-                };
-                game.counts().actions() == 2 && (falls_by(0) || falls_by(2))
+                game.counts().actions() == 2 && is_complete_ising(players, players, |k| Some(values[k].clone()))
+            }
+            // Φ is quadratic in the count, so three values of it settle the rest.
+            Self::Population(game) => {
+                game.actions() == 2 && is_complete_ising(game.size(), 2, |k| game.potential_of(&[game.size() - k, k]))
             }
         }
+    }
+
+    /// What each player of a game on a graph faces, if going through that is less work than going through the profiles.
+    fn neighbourhoods(self) -> Option<impl Iterator<Item = Neighbourhood>> {
+        let Self::Tables(game) = self else { return None };
+        let most = game.shape().counts().iter().max()?;
+        game.polymatrix()
+            .filter(|_| most.saturating_pow(3) <= game.shape().profiles())
+            .map(|game| game.neighbourhoods())
     }
 
     /// Each player's menus. One player stands for all those of a symmetric game.
@@ -99,6 +119,11 @@ impl<'a> Incentives<'a> {
                 };
                 vec![Box::new(with_first_action(game, 1).map(menu))]
             }
+            // Any menu is a mean of those in which all the others take one action.
+            Self::Population(game) => {
+                let menu = move |other| (0..game.actions()).map(|own| game.entry(own, other)).collect();
+                vec![Box::new((0..game.actions()).map(menu))]
+            }
         }
     }
 
@@ -106,7 +131,21 @@ impl<'a> Incentives<'a> {
     /// of them changes what the other's moves add to the mover's utility.
     fn strengths(self, origins: usize) -> Result<Vec<([usize; 2], Exact)>> {
         let work = |entries: usize, actions: usize| entries as f64 * origins.min(actions / 2) as f64;
+        let of_matrix = |entries: &[Exact], rows: usize| {
+            let (numbers, columns) = (Numbers::new(entries), entries.len() / rows);
+            numbers.require_work(work(entries.len(), rows))?;
+            numbers.strongest(std::iter::once(|row, column| row * columns + column), [rows, columns], origins)
+        };
+        if let Some(all) = self.neighbourhoods() {
+            let pairs = all.enumerate().flat_map(|(mover, around)| {
+                around.matrices.into_iter().map(move |(other, rows)| ([mover, other], rows))
+            });
+            return pairs.map(|(pair, rows)| Ok((pair, of_matrix(&rows.concat(), rows.len())?))).collect();
+        }
         match self {
+            Self::Population(game) => {
+                Ok(vec![([0, 1], of_matrix(game.matrix(), game.actions())? / Exact::from(game.size() - 1))])
+            }
             Self::Tables(game) => {
                 let (shape, movers, is_common) = (game.shape(), movers(game.shape()), game.has_common_gains());
                 let (mut found, mut shared) = (Vec::new(), None);
@@ -157,6 +196,12 @@ fn moved(game: &SymmetricGame, state: usize, actions: &[usize]) -> usize {
     game.counts().state(&vector)
 }
 
+/// Whether Φ with k of the `players` on the second action falls by 0, or by 2 for each pair who differ, up to k = `last`.
+fn is_complete_ising(players: usize, last: usize, potential: impl Fn(usize) -> Option<Exact>) -> bool {
+    let fall = |k: usize| Some(potential(0)? - potential(k)?);
+    [0, 2].into_iter().any(|rate| (0..=last).all(|k| fall(k) == Some(Exact::from(rate * k * (players - k)))))
+}
+
 /// Each bit of a profile is a player's spin. The profiles with one or two bits set say which edges there are.
 fn is_ising(values: &[Exact], players: usize) -> bool {
     let fall = |profile: usize| &values[0] - &values[profile];
@@ -176,7 +221,7 @@ enum Numbers<'a> {
 }
 
 impl<'a> Numbers<'a> {
-    fn new(table: &'a Table) -> Self {
+    fn new(table: &'a [Exact]) -> Self {
         over_common_denominator(table, 8).map_or(Self::Fractions(table), |(table, common)| Self::Whole(table, common))
     }
 

@@ -246,10 +246,7 @@ impl Game {
     pub fn payoff_range(&self) -> Exact {
         let find = || match (&self.form, self.has_common_utility().then(|| self.potential())) {
             (_, Some(Ok(potential))) if potential.defect().is_zero() => potential.max() - potential.min(),
-            (Some(form), _) => {
-                let ranges = (0..self.shape.players()).map(|player| form.utility_range(&self.shape, player));
-                ranges.max().unwrap_or_default()
-            }
+            (Some(form), _) => form.payoff_range(&self.shape),
             (None, _) => self.payoffs().range(),
         };
         self.payoff_range.get_or_init(find).clone()

@@ -16,7 +16,7 @@ use super::subjects::Game;
 use crate::dynamics::RuleSpec;
 use crate::dynamics::regret::{Adversary, Algorithm};
 use crate::error::Error;
-use crate::format::read_costs;
+use crate::format::{read_costs, read_graph_option};
 use crate::param::by_name;
 use crate::plot::figures::{self, SweepPlot};
 use crate::report::{ClaimList, HuntReport};
@@ -31,8 +31,13 @@ pub(super) fn generate(
     family: Named<&'static Family>,
     params: &Bound<'_, PyDict>,
 ) -> PyResult<(Game, Vec<String>)> {
-    let (family, values) = (family.plain(), Params::new(OptionSet::Family, params)?.values);
-    job::run(py, None, move || family.generate(&values).map(|(game, notes)| (Game(game), notes.lines().to_vec())))
+    let (family, mut values) = (family.plain(), Params::new(OptionSet::Family, params)?.values);
+    job::run(py, None, move || {
+        let mut notes = read_graph_option(&mut values)?;
+        let (game, more) = family.generate(&values)?;
+        notes.merge(more);
+        Ok((Game(game), notes.lines().to_vec()))
+    })
 }
 
 #[pyfunction]
@@ -40,7 +45,8 @@ pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) ->
     // Each with its name; a game that is not given is read from the file of that name.
     let games: Vec<(String, Option<Py<Game>>)> = keywords.get("games")?;
     let family: Vec<Named<&'static Family>> = keywords.get("family")?;
-    let Params { values, axes, .. } = Params::new(OptionSet::Sweep, &keywords.get("params")?)?;
+    let Params { mut values, axes, .. } = Params::new(OptionSet::Sweep, &keywords.get("params")?)?;
+    let graph_notes = read_graph_option(&mut values)?;
     let merge: Vec<PathBuf> = keywords.get("merge")?;
     let output: Option<PathBuf> = keywords.get("output")?;
     let games: Vec<_> = games.into_iter().map(|(name, game)| (name, game.map(|game| game.get().0.clone()))).collect();
@@ -68,7 +74,9 @@ pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) ->
             Some(path) => sweep.run_into(&path, &merge, drop),
             None => sweep.run(sweep.read_rows(&merge)?, |_| Ok(())),
         };
-        Ok(Record::drawn(result?, |result, (x, y)| SweepPlot::new(&result.sweep, x.as_deref(), &y)?.figure(result)))
+        let mut result = result?;
+        result.notes.merge(graph_notes);
+        Ok(Record::drawn(result, |result, (x, y)| SweepPlot::new(&result.sweep, x.as_deref(), &y)?.figure(result)))
     })
 }
 
@@ -125,7 +133,7 @@ pub(super) fn no_regret(py: Python<'_>, keywords: Keywords<'_>, threads: Threads
     job::run(py, threads, move || {
         let mut notes = Notes::default();
         let opponent = match (game, costs, adversary) {
-            (Some(game), None, None) => Opponent::Game(game.tabulate()?),
+            (Some(game), None, None) => Opponent::players_of(&game)?,
             (None, Some(FileOr::File(path)), None) => Opponent::Costs(read_costs(&path)?.tell(&mut notes)),
             (None, Some(FileOr::Given(costs)), None) => Opponent::Costs(costs.with_axes::<Ix2>("a table of costs")?),
             (None, None, Some(text)) => {
@@ -159,7 +167,8 @@ pub(super) fn hunt(
         let Some(value) = keywords.get::<Option<Bound<'_, PyAny>>>(key)? else { return Ok(None) };
         Ok(Some(study::parse_counts(&span(&value)?).map_err(|error| error.at_option(key))?))
     };
-    let Params { values, ranges, .. } = Params::new(OptionSet::Hunt, params)?;
+    let Params { mut values, ranges, .. } = Params::new(OptionSet::Hunt, params)?;
+    let graph_notes = read_graph_option(&mut values)?;
     let options = HuntOptions {
         rules: keywords.plain::<Vec<Named<&'static RuleSpec>>>("rule")?,
         family: keywords.plain::<Option<Named<study::HuntFamily>>>("family")?,
@@ -172,7 +181,8 @@ pub(super) fn hunt(
         certify: keywords.get("certify")?,
     };
     let bounds = bounds.0.clone();
-    let found = job::run(py, threads, move || study::hunt(&bounds, &options))?;
+    let mut found = job::run(py, threads, move || study::hunt(&bounds, &options))?;
+    found.notes.merge(graph_notes);
     let game = Game(found.game.clone());
     Ok((Record::answering(move |question| question.answer(&HuntReport::new(&found, None)?)), game))
 }

@@ -126,9 +126,14 @@ impl Game {
     fn utilities<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let tables = |game: AnyGame| {
             let game = game.tabulate()?;
+            game.require_utilities()?;
             numbers(&(0..game.shape().players()).flat_map(|player| game.utilities(player).iter().cloned()).collect())
         };
         self.with(py, tables)?.into_python(py)
+    }
+
+    fn welfare<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.with(py, |game| numbers(game.tabulate()?.welfare()))?.into_python(py)
     }
 
     fn to_json(&self, py: Python<'_>) -> PyResult<String> {

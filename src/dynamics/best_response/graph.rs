@@ -17,8 +17,8 @@ use crate::{interrupt, limits};
 /// An edge in the graph, and again in the chain that is built from it.
 const BYTES_PER_EDGE: f64 = 64.0;
 
-/// An edge leads from a profile to each best response of each player who can do better there.
-/// Clones share the graph.
+/// An edge leads from a profile to each best response of each player who can do better there, among the actions that
+/// she can reach. Clones share the graph.
 #[derive(Clone, Debug)]
 pub struct Graph {
     /// Each edge carries its mover.
@@ -28,7 +28,7 @@ pub struct Graph {
     players: usize,
 }
 
-/// The profiles at which one player responds best, line after line.
+/// The profiles at which one player responds best: line after line, or under constraints profile after profile.
 struct Responses {
     is_best: Vec<bool>,
     bests: Vec<u32>,
@@ -40,6 +40,21 @@ impl Responses {
     fn new(game: &Game, player: usize) -> Result<Self> {
         let mut own =
             Self { is_best: vec![false; game.shape().profiles()], bests: Vec::new(), starts: vec![0], edges: 0 };
+        if let Some(moves) = game.moves().filter(|moves| !moves.is_free(player)) {
+            for profile in 0..game.shape().profiles() {
+                interrupt::checkpoint()?;
+                let (line, gains) = (game.shape().line(profile, player), game.gains(player));
+                let reached =
+                    moves.reach(player, game.shape().action(profile, player)).iter().map(|&to| line.profile(to));
+                let best = reached.clone().map(|to| &gains[to]).max();
+                own.is_best[profile] = Some(&gains[profile]) == best;
+                own.bests.extend(
+                    reached.filter(|&to| !own.is_best[profile] && Some(&gains[to]) == best).map(|to| to as u32),
+                );
+                own.starts.push(own.bests.len());
+            }
+            return Ok(Self { edges: own.bests.len(), ..own });
+        }
         for line in game.shape().lines(player) {
             interrupt::checkpoint()?;
             let (best, before) = (best_on_line(game, player, line), own.bests.len());
@@ -58,6 +73,7 @@ impl Responses {
 impl Graph {
     /// The graph of `game`.
     pub fn new(game: &Game) -> Result<Self> {
+        game.require_utilities()?;
         let (shape, players) = (game.shape(), 0..game.shape().players());
         let responses = players.map(|player| Responses::new(game, player)).collect::<Result<Vec<_>>>()?;
         let count = responses.iter().map(|own| own.edges).sum();
@@ -69,7 +85,8 @@ impl Graph {
         for from in 0..shape.profiles() {
             interrupt::checkpoint()?;
             for (player, own) in responses.iter().enumerate().rev().filter(|(_, own)| !own.is_best[from]) {
-                let line = shape.line_number(from, player);
+                let is_free = game.moves().is_none_or(|moves| moves.is_free(player));
+                let line = if is_free { shape.line_number(from, player) } else { from };
                 for &to in own.bests[own.starts[line]..own.starts[line + 1]].iter().rev() {
                     edges.add_edge(NodeIndex::new(from), to.into(), player as u32);
                 }

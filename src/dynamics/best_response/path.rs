@@ -27,7 +27,8 @@ pub enum Outcome {
     Stopped,
 }
 
-/// The players take turns in order, and each who can do better moves to her first best response.
+/// The players take turns in order, and each who can do better moves to her first best response among the
+/// actions that she can reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Path {
     /// The moves, in order.
@@ -42,6 +43,7 @@ impl Path {
     /// The path from the actions `start`, one for each player, of at most `most_moves` moves.
     pub fn follow(game: &dyn Playable, start: &[usize], most_moves: usize) -> Result<Self> {
         let (counts, mut position) = (game.counts(), game.position(start));
+        let all: Vec<usize> = (0..counts.iter().copied().max().unwrap_or(0)).collect();
         let mut path = Self { moves: Vec::new(), end: start.to_vec(), outcome: Outcome::Stopped };
         // Brent's method: a cycle comes back to the profile saved after a power of two of passes.
         let (mut saved, mut saved_moves) = (start.to_vec(), 0);
@@ -49,9 +51,10 @@ impl Path {
             interrupt::checkpoint()?;
             let moves_before = path.moves.len();
             for (player, &count) in counts.iter().enumerate() {
-                let utilities: Vec<Exact> = (0..count).map(|action| position.utility(player, action)).collect();
-                let action = position_of_largest(&utilities);
-                let gain = &utilities[action] - &utilities[path.end[player]];
+                let reach = game.moves().map_or(&all[..count], |moves| moves.reach(player, path.end[player]));
+                let utilities: Vec<Exact> = reach.iter().map(|&action| position.utility(player, action)).collect();
+                let best = position_of_largest(&utilities);
+                let (action, gain) = (reach[best], &utilities[best] - position.utility(player, path.end[player]));
                 if gain.is_zero() {
                     continue;
                 }

@@ -15,9 +15,11 @@
 
 mod adversary;
 mod learner;
+mod pair_play;
 mod self_play;
 
 pub use adversary::Adversary;
 pub(crate) use learner::Rounds;
 pub use learner::{Algorithm, Learner};
+pub(crate) use pair_play::PairPlay;
 pub(crate) use self_play::SelfPlay;

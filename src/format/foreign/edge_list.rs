@@ -2,9 +2,11 @@
 //! lines `e i j`, or `a i j w` for weighted arcs. Both number the vertices from 1.
 
 use crate::error::{Error, Result};
+use crate::format::Noted;
 use crate::format::text::{is_whole, parse_count, quoted};
-use crate::game::{AnyGame, Edge, MaxCut};
+use crate::game::{AnyGame, Edge, MaxCut, Network};
 use crate::number::{Exact, parse_exact};
+use crate::study::Notes;
 
 /// The number and the words of each line that is no comment and says nothing of single vertices.
 fn lines(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
@@ -36,7 +38,7 @@ fn body(text: &str) -> impl Iterator<Item = (usize, Vec<&str>)> {
 }
 
 /// Whether a text with no telling extension is a list of edges, and no plain table.
-pub(super) fn recognises(text: &str) -> bool {
+pub(in crate::format) fn recognises(text: &str) -> bool {
     let mut lines = body(text);
     let Some((_, header)) = lines.next() else { return false };
     let vertices = sizes(&header).and_then(|[vertices, _]| vertices.parse().ok()).unwrap_or(0);
@@ -45,6 +47,11 @@ pub(super) fn recognises(text: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str) -> Result<AnyGame> {
+    let Noted { value: Network { vertices, edges }, notes } = network(text)?;
+    Ok(AnyGame::from(MaxCut::new(vertices, edges)?).with_notes(notes.lines().to_vec()))
+}
+
+pub(in crate::format) fn network(text: &str) -> Result<Noted<Network>> {
     let mut lines = body(text);
     let header = lines.next().map(|(_, words)| words).unwrap_or_default();
     let Some([vertices, announced]) = sizes(&header) else {
@@ -64,25 +71,25 @@ pub(super) fn parse(text: &str) -> Result<AnyGame> {
     if announced != listed && announced != edges.len() && !is_doubled {
         return Err(Error::Input(format!("the header announces {announced} edges, but {listed} follow")));
     }
-    let (count, game, mut notes) = (edges.len(), MaxCut::new(vertices, edges)?, Vec::new());
+    let (count, mut notes) = (edges.len(), Notes::default());
     if count < listed.max(announced) {
-        notes.push(format!("edges that are listed or counted more than once were taken once, which leaves {count}"));
+        notes.add(format!("edges that are listed or counted more than once were taken once, which leaves {count}"));
     }
     if text.lines().any(|line| line.starts_with("n ")) {
-        notes.push("the weights of vertices, in lines that start with `n`, were passed over".into());
+        notes.add("the weights of vertices, in lines that start with `n`, were passed over");
     }
-    Ok(AnyGame::from(game).with_notes(notes))
+    Ok(Noted { value: Network { vertices, edges }, notes })
 }
 
 /// A graph without weights is a set of edges.
-fn distinct(mut edges: Vec<Edge>) -> Vec<Edge> {
+pub(in crate::format) fn distinct(mut edges: Vec<Edge>) -> Vec<Edge> {
     let mut seen = std::collections::HashSet::new();
     edges.retain(|&Edge { ends: [a, b], .. }| seen.insert((a.min(b), a.max(b))));
     edges
 }
 
 /// Many files list every edge in both directions. Such a list stands for one half of it, and not for double weights.
-fn each_once(mut edges: Vec<Edge>) -> Vec<Edge> {
+pub(in crate::format) fn each_once(mut edges: Vec<Edge>) -> Vec<Edge> {
     let directed = |from: usize, to: usize| edges.iter().filter(move |edge| edge.ends[from] < edge.ends[to]);
     let sorted = |from: usize, to: usize| {
         let mut half: Vec<_> = directed(from, to).map(|edge| (edge.ends[from], edge.ends[to], &edge.weight)).collect();

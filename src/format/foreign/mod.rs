@@ -1,7 +1,7 @@
 //! Games in the formats of other tools.
 
 mod array;
-mod edge_list;
+pub(super) mod edge_list;
 mod gam;
 mod nfg;
 mod options;

@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::{Congestion, Delay, Edge, MaxCut, Resource, User, require_compact_players};
 use crate::error::{Error, Result};
+use crate::game::network::random_pairs;
 use crate::limits;
 use crate::number::Exact;
 
@@ -41,19 +42,8 @@ pub fn congestion(counts: &[usize], resources: usize, weighted: bool, seed: u64)
 /// A graph drawn uniformly from those with so many `edges`. If `weighted`, they weigh from 1 to 100.
 pub fn max_cut(vertices: usize, edges: usize, weighted: bool, seed: u64) -> Result<MaxCut> {
     require_compact_players(vertices.max(1))?;
-    let pairs = vertices.saturating_mul(vertices.saturating_sub(1)) / 2;
-    if edges > pairs {
-        return Err(Error::Input(format!("{vertices} vertices have room for {pairs} edges, not {edges}")));
-    }
-    limits::require_memory("the game", 128.0 * edges as f64)?;
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut chosen = sample(&mut random, pairs, edges).into_vec();
-    chosen.sort_unstable();
-    let edge = |pair: usize| {
-        // The pair (a, b) with a < b has the number b(b − 1)/2 + a.
-        let b = (8 * pair + 1).isqrt().div_ceil(2);
-        let weight = Exact::from(random.random_range(1..=if weighted { 100u8 } else { 1 }));
-        Edge { ends: [pair - b * (b - 1) / 2, b], weight }
-    };
-    MaxCut::new(vertices, chosen.into_iter().map(edge).collect())
+    let pairs = random_pairs(vertices, edges, &mut random)?;
+    let edge = |ends| Edge { ends, weight: random.random_range(1..=if weighted { 100u8 } else { 1 }).into() };
+    MaxCut::new(vertices, pairs.into_iter().map(edge).collect())
 }

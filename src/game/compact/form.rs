@@ -65,10 +65,12 @@ impl Form {
         }
     }
 
-    pub fn utility_range(&self, shape: &Shape, player: usize) -> Exact {
-        match self {
-            Self::Polymatrix(game) => game.utility_range(player),
-            _ => self.utilities(shape, player).range(),
-        }
+    /// The largest range of one player's utilities.
+    pub fn payoff_range(&self, shape: &Shape) -> Exact {
+        let widest = match self {
+            Self::Polymatrix(game) => game.neighbourhoods().map(|around| around.range()).max(),
+            _ => (0..shape.players()).map(|player| self.utilities(shape, player).range()).max(),
+        };
+        widest.unwrap_or_default()
     }
 }

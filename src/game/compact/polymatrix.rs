@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::bimatrix::Bimatrix;
 use super::fill::{Entrants, Sum, Summand, Values, fill, turn};
+use super::neighbourhood::Neighbourhood;
 use super::playable::{Playable, Position, entry, require_compact_players};
 use crate::error::{Error, Result};
 use crate::game::extras::Extras;
@@ -136,28 +137,25 @@ impl Polymatrix {
         self.sum(shape, |_, game| game.utilities().iter().map(Vec::as_slice))
     }
 
-    /// For each neighbour of `player`, what she gets from that neighbour: a row for each of her own actions.
-    pub(in crate::game) fn against_neighbours(&self, player: usize) -> BTreeMap<usize, Vec<Vec<Exact>>> {
-        let mut matrices = BTreeMap::new();
-        for (Edge { ends, weight }, game) in self.played().filter(|(edge, _)| edge.ends.contains(&player)) {
-            let side = usize::from(ends[1] == player);
-            let zeros = || vec![vec![Exact::ZERO; self.counts[ends[1 - side]]]; self.counts[player]];
-            for (own, row) in matrices.entry(ends[1 - side]).or_insert_with(zeros).iter_mut().enumerate() {
-                row.iter_mut().enumerate().for_each(|(other, sum)| *sum += game.utility(side, own, other) * weight);
+    /// What each player faces.
+    pub(crate) fn neighbourhoods(&self) -> impl Iterator<Item = Neighbourhood> {
+        self.edges_at_players().into_iter().enumerate().map(|(player, edges)| {
+            let (actions, mut matrices) = (self.counts[player], BTreeMap::new());
+            for (Edge { ends, weight }, game) in edges {
+                let side = usize::from(ends[1] == player);
+                let zeros = || vec![vec![Exact::ZERO; self.counts[ends[1 - side]]]; actions];
+                for (own, row) in matrices.entry(ends[1 - side]).or_insert_with(zeros).iter_mut().enumerate() {
+                    row.iter_mut().enumerate().for_each(|(other, sum)| *sum += game.utility(side, own, other) * weight);
+                }
             }
-        }
-        matrices
+            Neighbourhood { actions, matrices }
+        })
     }
 
-    /// The range of the utility of `player`. Her neighbours choose independently, so their extremes add up.
-    pub(super) fn utility_range(&self, player: usize) -> Exact {
-        let matrices = self.against_neighbours(player);
-        let total = |own: usize, extreme: fn(&[Exact]) -> Option<&Exact>| {
-            matrices.values().filter_map(|matrix| extreme(&matrix[own])).fold(Exact::ZERO, |sum, value| sum + value)
-        };
-        let most = (0..self.counts[player]).map(|own| total(own, |row| row.iter().max())).max();
-        let least = (0..self.counts[player]).map(|own| total(own, |row| row.iter().min())).min();
-        most.unwrap_or_default() - least.unwrap_or_default()
+    fn edges_at_players(&self) -> Vec<Vec<(&Edge, &Bimatrix)>> {
+        let mut edges = vec![Vec::new(); self.counts.len()];
+        self.played().for_each(|(edge, game)| edge.ends.iter().for_each(|&end| edges[end].push((edge, game))));
+        edges
     }
 }
 
@@ -208,18 +206,16 @@ impl Playable for Polymatrix {
     }
 
     fn position(&self, actions: &[usize]) -> Box<dyn Position + '_> {
-        let mut neighbours = vec![Vec::new(); self.counts.len()];
         let mut utilities: Vec<Vec<Exact>> = self.counts.iter().map(|&count| vec![Exact::ZERO; count]).collect();
         for (edge, game) in self.played() {
             for side in [0, 1] {
                 let (player, other) = (edge.ends[side], edge.ends[1 - side]);
-                neighbours[other].push((edge, game));
                 for (own, utility) in utilities[player].iter_mut().enumerate() {
                     *utility += game.utility(side, own, actions[other]) * &edge.weight;
                 }
             }
         }
-        Box::new(Neighbourhoods { actions: actions.to_vec(), neighbours, utilities })
+        Box::new(Standing { actions: actions.to_vec(), neighbours: self.edges_at_players(), utilities })
     }
 
     fn potential_at(&self, actions: &[usize]) -> Option<Exact> {
@@ -247,14 +243,14 @@ impl Playable for Polymatrix {
     }
 }
 
-struct Neighbourhoods<'a> {
+struct Standing<'a> {
     actions: Vec<usize>,
     neighbours: Vec<Vec<(&'a Edge, &'a Bimatrix)>>,
     /// What each player would have from each action.
     utilities: Vec<Vec<Exact>>,
 }
 
-impl Position for Neighbourhoods<'_> {
+impl Position for Standing<'_> {
     fn utility(&self, player: usize, action: usize) -> Exact {
         self.utilities[player][action].clone()
     }

@@ -7,7 +7,8 @@ use crate::study::{Concept, Deviation, Distance, LawTest, Notes};
 
 impl Report for LawTest {
     fn page(&self) -> Vec<Block<'_>> {
-        let (game, total) = (describe_game(&self.game), Total { payoffs: self.payoffs });
+        let (game, total) =
+            (describe_game(&self.game), Total { payoffs: self.payoffs, has_own_welfare: self.has_own_welfare });
         let heading = format!("{game}\nunder the law, the expected {} is {}", total.word(), total.cell(&self.welfare));
         let payoffs = format!("the players' expected {}: {}", self.payoffs, total.list(&self.utilities));
         vec![Block::Text(format!("{heading}\n{payoffs}")), Block::Table(self.concepts())]

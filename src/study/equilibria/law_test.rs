@@ -21,7 +21,10 @@ pub struct LawTest {
     pub game: Summary,
     /// `utilities` or `costs`. Utilities are costs negated.
     pub payoffs: &'static str,
-    /// The expected sum of the utilities under the law.
+    /// Whether the welfare is the game's own, and not the sum of the utilities.
+    #[serde(skip)]
+    pub has_own_welfare: bool,
+    /// The expected welfare under the law.
     pub welfare: Real,
     /// Each player's expected utility.
     pub utilities: Vec<Real>,
@@ -74,6 +77,7 @@ pub struct Deviation {
 /// How far the law in proportion to `weights`, one for each profile, is from the concepts in `only`,
 /// or from all if it is empty.
 pub fn test_law(game: &Game, weights: &[Exact], only: &[Concept]) -> Result<LawTest> {
+    game.require_utilities()?;
     let judge = Judge { game, law: JointLaw::new(game.shape(), weights)?, incentives: Incentives::new(game)? };
     let utilities: Vec<Exact> = judge.players().map(|player| judge.law.mean(game.utilities(player))).collect();
     let (mut concepts, mut notes) = (Vec::new(), Notes::from(game.notes()));
@@ -90,7 +94,8 @@ pub fn test_law(game: &Game, weights: &[Exact], only: &[Concept]) -> Result<LawT
     Ok(LawTest {
         game: Subject::from(game.clone()).summary(),
         payoffs: payoffs(game),
-        welfare: real(&utilities.iter().fold(Exact::ZERO, |sum, utility| sum + utility)),
+        has_own_welfare: game.has_own_welfare(),
+        welfare: real(&judge.law.mean(game.welfare())),
         utilities: utilities.iter().map(real).collect(),
         concepts,
         notes,

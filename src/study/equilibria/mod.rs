@@ -29,7 +29,10 @@ pub struct Equilibria {
     /// The pure Nash equilibria.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pure: Option<Vec<Profile>>,
-    /// Those that maximise the potential, or the welfare if there is no potential.
+    /// Under constrained moves, the profiles at which nobody can reach a better action. They include `pure`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restricted: Option<Vec<Profile>>,
+    /// Those of `pure` that maximise the potential, or the welfare if there is no potential.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub efficient: Option<Vec<Profile>>,
     /// More on each pure equilibrium, if `pure` or `strong` was asked for.
@@ -80,6 +83,12 @@ pub fn equilibria(game: &Game, only: &[Concept]) -> Result<Equilibria> {
     let mut study =
         Study { game, named: !only.is_empty(), result: Equilibria::empty(game, &optimum), welfare, optimum };
     let pure = equilibrium::pure(game);
+    if game.moves().is_some() {
+        study
+            .result
+            .notes
+            .add("an equilibrium allows for every deviation; only `restricted` keeps to the game's moves");
+    }
     for concept in Concept::chosen(only) {
         log::info!("finding the {} equilibria", concept.words());
         match concept {
@@ -102,6 +111,7 @@ impl Equilibria {
             payoffs: payoffs(game),
             optimal_welfare: real(optimum),
             pure: None,
+            restricted: None,
             efficient: None,
             pure_details: None,
             strong: None,
@@ -169,6 +179,9 @@ impl Study<'_> {
         self.result.pure = Some(details.iter().map(|detail| detail.profile.clone()).collect());
         self.result.efficient = Some(details.iter().filter(|d| d.efficient).map(|d| d.profile.clone()).collect());
         self.result.pure_details = Some(details);
+        let restricted =
+            || equilibrium::restricted(self.game).into_iter().map(|at| self.game.profile_names(at)).collect();
+        self.result.restricted = self.game.moves().map(|_| restricted());
         self.add_prices(Concept::Pure, pure.iter().map(|&profile| self.welfare[profile].clone()).collect());
     }
 

@@ -7,7 +7,10 @@ use crate::error::Result;
 use crate::game::AnyGame;
 use crate::number::{Exact, exact_text};
 use crate::param::{BETA, Domain, EPSILON, Fallback, Param, Range, SEED, Value, Values};
-use crate::study::generate::ACTIONS;
+use crate::study::generate::{ACTIONS, GRAPH, UTILITY};
+
+/// The graphs on the players that are tried where none is given.
+const GRAPHS: [&str; 7] = ["ring", "path", "star", "complete", "grid", "random", "random"];
 
 /// What a payoff of [`UNIT`] is worth. A formula sees the payoffs unscaled, so it may fail only on large or small ones.
 pub(super) const SCALE: Param = Param {
@@ -33,7 +36,11 @@ impl Candidate {
     pub fn game(&self) -> Result<AnyGame> {
         let (Source::Generated(family), seed) = self.origin else { return self.payoffs.game(&self.scale()) };
         let counts = self.payoffs.layout.counts().iter().map(|&count| count.into()).collect();
-        family.game(&self.values.clone().with(&ACTIONS, Value::List(counts)).with(&SEED, seed))
+        let mut values = self.values.clone().with(&ACTIONS, Value::List(counts)).with(&SEED, seed);
+        if values.given(&GRAPH).is_none() && !family.takes(&UTILITY) {
+            values.set(&GRAPH, Value::Text(GRAPHS[seed as usize % GRAPHS.len()].into()));
+        }
+        family.game(&values)
     }
 
     pub fn with(&self, param: &'static Param, value: Exact) -> Self {
@@ -92,7 +99,8 @@ impl Candidate {
         let levels = payoffs.chunk_by(i32::eq).map(|same| written(&(&unit * Exact::from(same[0]))) * (4 + same.len()));
         let numbers =
             self.values.iter().filter(|(param, _)| **param != SCALE).filter_map(|(param, _)| self.number(param));
-        levels.chain(numbers.map(|number| 2 * written(number))).sum()
+        let cover = self.payoffs.cover.iter().map(|cover| 4 * cover.length());
+        levels.chain(numbers.map(|number| 2 * written(number))).chain(cover).sum()
     }
 }
 

@@ -3,10 +3,12 @@
 mod archive;
 mod axis;
 mod candidate;
+mod cover;
 mod moves;
 mod options;
 mod patterns;
 mod payoffs;
+mod resize;
 mod run;
 mod search;
 mod shrink;

@@ -6,8 +6,10 @@ use rand::seq::IndexedRandom;
 
 use super::axis::reach;
 use super::candidate::Candidate;
+use super::cover::DEPTH;
 use super::patterns::distance;
-use super::payoffs::{Layout, Payoffs, Resize, UNIT};
+use super::payoffs::{Layout, Payoffs, UNIT};
+use super::resize::Resize;
 use super::space::Space;
 
 impl Space<'_> {
@@ -23,6 +25,7 @@ impl Space<'_> {
                 9 => self.redraw(&mut next, random)?,
                 _ if self.family.is_some() => self.redraw(&mut next, random)?,
                 10 => reshape(&mut next.payoffs, random),
+                _ if next.payoffs.cover.is_some() => move_cover(&mut next.payoffs, random),
                 11 if self.allows_utilities => share_or_split(&mut next.payoffs, random),
                 _ => move_payoffs(&mut next.payoffs, random),
             }
@@ -93,6 +96,21 @@ fn move_payoffs(payoffs: &mut Payoffs, random: &mut ChaCha8Rng) {
         3 | 4 => states.into_iter().for_each(|state| table[state] = most),
         5..8 => states.into_iter().for_each(|state| table[state] = copied),
         _ => states.into_iter().for_each(|state| table[state] = (table[state] + shift).clamp(least, most)),
+    }
+}
+
+/// Changes who covers what, or what one user adds to one resource.
+fn move_cover(Payoffs { tables, cover, .. }: &mut Payoffs, random: &mut ChaCha8Rng) {
+    let table = &mut tables[0];
+    let [place, other] = [(); 2].map(|()| random.random_range(0..table.len()));
+    // The first user of a resource matters most.
+    let first = |place: usize| place - place % DEPTH;
+    match (random.random_range(0..8), cover) {
+        (0..3, Some(cover)) => cover.step(table, random),
+        (3, _) => table[place] = 0,
+        (4, _) => table[first(place)] = table[first(other)],
+        (5, _) => table[place] = (table[place] + nudge(random)).clamp(0, UNIT),
+        _ => table[first(place)] = (table[first(place)] + nudge(random)).clamp(0, UNIT),
     }
 }
 

@@ -20,6 +20,8 @@ pub struct HuntFamily(pub(super) Source);
 pub(super) enum Source {
     Pattern(&'static Pattern),
     Generated(&'static Family),
+    /// Coverage games of any structure.
+    Coverage,
 }
 
 #[derive(Debug)]
@@ -64,6 +66,7 @@ impl HuntFamily {
         match self.0 {
             Source::Pattern(pattern) => pattern.name,
             Source::Generated(family) => family.name(),
+            Source::Coverage => "coverage",
         }
     }
 }

@@ -1,7 +1,9 @@
-//! The payoffs of a game in a search, as whole numbers, and the ways to change its size.
+//! The payoffs of a game in a search, as whole numbers.
 
 use std::sync::Arc;
 
+use super::cover::Cover;
+use super::resize::Resize;
 use crate::error::Result;
 use crate::game::{AnyGame, Counts, Game, Sense, Shape, SymmetricGame};
 use crate::number::Exact;
@@ -83,60 +85,13 @@ impl PartialEq for Layout {
     }
 }
 
-/// A change in the size of a game. `None` in place of a player stands for all of them.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Resize {
-    /// This player is held to this action.
-    HoldPlayer(usize, usize),
-    /// A last player with this many actions, on whom no payoff depends.
-    AddPlayer(usize),
-    DropAction(Option<usize>, usize),
-    /// A last action that is a copy of this one.
-    CopyAction(Option<usize>, usize),
-}
-
-impl Resize {
-    /// The numbers of actions after the change.
-    pub fn counts(self, before: &[usize]) -> Vec<usize> {
-        let mut counts = before.to_vec();
-        match self {
-            Self::HoldPlayer(player, _) => _ = counts.remove(player),
-            Self::AddPlayer(actions) => counts.push(actions),
-            Self::DropAction(who, _) => chosen(who, counts.len()).for_each(|player| counts[player] -= 1),
-            Self::CopyAction(who, _) => chosen(who, counts.len()).for_each(|player| counts[player] += 1),
-        }
-        counts
-    }
-
-    /// The profile of the game `before` that has the payoffs of `actions` after it.
-    fn source(self, mut actions: Vec<usize>, before: &[usize]) -> Vec<usize> {
-        match self {
-            Self::HoldPlayer(player, action) => actions.insert(player, action),
-            Self::AddPlayer(_) => _ = actions.pop(),
-            Self::DropAction(who, dropped) => {
-                chosen(who, before.len()).for_each(|player| actions[player] += usize::from(actions[player] >= dropped));
-            }
-            Self::CopyAction(who, copied) => {
-                for player in chosen(who, before.len()) {
-                    if actions[player] == before[player] {
-                        actions[player] = copied.min(before[player] - 1);
-                    }
-                }
-            }
-        }
-        actions
-    }
-}
-
-fn chosen(who: Option<usize>, players: usize) -> std::ops::Range<usize> {
-    who.map_or(0..players, |player| player..player + 1)
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Payoffs {
     pub layout: Layout,
     /// One table that all players share, or one for each. A game of `generate` has none: it is made when it is tried.
     pub tables: Vec<Vec<i32>>,
+    /// Who can cover what, in a coverage game. Its one table is then over the resources, and not the states.
+    pub cover: Option<Cover>,
 }
 
 impl Payoffs {
@@ -165,6 +120,9 @@ impl Payoffs {
 
     /// The same payoffs on the `layout` that `change` leads to.
     pub fn resized(&self, change: Resize, layout: Layout) -> Self {
+        if let Some(cover) = &self.cover {
+            return Self { layout, tables: self.tables.clone(), cover: Some(cover.resized(change)) };
+        }
         let before = &self.layout;
         let moved =
             |old: &Vec<i32>| layout.table(|actions| old[before.state(&change.source(actions, before.counts()))]);
@@ -174,7 +132,7 @@ impl Payoffs {
             Resize::AddPlayer(_) if tables.len() > 1 => tables.push(tables[0].clone()),
             _ => {}
         }
-        Self { layout, tables }
+        Self { layout, tables, cover: None }
     }
 
     /// The game in which a payoff of [`UNIT`] is worth `scale`.
@@ -183,6 +141,9 @@ impl Payoffs {
         let exact = |table: &Vec<i32>| -> Vec<Exact> {
             table.iter().map(|&value| Exact::from_parts(top * value, bottom.clone())).collect()
         };
+        if let Some(cover) = &self.cover {
+            return cover.game(exact(&self.tables[0])).map(AnyGame::from);
+        }
         Ok(match (&*self.layout.numbering, &self.tables[..]) {
             (Numbering::CountVectors(counts), tables) => {
                 AnyGame::Symmetric(SymmetricGame::new(counts.clone(), exact(&tables[0]))?)
@@ -201,7 +162,7 @@ mod tests {
 
     fn after(change: Resize, counts: &[usize], on_count_vectors: bool) -> Vec<i32> {
         let layout = Layout::new(counts.to_vec(), on_count_vectors).unwrap();
-        let payoffs = Payoffs { tables: vec![(0..layout.states() as i32).collect()], layout };
+        let payoffs = Payoffs { tables: vec![(0..layout.states() as i32).collect()], layout, cover: None };
         payoffs.resized(change, Layout::new(change.counts(counts), on_count_vectors).unwrap()).tables.remove(0)
     }
 

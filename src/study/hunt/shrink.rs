@@ -3,7 +3,8 @@
 use super::archive::Trial;
 use super::axis::{Axis, DIGITS, to_f64};
 use super::candidate::{Candidate, SCALE};
-use super::payoffs::{Payoffs, Resize, UNIT};
+use super::payoffs::{Payoffs, UNIT};
+use super::resize::Resize;
 use super::space::Space;
 use crate::claims::Strain;
 use crate::error::Result;
@@ -73,7 +74,9 @@ impl Space<'_> {
         loop {
             // Sweeping changes come first, as each leaves less for the finer ones.
             let from = work.best.candidate.clone();
-            if work.take_first(self.smaller(&from), false)? || work.take_first(self.coarser(&from), true)? {
+            if work.take_first(self.smaller(&from).into_iter().chain(covering_less(&from)), false)?
+                || work.take_first(self.coarser(&from), true)?
+            {
                 continue;
             }
             for place in 0..if self.family.is_none() { from.payoffs.values().count() } else { 0 } {
@@ -106,9 +109,10 @@ impl Space<'_> {
 
     /// The games with one table for all players, with a player less, or with an action less.
     pub fn smaller(&self, from: &Candidate) -> Vec<Candidate> {
-        let Payoffs { layout, tables } = &from.payoffs;
-        let shared =
-            |table: &Vec<i32>| from.with_payoffs(Payoffs { layout: layout.clone(), tables: vec![table.clone()] });
+        let Payoffs { layout, tables, .. } = &from.payoffs;
+        let shared = |table: &Vec<i32>| {
+            from.with_payoffs(Payoffs { layout: layout.clone(), tables: vec![table.clone()], cover: None })
+        };
         let mut smaller: Vec<Candidate> =
             tables.iter().filter(|_| tables.len() > 1 && self.family.is_none()).map(shared).collect();
         let each = || (0..layout.players()).flat_map(|player| (0..layout.counts()[player]).map(move |a| (player, a)));
@@ -168,10 +172,19 @@ impl Space<'_> {
     }
 }
 
+/// The coverage games with a resource less, in all or in one strategy.
+fn covering_less(from: &Candidate) -> impl Iterator<Item = Candidate> {
+    let Payoffs { layout, tables, cover } = &from.payoffs;
+    let simpler = cover.iter().flat_map(|cover| cover.simpler(&tables[0]));
+    simpler.map(|(cover, table)| {
+        from.with_payoffs(Payoffs { layout: layout.clone(), tables: vec![table], cover: Some(cover) })
+    })
+}
+
 /// The payoff with this `place` among all, at an extreme, a neighbouring level or a rounder value: with all that equal
 /// it if it is the first of them, and then alone.
 fn plainer_at(payoffs: &Payoffs, place: usize) -> impl Iterator<Item = Payoffs> {
-    let (states, levels) = (payoffs.layout.states(), payoffs.levels());
+    let (states, levels) = (payoffs.tables[0].len(), payoffs.levels());
     let own = payoffs.tables[place / states][place % states];
     let rank = levels.partition_point(|&level| level < own);
     let beside = levels[rank.saturating_sub(1)..(rank + 2).min(levels.len())].to_vec();

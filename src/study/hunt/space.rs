@@ -8,18 +8,21 @@ use rand::{RngExt, SeedableRng};
 
 use super::axis::{Axis, COLDEST, to_f64};
 use super::candidate::{Candidate, SCALE};
+use super::cover::Cover;
 use super::options::HuntOptions;
 use super::patterns::{Draw, PATTERNS, Source};
-use super::payoffs::{Layout, Payoffs, Resize};
+use super::payoffs::{Layout, Payoffs, UNIT};
+use super::resize::Resize;
 use crate::chain::Goal;
 use crate::claims::{Claim, Hypothesis, Strain};
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
-use crate::game::Counts;
+use crate::game::{Counts, Design};
 use crate::interrupt;
 use crate::limits;
 use crate::param::{BETA, EPSILON, Fallback, Param, SEED, Values};
 use crate::quantity::{self, Subject};
+use crate::study::generate::{DELTA, STAGE, UTILITY, design};
 use crate::study::settings::Settings;
 use crate::study::setup::Study;
 
@@ -39,6 +42,8 @@ pub(super) struct Space<'a> {
     pub is_square: bool,
     /// Whether each player may have utilities of her own.
     pub allows_utilities: bool,
+    /// Of every eight new games, how many are coverage games of any structure.
+    coverage_share: u32,
     fixed: Values,
     players: RangeInclusive<usize>,
     actions: RangeInclusive<usize>,
@@ -60,8 +65,16 @@ impl<'a> Space<'a> {
             false if rule.is_continuous() => [USUAL_SIZE[0], least + 1],
             false => [3, least + 2],
         };
-        let players = options.players()?.unwrap_or(2..=usual[0]);
-        let actions = options.actions.clone().unwrap_or(least..=usual[1].max(least));
+        let (family, coverage_share) = sources(claim, options);
+        let [own_players, own_actions] = match family {
+            Some(Source::Generated(family)) => family.implied_size(&options.values)?,
+            _ => [None, None],
+        };
+        // A sensor may have fewer places than there are cells.
+        let fewest = |own: usize| if options.values.given(&STAGE).is_some() { own } else { least.min(own) };
+        let players = options.players()?.or(own_players.map(|own| own..=own)).unwrap_or(2..=usual[0]);
+        let actions = options.actions.clone().or(own_actions.map(|own| fewest(own)..=own));
+        let actions = actions.unwrap_or(least..=usual[1].max(least));
         if *actions.start() < least {
             return Err(Error::Input(format!("{} needs at least {least} actions", claim.id)).at_option("actions"));
         }
@@ -74,8 +87,7 @@ impl<'a> Space<'a> {
             let states = limits::size_past(asked, limit as f64);
             return Err(Error::Limit(format!("such games have {states} states; a hunt takes at most {limit}")));
         }
-        let family = options.family.map(|family| family.0);
-        let (axes, fixed) = axes(claim, rule, options);
+        let (axes, fixed) = axes(claim, rule, family, coverage_share > 0, options);
         let ranged = options.ranges.iter().find(|(param, _)| **param == BETA).map(|(_, span)| span.end().clone());
         let beta = options.values.number(&BETA).ok().or(ranged);
         let has_potential = claim.hypotheses().iter().any(|hypothesis| matches!(hypothesis, Hypothesis::Potential));
@@ -86,6 +98,7 @@ impl<'a> Space<'a> {
             family,
             is_square: needed.is_some() || rule.is_continuous(),
             allows_utilities: !has_potential && !rule.is_continuous(),
+            coverage_share,
             fixed,
             players,
             actions,
@@ -128,7 +141,11 @@ impl<'a> Space<'a> {
 
     /// A game of some family, with few states more often than with many, and its parameters.
     pub fn draw(&self, random: &mut ChaCha8Rng) -> Option<Candidate> {
-        let source = self.family.unwrap_or_else(|| Source::Pattern(&PATTERNS[random.random_range(0..PATTERNS.len())]));
+        let source = match self.family {
+            Some(family) => family,
+            None if self.coverage_share > 0 && random.random_ratio(self.coverage_share, 8) => Source::Coverage,
+            None => Source::Pattern(&PATTERNS[random.random_range(0..PATTERNS.len())]),
+        };
         let has_spins = matches!(source, Source::Pattern(pattern) if matches!(pattern.draw, Draw::Spins(_)));
         let sizes: Vec<[usize; 2]> = self.sizes().filter(|size| !has_spins || size[1] == 2).collect();
         let [one, other] = [*sizes.choose(random)?, *sizes.choose(random)?];
@@ -152,13 +169,24 @@ impl<'a> Space<'a> {
 
     /// The payoffs that a family and a seed give on `layout`, if the family has such games and they may be tried.
     pub fn payoffs(&self, (source, seed): (Source, u64), layout: Layout) -> Option<Payoffs> {
-        let Source::Pattern(pattern) = source else { return Some(Payoffs { layout, tables: Vec::new() }) };
+        let pattern = match source {
+            Source::Pattern(pattern) => pattern,
+            Source::Generated(_) => return Some(Payoffs { layout, tables: Vec::new(), cover: None }),
+            Source::Coverage if self.rule.is_continuous() => return None,
+            Source::Coverage => {
+                let random = &mut ChaCha8Rng::seed_from_u64(seed);
+                let design = design(&self.fixed).or(Design::ALL.choose(random).copied())?;
+                let is_concave = random.random_ratio(if self.claim.uses("is_concave") { 7 } else { 4 }, 8);
+                let (cover, table) = Cover::draw(layout.counts(), design, is_concave, UNIT, random);
+                return Some(Payoffs { layout, tables: vec![table], cover: Some(cover) });
+            }
+        };
         let tables = match pattern.draw {
             Draw::Spins(_) if layout.size()[1] > 2 || self.rule.is_continuous() => return None,
             Draw::Utilities(_) if !self.allows_utilities => return None,
             draw => draw.tables(&layout, &mut ChaCha8Rng::seed_from_u64(seed)),
         };
-        Some(Payoffs { layout, tables })
+        Some(Payoffs { layout, tables, cover: None })
     }
 
     /// The same game after a `change` of size.
@@ -210,6 +238,21 @@ fn states(rule: &RuleSpec, players: usize, actions: usize) -> f64 {
     if rule.is_continuous() { Counts::number(players, actions) } else { (actions as f64).powf(players as f64).round() }
 }
 
+/// The family that the games are kept to, and the eighths of them that are coverage games of any structure. Those stand
+/// for the family `coverage`, unless an option of its sensors is given.
+fn sources(claim: &Claim, options: &HuntOptions) -> (Option<Source>, u32) {
+    match options.family.map(|family| family.0) {
+        Some(Source::Generated(family))
+            if family.takes(&UTILITY)
+                && options.given().all(|param| *param == UTILITY || !family.params.contains(&param)) =>
+        {
+            (None, 8)
+        }
+        None if claim.uses("is_coverage") || claim.uses("is_concave") => (None, 7),
+        family => (family, 0),
+    }
+}
+
 fn reads_epsilon(claim: &Claim) -> bool {
     let is_read = quantity::ALL.iter().any(|one| one.reads.contains(&EPSILON.key) && claim.uses(one.name));
     !claim.is_formula() || is_read && claim.variables().iter().all(|variable| variable.name != EPSILON.key)
@@ -217,18 +260,27 @@ fn reads_epsilon(claim: &Claim) -> bool {
 
 /// The numbers that vary, and the options that are held. An option that is unset by default would make another rule,
 /// so it varies only if it is given a range.
-fn axes(claim: &Claim, rule: &'static RuleSpec, options: &HuntOptions) -> (Vec<Axis>, Values) {
-    let of_family = match options.family.map(|family| family.0) {
+fn axes(
+    claim: &Claim,
+    rule: &'static RuleSpec,
+    family: Option<Source>,
+    has_coverage: bool,
+    options: &HuntOptions,
+) -> (Vec<Axis>, Values) {
+    let of_family = match family {
         Some(Source::Generated(family)) => family.params,
+        _ if has_coverage => &[&UTILITY],
         _ => &[],
     };
+    // A given matrix replaces the game that Δ describes.
+    let is_read = |param: &Param| *param != SEED && (*param != DELTA || options.values.given(&STAGE).is_none());
     let common = [
         (&BETA, claim.threshold().is_none() && rule.has_beta(&options.values)),
         (&EPSILON, reads_epsilon(claim)),
-        (&SCALE, options.family.is_none() && claim.is_formula()),
+        (&SCALE, family.is_none() && claim.is_formula()),
     ];
     let own = rule.params().filter(|param| rule.uses(param, &options.values));
-    let own = own.chain(of_family.iter().copied().filter(|param| **param != SEED));
+    let own = own.chain(of_family.iter().copied().filter(|param| is_read(param)));
     let own = own.map(|param| (param, !matches!(param.default, Fallback::Unset)));
     let (mut axes, mut fixed) = (Vec::new(), Values::default());
     for (param, varies) in common.into_iter().chain(own) {

@@ -127,6 +127,11 @@ pub fn best_response(game: &AnyGame, options: &BestResponseOptions) -> Result<Be
     let (first, start) = first_profile(game, options).map_err(|error| error.at_option("start"))?;
     let built = (!options.path_only).then(|| notes.keep_if_affordable("graph", build(game))).transpose()?.flatten();
     let graph = built.map(|(game, graph)| facts(&game, &graph, &first, &options.start, &mut notes)).transpose()?;
+    if playable.moves().is_some() {
+        notes.add(
+            "the moves are constrained, so play stops where no reachable action is better, which need not be Nash",
+        );
+    }
     let path = Path::follow(playable, &first, options.most_moves)?;
     let path = SinglePath::new(playable, &first, &path);
     if graph.is_none() && path.start_potential.is_none() && matches!(game, AnyGame::Congestion(_)) {

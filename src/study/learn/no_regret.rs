@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::opponent::{Duel, Opponent, Yardsticks};
 use crate::chain::Law;
-use crate::dynamics::regret::{Algorithm, Learner, Rounds, SelfPlay};
+use crate::dynamics::regret::{Algorithm, Learner, PairPlay, Rounds, SelfPlay};
 use crate::equilibrium::{Correlation, Incentives, JointLaw};
 use crate::error::{Error, Result};
-use crate::game::Game;
-use crate::number::{Exact, Precision, Real};
+use crate::game::{Game, Moves, Playable};
+use crate::number::{Exact, Precision, Real, largest};
 use crate::spelling::option;
 use crate::study::{Notes, States, Subject, Summary};
 use crate::{interrupt, limits};
@@ -90,6 +90,8 @@ pub fn no_regret(opponent: &Opponent, options: &NoRegretOptions) -> Result<NoReg
     let learner = |actions| Learner::new(algorithm, actions, rounds, rate);
     let mut duel = match *opponent {
         Opponent::Game(ref game) => {
+            require_free(game.moves())?;
+            game.require_utilities()?;
             let mut play = SelfPlay::new(game, learner)?;
             let entries = (game.shape().players() + 2) * game.shape().profiles();
             let mut result = NoRegret::play(&mut play, entries, opponent, algorithm, rounds)?;
@@ -97,11 +99,25 @@ pub fn no_regret(opponent: &Opponent, options: &NoRegretOptions) -> Result<NoReg
             result.notes.merge(game.notes().into());
             return Ok(result);
         }
+        Opponent::Polymatrix(ref game) => {
+            require_free(game.moves())?;
+            let mut play = PairPlay::new(game, learner)?;
+            let entries = play.entries();
+            let mut result = NoRegret::play(&mut play, entries, opponent, algorithm, rounds)?;
+            result.notes.merge(game.extras.notes[..].into());
+            result.add_largest_regret(&play.ranges);
+            return Ok(result);
+        }
         Opponent::Costs(ref table) => Duel::against_costs(learner(table.ncols())?, table, rounds)?,
         Opponent::Adversary { kind, actions, seed } => Duel::against_adversary(learner(actions)?, kind, seed),
     };
     let result = NoRegret::play(&mut duel, 0, opponent, algorithm, rounds)?;
     Ok(NoRegret { yardsticks: Some(duel.yardsticks()), notes: duel.notes, ..result })
+}
+
+fn require_free(moves: Option<&Moves>) -> Result<()> {
+    let cause = "a no-regret learner mixes over all her actions, so she cannot keep to the game's moves";
+    moves.map_or(Ok(()), |_| Err(Error::Input(format!("{cause}\nhelp: best responses can"))))
 }
 
 impl NoRegret {
@@ -147,6 +163,16 @@ impl NoRegret {
             curve,
             notes: Notes::default(),
         })
+    }
+
+    /// The gap by the theorem, for players whose utilities have these `ranges`.
+    fn add_largest_regret(&mut self, ranges: &[Exact]) {
+        let regrets = || self.players.iter().map(|player| Real::from(player.regret));
+        let in_payoffs = regrets().zip(ranges).map(|(regret, range)| regret * Precision::Double.real(range));
+        (self.equilibrium_gap, self.equilibrium_gap_in_payoffs) = (Some(largest(regrets())), Some(largest(in_payoffs)));
+        self.notes.add(
+            "law: the profiles are too many to keep, so the gap is taken from the largest regret, which it equals",
+        );
     }
 
     /// The gap is measured on the averaged law itself, with the game's exact payoffs. That it equals the

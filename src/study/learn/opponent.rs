@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::dynamics::regret::{Adversary, Learner, Rounds};
 use crate::error::{Error, Result};
-use crate::game::Game;
+use crate::game::{AnyGame, Game, Polymatrix};
+use crate::limits;
 use crate::spelling::option;
 use crate::study::Notes;
 
@@ -16,6 +17,8 @@ use crate::study::Notes;
 pub enum Opponent {
     /// The other players of a game, who all learn.
     Game(Game),
+    /// The same for a game on a graph, which is played with no table.
+    Polymatrix(Polymatrix),
     /// A row for each round and a column for each action. Costs that leave [0, 1] are scaled to it.
     Costs(Array2<f64>),
     /// An adversary.
@@ -30,9 +33,17 @@ pub enum Opponent {
 }
 
 impl Opponent {
+    /// The other players of `game`. It is tabulated, unless it is a large game on a graph.
+    pub fn players_of(game: &AnyGame) -> Result<Self> {
+        match game.polymatrix().filter(|_| game.has_more_profiles(limits::PLAYED_PROFILES)) {
+            Some(pairs) => Ok(Self::Polymatrix(pairs.clone())),
+            None => game.tabulate().map(Self::Game),
+        }
+    }
+
     pub(super) fn name(&self) -> &'static str {
         match self {
-            Self::Game(_) => "game",
+            Self::Game(_) | Self::Polymatrix(_) => "game",
             Self::Costs(_) => "costs",
             Self::Adversary { kind: Adversary::Punishing, .. } => "punishing",
             Self::Adversary { kind: Adversary::Random, .. } => "random",

@@ -17,6 +17,10 @@ impl Report for Equilibria {
         let (game, optimum) = (describe_game(&self.game), self.total().cell(&self.optimal_welfare));
         let mut page = vec![Block::Text(format!("{game}\nthe optimal {} is {optimum}", self.total().word()))];
         page.extend(self.pure_blocks());
+        page.extend(self.restricted.iter().flat_map(|all| {
+            let title = format!("restricted equilibria, from which no allowed move gains: {}", all.len());
+            first_rows(title, columns(&["profile"]), all.len(), |index| vec![all[index].join(",").into()])
+        }));
         page.extend(self.mixed_blocks());
         page.extend(self.correlated_blocks());
         page.extend((!self.prices.is_empty()).then(|| Block::Table(self.price_table())));
@@ -30,13 +34,18 @@ impl Report for Equilibria {
     fn not_on_page(&self) -> Vec<&'static str> {
         let pure = self.pure_details.as_ref().is_some_and(|all| all.len() > PAGE_ROWS);
         let mixed = self.mixed_details.as_ref().is_some_and(|all| all.len() > PAGE_ROWS);
-        pure.then_some("pure_details").into_iter().chain(mixed.then_some("mixed")).collect()
+        let restricted = self.restricted.as_ref().is_some_and(|all| all.len() > PAGE_ROWS);
+        [pure.then_some("pure_details"), restricted.then_some("restricted"), mixed.then_some("mixed")]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The pure equilibria that are not strong have no rows if only the strong ones were asked for.
     fn not_in_sheet(&self) -> Vec<&'static str> {
         let has_others = self.not_strong.as_ref().is_some_and(|others| !others.is_empty());
-        if self.pure.is_none() && has_others { vec!["pure_details", "not_strong"] } else { Vec::new() }
+        let restricted = Vec::from_iter(self.restricted.as_ref().map(|_| "restricted"));
+        if self.pure.is_none() && has_others { vec!["pure_details", "not_strong"] } else { restricted }
     }
 
     fn notes(&self) -> &Notes {
@@ -46,7 +55,7 @@ impl Report for Equilibria {
 
 impl Equilibria {
     fn total(&self) -> Total<'_> {
-        Total { payoffs: self.payoffs }
+        Total { payoffs: self.payoffs, has_own_welfare: self.source.has_own_welfare() }
     }
 
     fn pure_blocks(&self) -> Vec<Block<'_>> {

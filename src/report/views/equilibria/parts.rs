@@ -4,24 +4,30 @@ use crate::number::{Precision, Real, Scalar, parse_exact};
 use crate::report::{Cell, Column};
 use crate::study::{Breach, Concept, Equilibria, ValuedLaw};
 
-/// How a page shows welfare: a game of costs has its total cost in that place.
+/// How a page shows welfare: a game of costs has its total cost in that place, unless it has its own welfare.
 #[derive(Clone, Copy)]
 pub struct Total<'a> {
     pub payoffs: &'a str,
+    pub has_own_welfare: bool,
 }
 
 impl Total<'_> {
+    fn is_cost(self) -> bool {
+        self.payoffs == "costs" && !self.has_own_welfare
+    }
+
     pub fn word(self) -> &'static str {
-        if self.payoffs == "costs" { "total cost" } else { "welfare" }
+        if self.is_cost() { "total cost" } else { "welfare" }
     }
 
     pub fn cell(self, welfare: &Real) -> Cell {
-        if self.payoffs == "costs" { Real::zero() - welfare } else { welfare.clone() }.into()
+        if self.is_cost() { Real::zero() - welfare } else { welfare.clone() }.into()
     }
 
     /// Each player's utility, or in a game of costs her cost.
     pub fn list(self, utilities: &[Real]) -> String {
-        utilities.iter().map(|utility| self.cell(utility).to_string()).collect::<Vec<_>>().join(", ")
+        let payoffs = Self { has_own_welfare: false, ..self };
+        utilities.iter().map(|utility| payoffs.cell(utility).to_string()).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -1,17 +1,22 @@
 //! The families of games by name, each with its options.
 
+mod options;
+mod recipe;
+
 use std::str::FromStr;
 
+pub use self::options::GRAPH;
+pub(super) use self::options::{ACTIONS, DELTA, STAGE, UTILITY};
+use self::options::{DETECTION, EDGES, FORM, PLAYERS, RADIUS, REACH, RESOURCES, WALK, WEIGHTED, WELLS};
+pub(super) use self::recipe::design;
+use self::recipe::{Recipe, size_of_pairs, size_of_sensors};
 use super::idle::only_for;
 use super::notes::Notes;
 use crate::error::{Error, Result};
-use crate::game::{AnyGame, Shape, SymmetricGame, family, require_compact_players};
+use crate::game::{AnyGame, Graphical, PopulationGame, family, require_compact_players, usual_edges};
 use crate::number::Exact;
-use crate::param::{Domain, Fallback, Param, Range, SEED, Value, Values, by_name, distinct};
+use crate::param::{Param, SEED, Value, Values, by_name, distinct};
 use crate::spelling::option;
-
-/// The most profiles of a symmetric family that the form `auto` tabulates.
-const TABULATED_PROFILES: f64 = 65_536.0;
 
 /// A family of seeded games. Get one from its name, as in `"planted".parse()`.
 #[derive(Debug)]
@@ -79,48 +84,35 @@ static FAMILIES: &[Family] = &[
                 return Err(Error::Input("in max-cut every player has two actions".into()));
             }
             let players = game.players();
-            let usual = (players * players.saturating_sub(1)).div_ceil(4).min(5 * players);
-            let edges = game.values.whole(&EDGES).unwrap_or(usual);
+            let edges = game.values.whole(&EDGES).unwrap_or(usual_edges(players));
             game.compact(family::max_cut(players, edges, game.is_weighted(), game.seed())?.into())
         },
     },
+    Family {
+        name: "graphical",
+        size: [8, 2],
+        params: &[&GRAPH, &STAGE, &DELTA, &WEIGHTED, &SEED],
+        build: |game| game.compact(Graphical::new(game.players(), game.network()?.edges, game.stage()?)?.into()),
+    },
+    Family {
+        name: "polymatrix",
+        size: [6, 3],
+        params: &[&GRAPH, &WEIGHTED, &SEED],
+        build: |game| game.compact(family::polymatrix(game.counts.clone(), &game.network()?, game.seed())?.into()),
+    },
+    Family {
+        name: "population",
+        size: [20, 2],
+        params: &[&STAGE, &DELTA, &SEED],
+        build: |game| game.compact(PopulationGame::new(game.players(), game.stage()?)?.into()),
+    },
+    Family {
+        name: "coverage",
+        size: [3, 9],
+        params: &[&GRAPH, &REACH, &DETECTION, &UTILITY, &WALK, &SEED],
+        build: |game| game.compact(game.sensors()?.game(game.seed())?.into()),
+    },
 ];
-
-const fn count(key: &'static str, doc: &'static str, default: Fallback) -> Param {
-    Param { key, symbol: key, doc, domain: Domain::Number(Range::Whole), default }
-}
-
-const PLAYERS: Param =
-    count("players", "Number of players", Fallback::Derived("2; funnel 12, congestion 4, max-cut 8"));
-const WELLS: Param = count("wells", "Number of deep wells", Fallback::Derived("the least number of actions"));
-const RADIUS: Param = count("radius", "Players off the first action at which Φ is down to 0", Fallback::Value("3"));
-const RESOURCES: Param = count("resources", "Number of resources", Fallback::Value("6"));
-const EDGES: Param = count("edges", "Number of edges", Fallback::Derived("half of all pairs, at most 5 a player"));
-pub(super) const ACTIONS: Param = Param {
-    domain: Domain::List(Range::Whole),
-    ..count("actions", "Number of actions of each player", Fallback::Derived("10; funnel and congestion 4, max-cut 2"))
-};
-const DELTA: Param = Param {
-    key: "delta",
-    symbol: "Δ",
-    doc: "From the highest peak of the potential to the next",
-    domain: Domain::Number(Range::Any),
-    default: Fallback::Value("0.1"),
-};
-const WEIGHTED: Param = Param {
-    key: "weighted",
-    symbol: "weighted",
-    doc: "Draw weights for the players or the edges",
-    domain: Domain::Switch,
-    default: Fallback::Unset,
-};
-const FORM: Param = Param {
-    key: "form",
-    symbol: "form",
-    doc: "The game's form, where auto tabulates only a symmetric family of up to 65,536 profiles",
-    domain: Domain::Word(&["auto", "table", "compact"]),
-    default: Fallback::Value("auto"),
-};
 
 /// The options that every family has.
 const COMMON: [&Param; 3] = [&PLAYERS, &ACTIONS, &FORM];
@@ -176,11 +168,19 @@ impl Family {
         COMMON.contains(&param) || self.params.contains(&param)
     }
 
+    /// The numbers of players and of actions that follow from this family's own options among `values`.
+    pub(super) fn implied_size(&self, values: &Values) -> Result<[Option<usize>; 2]> {
+        let [players, actions] =
+            if self.takes(&REACH) { return size_of_sensors(values) } else { size_of_pairs(values)? };
+        Ok([players.filter(|_| self.takes(&GRAPH)), actions.filter(|_| self.takes(&STAGE))])
+    }
+
     /// Each player's number of actions.
     pub(super) fn action_counts(&self, values: &Values) -> Result<Vec<usize>> {
         let whole = |number: &Exact| usize::try_from(number.trunc()).unwrap_or(usize::MAX);
-        let (given, [usual_players, usual_actions]) = (values.whole(&PLAYERS), self.size);
-        let players = given.unwrap_or(usual_players);
+        let (given, [own_players, own_actions]) = (values.whole(&PLAYERS), self.implied_size(values)?);
+        let (players, usual_actions) =
+            (given.or(own_players).unwrap_or(self.size[0]), own_actions.unwrap_or(self.size[1]));
         require_compact_players(players)?;
         let actions: Vec<usize> = match values.given(&ACTIONS) {
             Some(Value::List(each)) => each.iter().map(whole).collect(),
@@ -200,64 +200,5 @@ impl FromStr for &'static Family {
 
     fn from_str(text: &str) -> Result<Self> {
         by_name("family", &Family::all().collect::<Vec<_>>(), Family::name, text)
-    }
-}
-
-/// The size and the options of one game of a family.
-struct Recipe<'a> {
-    name: &'static str,
-    counts: Vec<usize>,
-    values: &'a Values,
-}
-
-impl Recipe<'_> {
-    fn players(&self) -> usize {
-        self.counts.len()
-    }
-
-    fn actions(&self) -> Result<usize> {
-        if self.counts.iter().any(|&count| count != self.counts[0]) {
-            return Err(Error::Input(format!("{} needs the same number of actions for all players", self.name)));
-        }
-        Ok(self.counts.first().copied().unwrap_or(0))
-    }
-
-    fn shape(&self) -> Result<Shape> {
-        if self.has_form("compact") {
-            return Err(Error::Input(format!("{} is not symmetric, so it has no compact form", self.name)));
-        }
-        Shape::new(self.counts.clone())
-    }
-
-    fn delta(&self) -> Result<Exact> {
-        self.values.number(&DELTA)
-    }
-
-    fn seed(&self) -> u64 {
-        self.values.whole(&SEED).unwrap_or_default()
-    }
-
-    fn count(&self, param: &Param) -> usize {
-        self.values.whole(param).unwrap_or(usize::MAX)
-    }
-
-    fn is_weighted(&self) -> bool {
-        self.values.given(&WEIGHTED).is_some()
-    }
-
-    fn has_form(&self, form: &str) -> bool {
-        self.values.get(&FORM) == Some(Value::Text(form.into()))
-    }
-
-    fn compact(&self, game: AnyGame) -> Result<AnyGame> {
-        if self.has_form("table") { game.tabulate().map(AnyGame::from) } else { Ok(game) }
-    }
-
-    fn symmetric(&self, game: SymmetricGame) -> Result<AnyGame> {
-        let profiles = (game.counts().actions() as f64).powi(game.counts().players() as i32);
-        if self.has_form("auto") && profiles <= TABULATED_PROFILES {
-            return game.tabulate().map(AnyGame::from);
-        }
-        self.compact(AnyGame::Symmetric(game))
     }
 }
