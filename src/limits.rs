@@ -58,6 +58,8 @@ pub const DIGITS: usize = 1_000;
 pub const PARAMETER_PLACES: usize = 2_000;
 /// The largest product of β and the range of the payoffs.
 pub const BETA_TIMES_RANGE: f64 = 1e7;
+/// The largest size of a log-weight that a user's function gives.
+pub const LOG_WEIGHT: f64 = 1e9;
 /// The most work that one step of a job may plan, in multiply-adds of a dense product of
 /// doubles. It is about an hour on two cores.
 pub const WORK: f64 = 3e14;

@@ -1,6 +1,7 @@
 """The commands that study the chain of a rule on a game, or a matrix."""
 
 import os
+from collections.abc import Callable
 from typing import Any, Literal, TypedDict, Unpack
 
 import numpy as np
@@ -27,6 +28,8 @@ class Settings(TypedDict, total=False):
     method: "dense" works on the full matrix with no shortcut; the answers are the same.
     threads: all cores by default.
 
+    `choose` may also be a function of any of u, u_now, u_max, stay and beta, which returns a log-weight for each action.
+
     A state is its name, such as "1,3" or ("stag", "hare"), or its indices from 0, such as (0, 2).
     """
 
@@ -37,6 +40,15 @@ class Settings(TypedDict, total=False):
     noise: Any
     seed: int
     alpha: Number
+    trial: Literal["symmetric", "uniform"]
+    mutation: Number
+    inertia: Number
+    choose: str | Callable[..., Any]
+    accept: str
+    schedule: Literal["one", "round-robin", "everybody", "independent"]
+    update_probability: Number
+    player_weights: Numbers
+    beta_factors: Numbers
     start: Any
     target: State | list[State]
     digits: int | None

@@ -10,7 +10,7 @@ use crate::solve::goal::{Goal, PROMISE};
 use crate::solve::plan::{self, Task};
 use crate::solve::reference::{Dense, Estimate};
 use crate::solve::refine::{Attempt, Step, refine, require_within};
-use crate::solve::rounding::{Rounding, of_products};
+use crate::solve::rounding::Rounding;
 use crate::solve::workspace::Workspace;
 
 /// Something that a [`Chain`] can be asked.
@@ -136,7 +136,7 @@ impl Context {
 
     /// The answer that `finish` makes, through [`Self::round`], of numbers with this relative `rounding`.
     pub fn relative<T>(&self, rounding: Rounding, finish: impl FnOnce() -> T) -> Attempt<Answer<T>> {
-        let rounding = rounding + 2.0 * of_products(self.chain.facts());
+        let rounding = rounding + 2.0 * self.chain.facts().extra_roundings as f64;
         let error =
             rounding.size::<Real>(self.bits()) + Real::one().times_power_of_two(-(self.goal.precision.bits() as i64));
         self.require(&error, &self.goal.tolerance(PROMISE))?;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use logitchain::Exact;
 use logitchain::dynamics::{RuleSpec, rules};
-use logitchain::param::{Domain, Param, SEED, Value, Values};
+use logitchain::param::{Domain, Param, Value, Values};
 use logitchain::study::{OptionSet, parse_span, parse_values};
 
 use super::spelling::long;
@@ -51,13 +51,11 @@ pub struct ParamArgs<S> {
 }
 
 fn flag(set: OptionSet, param: &'static Param) -> Arg {
-    let of_family = *param != SEED && OptionSet::Family.params().contains(&param);
-    let heading = match set {
-        OptionSet::Family => None,
-        _ => Some(if of_family { "Generated games" } else { "Chain" }),
-    };
-    let flag = Arg::new(param.key).long(&*long(param.key).leak()).help(set.help(param)).help_heading(heading);
-    let (letter, parse) = (param.key[..1].to_uppercase(), |text: &str| param.parse(text));
+    let heading = set.heading(param).map(|heading| &*heading.leak());
+    let flag =
+        Arg::new(param.key).long(&*long(param.key).leak()).help(set.help_under_heading(param)).help_heading(heading);
+    let letter = if matches!(param.domain, Domain::Text(_)) { "F".into() } else { param.key[..1].to_uppercase() };
+    let parse = |text: &str| param.parse(text);
     match param.domain {
         Domain::Switch => flag.action(ArgAction::SetTrue),
         Domain::Tables => flag.value_name("FILE").value_parser(clap::value_parser!(PathBuf)),

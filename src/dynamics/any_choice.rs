@@ -22,6 +22,7 @@ pub(super) struct AnyChoice {
     beta: Option<Beta>,
     guarantees: Guarantees,
     sees_levels: bool,
+    extra_roundings: usize,
 }
 
 fn chances_in<S: Scalar>(choice: &Arc<impl Choice>) -> Box<dyn Any + Send + Sync> {
@@ -44,6 +45,7 @@ impl AnyChoice {
             beta: choice.rationality().cloned(),
             guarantees: choice.guarantees(),
             sees_levels: choice.sees_levels(),
+            extra_roundings: choice.extra_roundings(),
             observe: Arc::new(move |game| choice.observe(game)),
         }
     }
@@ -65,6 +67,10 @@ impl Choice for AnyChoice {
 
     fn sees_levels(&self) -> bool {
         self.sees_levels
+    }
+
+    fn extra_roundings(&self) -> usize {
+        self.extra_roundings
     }
 
     fn observe(&self, game: &Game) -> Result<Game> {

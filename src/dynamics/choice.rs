@@ -67,6 +67,11 @@ pub trait Choice: Send + Sync + 'static {
         true
     }
 
+    /// The roundings by which a chance may be off, beyond the few of a sum of weights and a quotient.
+    fn extra_roundings(&self) -> usize {
+        0
+    }
+
     /// The game as the players see it.
     fn observe(&self, game: &Game) -> Result<Game> {
         Ok(game.clone())

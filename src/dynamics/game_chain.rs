@@ -13,6 +13,9 @@ use crate::error::Result;
 use crate::game::Moves;
 use crate::number::Scalar;
 
+/// The roundings of each further chance in a product: a ratio of weights, a mixture, and the product itself.
+const OF_A_FACTOR: usize = 8;
+
 pub(super) struct GameChain {
     revisers: Arc<Revisers>,
     step: Step,
@@ -32,7 +35,7 @@ impl GameChain {
             Some(shares) => Step::One(OneReviser { revisers: revisers.clone(), shares }),
             None => Step::Many(ManyRevisers { revisers: revisers.clone(), at_once: schedule.update_probability() }),
         };
-        let (moves, inner_states, chances_per_move) = match &step {
+        let (moves, inner_states, factors) = match &step {
             Step::One(step) => (step.count_moves(), step.count_lines(), 1),
             Step::Many(step) => {
                 (step.count_moves()?, step.count_lines(), shape.counts().iter().filter(|&&count| count > 1).count())
@@ -43,7 +46,7 @@ impl GameChain {
             states: shape.profiles(),
             moves,
             inner_states,
-            chances_per_move,
+            extra_roundings: factors.saturating_sub(1) * OF_A_FACTOR + factors * revisers.choice.extra_roundings(),
             // Staying has a chance too, so any one player can move alone, and the period is 1.
             ergodic: guarantees.explores && revisers.moves.as_ref().is_none_or(Moves::is_connected),
             // A round keeps the law that each of its turns keeps, but its reversal takes the turns backwards.

@@ -90,7 +90,7 @@ fn scaled_potential(revisers: &Revisers) -> Option<(Beta, Table)> {
     if shape.players() * shape.profiles() > SCALED_PAYOFFS {
         return None;
     }
-    let scaled = |(player, beta): (usize, &Beta)| game.utilities(player).iter().map(|u| u * beta.value()).collect();
+    let scaled = |(player, beta): (usize, &Beta)| game.gains(player).iter().map(|u| u * beta.value()).collect();
     let game = Game::from_payoffs(shape.clone(), Sense::Utilities, betas.iter().enumerate().map(scaled).collect());
     Some((Beta::new(1).ok()?, exact_potential(&game.ok()?)?.clone()))
 }

@@ -6,6 +6,7 @@ pub(crate) mod best_response;
 mod beta;
 mod choice;
 mod count_chain;
+mod custom;
 mod dissection;
 mod game_chain;
 mod guarantees;

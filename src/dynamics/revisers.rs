@@ -57,10 +57,13 @@ impl Revisers {
         let own = |player: usize| Beta::new(factors.map_or_else(|| beta.clone(), |factors| &beta * &factors[player]));
         let betas: Vec<Beta> = (0..players).map(own).collect::<Result<_>>()?;
         betas.iter().max().map(|most| most.require_range(&game.payoff_range())).transpose()?;
-        let tables = match exact_potential(&game).filter(|_| !choice.sees_levels()) {
-            Some(potential) => vec![potential.clone(); players],
-            None => (0..players).map(|player| game.utilities(player).clone()).collect(),
+        choice.sees_levels().then(|| game.require_utilities()).transpose()?;
+        let table = |player| match exact_potential(&game) {
+            _ if choice.sees_levels() => game.utilities(player).clone(),
+            Some(potential) => potential.clone(),
+            None => game.gains(player).clone(),
         };
+        let tables = (0..players).map(table).collect();
         let all_actions = (0..game.shape().counts().iter().copied().max().unwrap_or(0)).collect();
         Ok(Self { moves: given.moves().cloned(), game, choice, betas, trial, tables, all_actions })
     }

@@ -4,6 +4,7 @@
 //! but ask for their [`Values`]. A condition is a number too: 1 if it is true, 0 if it is false, and the
 //! interval [0, 1] if rounding leaves that open.
 
+mod compiled;
 mod definitions;
 mod evaluate;
 mod functions;
@@ -11,21 +12,28 @@ mod integrand;
 mod margin;
 mod names;
 mod parse;
+mod polynomial;
 mod reduce;
 mod substitute;
 mod syntax;
+mod term;
 #[cfg(test)]
 mod tests;
+mod tracked;
 
 use std::fmt;
 
+pub(crate) use compiled::{Compiled, Point};
 pub use definitions::Definitions;
 pub use evaluate::Values;
 pub use integrand::Integrand;
 pub(crate) use names::Within;
 pub use names::{Meaning, Names, OwnNames};
+pub(crate) use polynomial::Polynomial;
 pub(crate) use reduce::{Residues, no_identity};
 pub use syntax::{Formula, Relation};
+pub(crate) use term::{Kind, Term, Variables};
+pub(crate) use tracked::Tracked;
 
 use self::evaluate::Evaluator;
 use self::reduce::Reducer;

@@ -15,8 +15,8 @@ pub struct Facts {
     pub moves: usize,
     /// The number of rows of V, if [`Source::factors`] gives U and V.
     pub inner_states: Option<usize>,
-    /// How many chances are multiplied in one move, if several. Each brings its own rounding.
-    pub chances_per_move: usize,
+    /// The roundings by which a move may be off beyond the usual, as where it is a product of many chances.
+    pub extra_roundings: usize,
     /// Whether the moves are rates, and time is continuous.
     pub continuous: bool,
     /// Whether every state is known to reach every other, with period 1.

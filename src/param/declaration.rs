@@ -101,6 +101,7 @@ impl Param {
             (Domain::List(range), Value::List(all)) => all.iter().try_for_each(|one| self.check_number(range, one)),
             (Domain::Word(words), Value::Text(text)) if words.contains(&text.as_str()) => Ok(()),
             (Domain::Text(check), Value::Text(text)) => check(text),
+            (Domain::Text(_), Value::Function(_)) => Ok(()),
             (Domain::Switch, Value::Switch) | (Domain::Tables, Value::Tables(_)) => Ok(()),
             _ => Err(Error::Input(format!("`{value}` is not one of its values"))),
         }

@@ -5,12 +5,14 @@
 
 mod common;
 mod declaration;
+mod log_weights;
 mod names;
 mod value;
 mod values;
 
 pub use common::{BETA, EPSILON, SEED};
 pub use declaration::{Domain, Fallback, Param, Range};
+pub use log_weights::LogWeights;
 pub(crate) use names::{by_name, distinct};
 pub use value::Value;
 pub use values::Values;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+use super::log_weights::LogWeights;
 use crate::number::{Exact, exact_text, serialize_exact};
 
 /// The value of an option. Its [`Domain`](super::Domain) decides the variant.
@@ -22,6 +23,8 @@ pub enum Value {
     Switch,
     /// A table over the profiles for each player.
     Tables(Vec<Arc<[Exact]>>),
+    /// A function in place of a formula.
+    Function(LogWeights),
 }
 
 impl<T: Into<Exact>> From<T> for Value {
@@ -30,7 +33,7 @@ impl<T: Into<Exact>> From<T> for Value {
     }
 }
 
-/// As [`Param::parse`](super::Param::parse) reads it, but for tables, which are only counted.
+/// As [`Param::parse`](super::Param::parse) reads it, but for tables, which are only counted, and a function, which is named.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -40,6 +43,7 @@ impl fmt::Display for Value {
             Self::Text(text) => f.write_str(text),
             Self::Switch => f.write_str("true"),
             Self::Tables(tables) => write!(f, "{} tables", tables.len()),
+            Self::Function(function) => f.write_str(&function.name),
         }
     }
 }
@@ -54,6 +58,7 @@ impl Serialize for Value {
             Self::Text(text) => to.serialize_str(text),
             Self::Switch => to.serialize_bool(true),
             Self::Tables(tables) => to.collect_seq(tables.iter().map(|table| list(table))),
+            Self::Function(function) => to.serialize_str(&function.name),
         }
     }
 }

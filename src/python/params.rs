@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyString};
 use super::arguments::{FileOr, Number};
 use crate::dynamics::rules;
 use crate::number::Exact;
-use crate::param::{Domain, Param, Value, Values};
+use crate::param::{Domain, LogWeights, Param, Value, Values};
 use crate::study::{Family, OptionSet, parse_span, parse_values};
 
 /// The options of one call.
@@ -38,6 +38,7 @@ impl Params {
                 Domain::Switch if value.is_truthy()? => read.values.set(param, Value::Switch),
                 Domain::Switch => {}
                 Domain::Tables => read.tables.push((param, value.extract()?)),
+                Domain::Text(_) if value.is_callable() => read.values.set(param, Value::Function(log_weights(&value)?)),
                 _ if set.is_axis(param) => read.axes.push((param, parse_values(&joined(&value)?).map_err(at)?)),
                 _ if set.is_range(param) => read.ranges.push((param, parse_span(&span(&value)?).map_err(at)?)),
                 Domain::List(_) => match joined(&value)?.as_str() {
@@ -49,6 +50,18 @@ impl Params {
         }
         Ok(read)
     }
+}
+
+/// A Python `function`, which the threads of a job call in turn. What it raises becomes an error of the input.
+fn log_weights(function: &Bound<'_, PyAny>) -> PyResult<LogWeights> {
+    let adapted = function.py().import("logitchain._rules")?.call_method1("adapt", (function,))?;
+    let (name, reads_current, reads_beta, call): (String, bool, bool, Py<PyAny>) = adapted.extract()?;
+    Ok(LogWeights::new(name.clone(), [reads_current, reads_beta], move |utilities, current, beta| {
+        Python::attach(|py| {
+            let answer = call.bind(py).call1((utilities.to_vec(), current, beta)).and_then(|answer| answer.extract());
+            answer.map_err(|error| crate::Error::Input(format!("{name} raised {error}")))
+        })
+    }))
 }
 
 /// What `value` prints as, or else its items with commas between them.

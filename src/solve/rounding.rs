@@ -8,19 +8,13 @@ use std::collections::BinaryHeap;
 
 use super::answer::{Answer, Basis, ErrorBound, Solver, Solvers, Trace};
 use crate::linalg::Sparse;
-use crate::markov::{Facts, moves_of};
+use crate::markov::moves_of;
 use crate::number::{Real, Scalar, Wide};
 
 /// The error of an entry of P, or of a law that a formula gives: a weight, a pairwise sum and a few products.
 pub const ENTRY: f64 = 24.0;
 /// What each move of a path adds to the error at its end: two entries, and the pivot between them.
 pub const MOVE: f64 = 4.0;
-
-/// What a move that is a product of one chance for each player has beyond [`ENTRY`]: for each further chance, a
-/// ratio of weights, a mixture and the product.
-pub fn of_products(facts: &Facts) -> f64 {
-    8.0 * facts.chances_per_move.saturating_sub(1) as f64
-}
 
 /// The error of a sum of non-negative `terms`, taken one after another.
 pub fn of_sum(terms: usize) -> f64 {

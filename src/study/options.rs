@@ -2,7 +2,7 @@
 
 use super::generate::{ACTIONS, Family};
 use super::idle::owners;
-use crate::dynamics::rules;
+use crate::dynamics::{SCHEDULING, rules};
 use crate::param::{BETA, Domain, EPSILON, Fallback, Param, SEED, distinct};
 
 /// The options that one kind of command takes.
@@ -46,9 +46,31 @@ impl OptionSet {
         self == Self::Hunt && matches!(param.domain, Domain::Number(_))
     }
 
+    /// The heading of the help that `param` stands under: the rules whose own it is, or its kind.
+    pub fn heading(self, param: &Param) -> Option<String> {
+        Some(match &owners(param)[..] {
+            _ if self == Self::Family => return None,
+            _ if *param == SEED => "Chain".into(),
+            _ if SCHEDULING.contains(&param) => "Schedule".into(),
+            [] if Self::Family.params().contains(&param) => "Generated games".into(),
+            [] => "Chain".into(),
+            [owner] => format!("Rule {owner}"),
+            owners => format!("Rules {}", owners.join(", ")),
+        })
+    }
+
     /// The line of help on `param`: who takes it, what it means, and its default.
     pub fn help(self, param: &Param) -> String {
-        let owners = if *param == SEED { Vec::new() } else { [owners(param), Family::owners(param)].concat() };
+        self.help_naming(param, if SCHEDULING.contains(&param) { Vec::new() } else { owners(param) })
+    }
+
+    /// The same under its [heading](Self::heading), which names the rules.
+    pub fn help_under_heading(self, param: &Param) -> String {
+        self.help_naming(param, Vec::new())
+    }
+
+    fn help_naming(self, param: &Param, rules: Vec<&'static str>) -> String {
+        let owners = if *param == SEED { Vec::new() } else { [rules, Family::owners(param)].concat() };
         let mut help =
             if owners.is_empty() { param.doc.into() } else { format!("{}, in {}", param.doc, owners.join(", ")) };
         if let Domain::Word(words) = param.domain {

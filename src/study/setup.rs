@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, SymmetricGame};
 use crate::memo::Memo;
 use crate::number::{Exact, Precision, serialize_exact};
-use crate::param::{BETA, EPSILON, Param, SEED, distinct};
+use crate::param::{BETA, EPSILON, Param, SEED};
 use crate::quantity::{Input, Model, Parameters, Reference, StartAt, Subject, Summary, Threshold};
 use crate::spelling::{option, option_with};
 
@@ -135,10 +135,10 @@ impl Study {
 
     /// The rules to run: those `asked` for, each once, or else the `usual` ones. A matrix has only itself.
     pub(super) fn rules(&self, asked: &[&'static RuleSpec], usual: &[&'static RuleSpec]) -> Vec<&'static RuleSpec> {
-        match (asked, self.subject()) {
-            ([], Subject::Matrix(_)) => vec![rules::MATRIX],
-            ([], _) => usual.to_vec(),
-            _ => distinct(asked.iter().copied()),
+        match (rules::asked(asked, &self.settings.values), self.subject()) {
+            (none, Subject::Matrix(_)) if none.is_empty() => vec![rules::MATRIX],
+            (none, _) if none.is_empty() => usual.to_vec(),
+            (asked, _) => asked,
         }
     }
 
@@ -205,7 +205,7 @@ impl Study {
         let is_foreign = |param: &&Param| **param != SEED && !rules::LOG_LINEAR.takes(param);
         let mut foreign = self.settings.values.changed().filter(is_foreign);
         let owned = foreign.find_map(|param| Some((param, rules::ALL.iter().find(|rule| rule.takes(param))?)));
-        match owned.filter(|_| asked.is_empty()) {
+        match owned.filter(|_| rules::asked(asked, &self.settings.values).is_empty()) {
             Some((param, rule)) => {
                 Err(Error::Input(format!("{} needs {}", option(param.key), option_with("rule", rule))))
             }

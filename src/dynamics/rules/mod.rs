@@ -2,6 +2,7 @@
 //! Python, with its options.
 
 mod binary;
+mod custom;
 mod fixed_share;
 mod log_linear;
 mod matrix;
@@ -13,6 +14,7 @@ mod response;
 use std::str::FromStr;
 
 pub use binary::{BINARY, Binary};
+pub use custom::{ACCEPT, CHOOSE, CUSTOM};
 pub use fixed_share::{FIXED_SHARE, FixedShare, XI};
 pub use log_linear::{LOG_LINEAR, LogLinear};
 pub use matrix::MATRIX;
@@ -26,17 +28,23 @@ pub use super::schedule::{BETA_FACTORS, PLAYER_WEIGHTS, SCHEDULE, UPDATE_PROBABI
 use super::spec::RuleSpec;
 pub use super::trial::TRIAL;
 use crate::error::{Error, Result};
-use crate::param::{Param, by_name, distinct};
+use crate::param::{Param, Values, by_name, distinct};
 
 /// Every built-in rule.
 pub static ALL: &[&RuleSpec] =
-    &[LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIED, METROPOLIS, BEST_RESPONSE, BETTER_RESPONSE];
+    &[LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIED, METROPOLIS, BEST_RESPONSE, BETTER_RESPONSE, CUSTOM];
 
 /// The rules that the paper analyses on any potential game.
 pub static MAIN: [&RuleSpec; 4] = [LOG_LINEAR, BINARY, FIXED_SHARE, NOISY];
 
 /// The rules that a hunt tries for a claim that names none.
 pub(crate) static HUNTED: [&RuleSpec; 6] = [LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIED, METROPOLIS];
+
+/// The rules that were `asked` for; or if none was, `custom` where the `given` options define it.
+pub(crate) fn asked(asked: &[&'static RuleSpec], given: &Values) -> Vec<&'static RuleSpec> {
+    let is_defined = asked.is_empty() && [&CHOOSE, &ACCEPT].iter().any(|param| given.given(param).is_some());
+    if is_defined { vec![CUSTOM] } else { distinct(asked.iter().copied()) }
+}
 
 /// The options of the built-in rules, of the schedules and then of `others`, each once. Where one of the `others`
 /// declares a key for itself, its declaration is taken.

@@ -88,6 +88,7 @@ impl Rule for Noisy {
 
     fn observe(&self, game: &Game) -> Result<Game> {
         let (players, profiles) = (game.shape().players(), game.shape().profiles());
+        game.require_utilities()?;
         let noise = match &self.noise {
             Noise::Given(noise) => noise.clone(),
             Noise::Drawn { bound, seed } => draw(game.shape(), bound, *seed)?,

@@ -106,7 +106,8 @@ impl HuntOptions {
 
     /// The rules for which `claim` is searched.
     pub(super) fn rules_of(&self, claim: &Claim) -> Result<Vec<&'static RuleSpec>> {
-        if self.rules.is_empty() && claim.is_formula() && claim.own_rules().is_none() {
+        let asked = rules::asked(&self.rules, &self.values);
+        if asked.is_empty() && claim.is_formula() && claim.own_rules().is_none() {
             // A search on log-linear learning would seem to have covered another rule's option.
             let owned = |param| Some((param, rules::ALL.iter().find(|rule| rule.takes(param))?));
             return match self.given().find_map(owned).filter(|(param, _)| !rules::LOG_LINEAR.takes(param)) {
@@ -120,7 +121,7 @@ impl HuntOptions {
             claim.own_rules().is_some() || rules::HUNTED.contains(rule) && rule.follows(&self.values)
         };
         let usual: Vec<&RuleSpec> = rules::ALL.iter().copied().filter(is_usual).collect();
-        let asked = if self.rules.is_empty() { &usual } else { &self.rules };
+        let asked = if asked.is_empty() { usual } else { asked };
         let rules = distinct(asked.iter().copied().filter(|rule| !rule.is_matrix() && claim.concerns(rule)));
         if rules.is_empty() {
             return Err(Error::Input(format!("{} is not about {}", claim.id, asked[0])).at_option("rule"));

@@ -76,6 +76,7 @@ impl Sweep {
     pub fn new(options: SweepOptions) -> Result<Self> {
         let SweepOptions { games, axes, values, rules: asked, only, bounds, start, targets, goal, shard } = options;
         let claims = bounds.claims();
+        let asked = rules::asked(&asked, &values);
         let rules = distinct(if asked.is_empty() { usual_rules(&claims) } else { asked });
         let given = axes.iter().filter_map(|(param, list)| Some((*param, list.first()?.clone().into())));
         let given: Values = given.chain(values.iter().map(|(param, value)| (param, value.clone()))).collect();
@@ -210,6 +211,7 @@ fn formulas_identity(bounds: &Bounds, fields: &[Field]) -> String {
 fn fixed_identity(values: &Values) -> String {
     let text = |(param, value): (&Param, &Value)| match value {
         Value::Tables(tables) => format!(" {}={tables:?}", param.key),
+        Value::Function(function) => format!(" {}={function:?}", param.key),
         _ => format!(" {}={:?}", param.key, value.to_string()),
     };
     values.iter().map(text).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
