@@ -4,13 +4,13 @@ use super::handle::Chain;
 use super::job::{Context, Job, Question};
 use crate::error::{Error, Result};
 use crate::markov::{Arithmetic, Reversal};
-use crate::number::{Real, Scalar};
+use crate::number::{Precision, Real, Scalar};
 use crate::solve::answer::{Answer, ErrorBound, Solver};
 use crate::solve::certify::Certifier;
 use crate::solve::gap::{Mode, gap};
 use crate::solve::goal::Method;
 use crate::solve::log_sobolev::{LogSobolev, bracket};
-use crate::solve::plan::{MILD_GAP, Task};
+use crate::solve::plan::{self, MILD_GAP, Task};
 use crate::solve::reference::Dense;
 use crate::solve::refine::{Attempt, Setback};
 use crate::solve::reversal::Reversed;
@@ -31,18 +31,18 @@ impl Question for Gap {
     fn answer(&self, chain: &Chain) -> Result<Answer<Real>> {
         chain.require_reversal(self.0)?;
         let goal = chain.goal();
-        if self.0 == Reversal::Multiplicative
-            && chain.facts().positive_spectrum
-            && goal.method == Method::Auto
-            && !goal.certify
-        {
+        if self.0 == Reversal::Multiplicative && goal.method != Method::Dense && !goal.certify && chain.squares_gap()? {
             // PP* = P², and g(2 − g) has no larger a relative error than g, but for two roundings.
             let gap = chain.solve(Self(Reversal::Additive))?;
             let rounded = Real::count(2).times_power_of_two(-(goal.precision.bits() as i64));
             let error = ErrorBound::Relative(gap.error.absolute(&Real::one()) + rounded);
             return Ok(Answer { error, ..gap.map(|gap| &gap * (Real::count(2) - &gap)) });
         }
-        chain.shared.gaps.get((goal, self.0), || chain.run(self))
+        let job = || {
+            let is_rugged = plan::prefers_multigrid(chain.facts()) && chain.problem().multigrid.is_rugged();
+            (*self, if is_rugged { Task::RuggedGap } else { Task::Gap })
+        };
+        chain.shared.gaps.get((goal, self.0), || chain.run(&job()))
     }
 }
 
@@ -50,24 +50,40 @@ fn gap_answer<S: Arithmetic>(at: &Context, chain: &Reversed<S>, mode: Mode<S>) -
     at.relative(mode.rounding, || at.round(mode.gap).times_power_of_two(chain.transition.speed))
 }
 
-impl Job for Gap {
+fn gap_by_multigrid(at: &Context, kind: Reversal) -> Attempt<Answer<Real>> {
+    let multigrid = at.chain.problem().multigrid;
+    let (gap, rounding) = match kind {
+        Reversal::Multiplicative => return Err(Setback::Stalled),
+        Reversal::Additive if at.chain.facts().reversible => multigrid.gap()?,
+        Reversal::Additive => {
+            let limit = at.chain.limit()?;
+            multigrid.gap_with_law(limit.masses(), limit.rounding)?
+        }
+    };
+    at.relative(rounding, || at.round(gap))
+}
+
+impl Job for (Gap, Task) {
     type Value = Real;
 
     fn task(&self) -> Task {
-        Task::Gap
+        self.1
     }
 
     fn fast<S: Arithmetic>(&self, at: &Context, solver: Solver, space: &Workspace<S>) -> Attempt<Answer<Real>> {
-        let chain = Reversed::new(space, self.0, &at.chain.limit()?)?;
+        if solver == Solver::Multigrid {
+            return gap_by_multigrid(at, self.0.0);
+        }
+        let chain = Reversed::new(space, self.0.0, &at.chain.limit()?)?;
         gap_answer(at, &chain, gap(&chain, solver)?)
     }
 
     fn dense<S: Arithmetic>(&self, at: &Context, dense: &Dense<S>) -> Attempt<Answer<Real>> {
-        at.of_dense(dense.gap(self.0)?, |gap| at.round(gap))
+        at.of_dense(dense.gap(self.0.0)?, |gap| at.round(gap))
     }
 
     fn certify(&self, at: &Context, certifier: &Certifier, estimate: &Answer<Real>) -> Attempt<Answer<Real>> {
-        at.enclosed_one(Task::Gap, &estimate.value, certifier.gap(self.0)?)
+        at.enclosed_one(Task::Gap, &estimate.value, certifier.gap(self.0.0)?)
     }
 }
 
@@ -127,6 +143,18 @@ impl Chain {
     /// Bounds on the log-Sobolev constant ρ that hold for any chain, widened to cover rounding.
     pub fn log_sobolev(&self, of: Reversal) -> Result<LogSobolev> {
         Ok(self.solve(LogSobolevBounds(of))?.value)
+    }
+
+    /// Whether PP* = P², and its second eigenvalue is the square of P's.
+    fn squares_gap(&self) -> Result<bool> {
+        let facts = self.facts();
+        let is_large = self.goal().precision == Precision::Double && plan::prefers_multigrid(facts);
+        if facts.positive_spectrum || !facts.reversible || !(is_large || self.goal().method == Method::Multigrid) {
+            return Ok(facts.positive_spectrum);
+        }
+        // By Gershgorin's theorem no eigenvalue is below twice the least entry of the diagonal, less 1.
+        let holding = self.problem().multigrid.least_holding().unwrap_or(0.0);
+        Ok(holding > 0.0 && self.gap()?.to_f64() < 1.999 * holding)
     }
 
     fn require_reversal(&self, kind: Reversal) -> Result<()> {

@@ -50,8 +50,7 @@ impl Chain {
     }
 
     pub(super) fn of(source: Arc<dyn AnySource>, facts: Facts) -> Self {
-        let problem =
-            Problem { source: source.clone(), facts: facts.clone(), precision: Precision::Double, has_budget: false };
+        let problem = Problem::new(source.clone(), facts.clone());
         let shared = Shared {
             identity: Identity::new(source.clone(), facts.clone()),
             source,

@@ -89,8 +89,8 @@ impl Job for (HittingTimes<'_>, Approach) {
         Task::Passage
     }
 
-    fn fast<S: Arithmetic>(&self, at: &Context, _: Solver, space: &Workspace<S>) -> Attempt<Answer<Self::Value>> {
-        let (times, rounding) = mean_times(space, &self.1)?;
+    fn fast<S: Arithmetic>(&self, at: &Context, solver: Solver, space: &Workspace<S>) -> Attempt<Answer<Self::Value>> {
+        let (times, rounding) = mean_times(space, solver, &self.1)?;
         let pairs = times.into_iter().zip(&self.1.may_miss);
         at.relative(rounding, || pairs.map(|(time, may_miss)| (!may_miss).then(|| at.round(time))).collect())
     }
@@ -132,8 +132,8 @@ impl Job for (FirstHit<'_>, Approach) {
         Task::Passage
     }
 
-    fn fast<S: Arithmetic>(&self, at: &Context, _: Solver, space: &Workspace<S>) -> Attempt<Answer<Self::Value>> {
-        let (chances, rounding) = chances(space, &self.1, self.0.groups)?;
+    fn fast<S: Arithmetic>(&self, at: &Context, solver: Solver, space: &Workspace<S>) -> Attempt<Answer<Self::Value>> {
+        let (chances, rounding) = chances(space, solver, &self.1, self.0.groups)?;
         at.relative(rounding, || at.round_rows(chances))
     }
 

@@ -132,6 +132,8 @@ solvers! {
     Identity: "modular identity test",
     Dense: "dense reference",
     Intervals: "interval arithmetic",
+    Balance: "detailed balance",
+    Multigrid: "aggregation multigrid",
 }
 
 /// A set of [`Solver`]s.

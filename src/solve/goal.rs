@@ -10,6 +10,10 @@ pub enum Method {
     Auto,
     /// A second opinion: plain elimination and squaring of the full matrix.
     Dense,
+    /// A second opinion on a larger chain: sparse elimination for laws, gaps and passage, and no iteration in its place.
+    Elimination,
+    /// The multigrid alone for gaps and passage, on small chains too. What it does not answer is refused.
+    Multigrid,
 }
 
 impl Method {
@@ -18,6 +22,8 @@ impl Method {
         match self {
             Self::Auto => "auto",
             Self::Dense => "dense",
+            Self::Elimination => "elimination",
+            Self::Multigrid => "multigrid",
         }
     }
 }

@@ -3,6 +3,7 @@
 //! [`plan`] says which to try, and [`refine`] tries them. Each returns its value with the [`rounding`] that it left.
 
 pub mod answer;
+mod balance;
 pub mod certify;
 pub mod curve;
 pub mod cuts;
@@ -17,6 +18,7 @@ pub mod goal;
 mod green;
 pub mod identity;
 pub mod log_sobolev;
+pub mod multigrid;
 pub mod pairs;
 pub mod passage;
 pub mod plan;

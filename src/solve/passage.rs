@@ -27,11 +27,15 @@ pub fn mean_time<S: Arithmetic>(
     approach: &Approach,
     law: &[Real],
 ) -> Attempt<(Real, Rounding)> {
-    if solver == Solver::Elimination {
-        let (times, rounding) = mean_times(space, approach)?;
+    if solver != Solver::GaussSeidel {
+        let (times, rounding) = match solver {
+            Solver::Multigrid => space.problem.multigrid.times::<S>(&approach.inside, Some(law))?,
+            _ => mean_times(space, solver, approach)?,
+        };
         return Ok((sum(times.iter().zip(law).map(|(time, mass)| time * mass)), rounding));
     }
-    if approach.may_miss.contains(&true) || law.iter().any(|mass| mass.as_double().is_none()) {
+    let has_wells = plan::prefers_multigrid(&space.problem.facts) && space.problem.multigrid.is_rugged();
+    if has_wells || approach.may_miss.contains(&true) || law.iter().any(|mass| mass.as_double().is_none()) {
         return Err(Setback::Stalled);
     }
     let (transition, start) = (space.transition()?, law.iter().map(Real::convert).collect::<Vec<S>>());
@@ -42,7 +46,14 @@ pub fn mean_time<S: Arithmetic>(
 }
 
 /// The mean time from each state until it is no longer inside.
-pub fn mean_times<S: Arithmetic>(space: &Workspace<S>, approach: &Approach) -> Attempt<(Vec<Real>, Rounding)> {
+pub fn mean_times<S: Arithmetic>(
+    space: &Workspace<S>,
+    solver: Solver,
+    approach: &Approach,
+) -> Attempt<(Vec<Real>, Rounding)> {
+    if solver == Solver::Multigrid {
+        return space.problem.multigrid.times::<S>(&approach.inside, None);
+    }
     let ((green, steps), speed) = (eliminate(space, &approach.inside)?, space.transition()?.speed);
     Ok((steps.into_iter().map(|steps| steps.into_real().times_power_of_two(-speed)).collect(), green.rounding))
 }
@@ -50,9 +61,13 @@ pub fn mean_times<S: Arithmetic>(space: &Workspace<S>, approach: &Approach) -> A
 /// `[group][state]`: the chance that the first target to be entered from `state` is in `group`.
 pub fn chances<S: Arithmetic>(
     space: &Workspace<S>,
+    solver: Solver,
     approach: &Approach,
     groups: &[Vec<usize>],
 ) -> Attempt<(Vec<Vec<Real>>, Rounding)> {
+    if solver == Solver::Multigrid {
+        return space.problem.multigrid.chances(&approach.inside, groups);
+    }
     let (transition, (green, steps)) = (space.transition()?, eliminate(space, &approach.inside)?);
     let mut entered = zeros(transition.states(), groups.len());
     for (index, group) in groups.iter().enumerate() {

@@ -28,6 +28,15 @@ pub const MOST_LOOKS: usize = 20_000;
 pub const LANCZOS_STEPS: [usize; 2] = [1200, 6000];
 /// The steps of Lanczos's method on an inverse between two shifts.
 pub const STEPS_PER_SHIFT: usize = 160;
+/// The restarts in which the multigrid must gain a digit.
+pub const MULTIGRID_PATIENCE: usize = 12;
+/// The memory for the vectors in which the multigrid looks for a gap, and for those that a resolvent recycles.
+pub const SEARCH_BYTES: f64 = 8e8;
+pub const RECYCLED_BYTES: f64 = 6e8;
+/// A game's elimination takes the cube of its states, and the multigrid as long as this much of that for each move.
+const MULTIGRID_WORK: f64 = 4e5;
+/// Past this size, and up to this many moves a state, a matrix is checked for detailed balance.
+const LARGE_MATRIX: [usize; 2] = [4096, 256];
 
 /// The kind of a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +59,8 @@ pub enum Task {
     /// The least ratio of an entry of P^t to its limit.
     Separation,
     Gap,
+    /// The gap of a chain whose law [is rugged](is_rugged).
+    RuggedGap,
     LogSobolev,
     /// Whatever is measured on μ^t.
     Evolution,
@@ -66,24 +77,42 @@ pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec
     // A chain with hardly more moves than a tree is eliminated in about linear time.
     let iterates = iterates(facts.states, precision) && facts.moves > 4 * facts.states;
     let is_first = precision == goal.precision;
+    let (is_double, aggregates) = (precision == Precision::Double, iterates && prefers_multigrid(facts));
+    let has_formula = facts.reversible || facts.gibbs.is_some();
     let solvers: &[(Solver, bool)] = match task {
         Task::Moves | Task::Derived => &[(Solver::Formula, true)],
         _ if goal.certify => &[(Solver::Intervals, true)],
         // The bracket on the log-Sobolev constant is made of test functions, and has no plain form.
-        Task::Law | Task::HittingTime | Task::Passage | Task::Gap | Task::Evolution if is_dense => {
+        Task::Law | Task::HittingTime | Task::Passage | Task::Gap | Task::RuggedGap | Task::Evolution if is_dense => {
             &[(Solver::Dense, true)]
         }
         Task::Pairs | Task::Spectrum | Task::LeastEigenvalue | Task::Separation if is_dense => &[(Solver::Dense, true)],
         Task::MatrixDistance if is_dense => &[(Solver::Dense, true), (Solver::Identity, is_first)],
-        Task::Law => {
-            &[(Solver::Formula, facts.reversible), (Solver::GaussSeidel, iterates), (Solver::Elimination, true)]
+        Task::Law | Task::HittingTime | Task::Passage if goal.method == Method::Elimination => {
+            &[(Solver::Formula, task == Task::Law && has_formula), (Solver::Elimination, true)]
         }
-        Task::HittingTime => &[(Solver::GaussSeidel, iterates), (Solver::Elimination, true)],
-        Task::Passage | Task::Pairs => &[(Solver::Elimination, true)],
+        Task::Gap | Task::RuggedGap if goal.method == Method::Elimination => &[(Solver::InverseLanczos, true)],
+        Task::HittingTime | Task::Passage | Task::Gap | Task::RuggedGap if goal.method == Method::Multigrid => {
+            &[(Solver::Multigrid, is_double)]
+        }
+        Task::Law => &[
+            (Solver::Formula, has_formula),
+            (Solver::Balance, is_double && is_large_matrix(facts)),
+            (Solver::GaussSeidel, iterates),
+            (Solver::Elimination, true),
+        ],
+        Task::HittingTime => {
+            &[(Solver::GaussSeidel, iterates), (Solver::Multigrid, aggregates), (Solver::Elimination, true)]
+        }
+        Task::Passage => &[(Solver::Multigrid, aggregates), (Solver::Elimination, true)],
+        Task::Pairs => &[(Solver::Elimination, true)],
         Task::Spectrum => &[(Solver::BlockLanczos, true), (Solver::Schur, !facts.reversible || facts.states <= SMALL)],
         Task::LeastEigenvalue => &[(Solver::Lanczos, true), (Solver::Dense, true)],
         Task::Separation => &[(Solver::Evolution, precision == Precision::Double), (Solver::Dense, true)],
-        Task::Gap => &[(Solver::Lanczos, iterates), (Solver::InverseLanczos, true)],
+        Task::Gap => &[(Solver::Lanczos, iterates), (Solver::Multigrid, aggregates), (Solver::InverseLanczos, true)],
+        Task::RuggedGap => {
+            &[(Solver::Multigrid, aggregates), (Solver::Lanczos, iterates), (Solver::InverseLanczos, true)]
+        }
         // Test functions from the inverse are the sharper, so it is used wherever it can be.
         Task::LogSobolev if iterates && !may_eliminate(facts) => {
             &[(Solver::Lanczos, true), (Solver::InverseLanczos, true)]
@@ -114,7 +143,7 @@ pub fn dense_work(task: Task, facts: &Facts) -> f64 {
         Task::Pairs => facts.states as f64 / 3.0,
         Task::Spectrum => 450.0,
         Task::LeastEigenvalue => 12.0,
-        Task::Gap | Task::LogSobolev => 4.0,
+        Task::Gap | Task::RuggedGap | Task::LogSobolev => 4.0,
         // Only the subtraction is in arbitrary precision.
         Task::MatrixDistance => 10.0 / facts.states as f64,
         _ => 1.0,
@@ -131,6 +160,40 @@ pub fn certified_promise(task: Task, facts: &Facts, promise: f64) -> f64 {
 /// Whether iterations that stop at the rounding of doubles are tried on so many `states`.
 pub fn iterates(states: usize, precision: Precision) -> bool {
     states > SMALL && precision == Precision::Double
+}
+
+fn is_large_matrix(facts: &Facts) -> bool {
+    !facts.ergodic && facts.states > LARGE_MATRIX[0] && facts.moves <= LARGE_MATRIX[1] * facts.states
+}
+
+/// Whether the multigrid is tried before elimination.
+pub fn prefers_multigrid(facts: &Facts) -> bool {
+    let is_quicker = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3) > MULTIGRID_WORK * facts.moves as f64;
+    let may_fit = multigrid_bytes(facts) <= limits::MEMORY || !may_eliminate(facts);
+    is_quicker && may_fit && (facts.ergodic || is_large_matrix(facts))
+}
+
+/// The most memory that the multigrid takes: the moves, the network and its levels, and the vectors of a search.
+pub fn multigrid_bytes(facts: &Facts) -> f64 {
+    52.0 * facts.moves as f64 + 960.0 * facts.states as f64
+}
+
+/// Whether a large matrix has separators of so few states, about `front`, that elimination is quicker than the multigrid.
+pub fn is_mesh(facts: &Facts, front: usize) -> bool {
+    is_large_matrix(facts)
+        && may_eliminate(facts)
+        && (front as f64).powi(3) < MULTIGRID_WORK / 16.0 * facts.moves as f64
+}
+
+/// Whether the multigrid, which solves for each of these `sets` in turn, is still quicker than one elimination.
+pub fn solves_each(facts: &Facts, sets: usize) -> bool {
+    let as_many_moves = Facts { moves: facts.moves * sets.div_ceil(4), ..facts.clone() };
+    sets <= 4 || !may_eliminate(facts) || prefers_multigrid(&as_many_moves)
+}
+
+/// Whether a law whose masses span this many `octaves` is likely to have wells, at which plain iterations stall.
+pub fn is_rugged(octaves: f64) -> bool {
+    octaves > 20.0
 }
 
 /// Whether the factors of an elimination could fit. A game's fill in, while a matrix with as many moves may be a mesh.

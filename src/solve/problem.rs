@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::multigrid::Multigrid;
 use super::plan;
 use super::rounding::Rounding;
 use crate::error::{Error, Result};
@@ -20,9 +21,17 @@ pub struct Problem {
     pub precision: Precision,
     /// Whether work is limited, because nobody asked for these digits.
     pub has_budget: bool,
+    /// The same for every arithmetic.
+    pub multigrid: Arc<Multigrid>,
 }
 
 impl Problem {
+    /// The chain of `source`, in doubles.
+    pub fn new(source: Arc<dyn AnySource>, facts: Facts) -> Self {
+        let multigrid = Arc::new(Multigrid::new(source.clone(), facts.clone()));
+        Self { source, facts, precision: Precision::Double, has_budget: false, multigrid }
+    }
+
     pub fn bits(&self) -> usize {
         self.precision.bits()
     }

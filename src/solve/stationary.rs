@@ -1,6 +1,7 @@
 //! Stationary laws.
 
 use super::answer::Solver;
+use super::balance::balanced_law;
 use super::gauss_seidel::balance;
 use super::green::Green;
 use super::plan;
@@ -9,7 +10,7 @@ use super::rounding::{ENTRY, Rounding};
 use super::workspace::Workspace;
 use crate::linalg::{Side, add_multiple, block_of, invert_small, vector_of};
 use crate::markov::{Arithmetic, Class, indicator, membership};
-use crate::number::{Real, Scalar, sum};
+use crate::number::{Real, Scalar, Wide, sum};
 
 /// The law of each of the `closed` classes, side by side in one vector, and the relative error of each mass.
 pub fn masses<S: Arithmetic>(space: &Workspace<S>, solver: Solver, closed: &[Class]) -> Attempt<(Vec<Real>, Rounding)> {
@@ -20,6 +21,12 @@ pub fn masses<S: Arithmetic>(space: &Workspace<S>, solver: Solver, closed: &[Cla
         let total = sum(weights.iter().cloned());
         let law = weights.into_iter().map(|weight| (weight / &total).into_real());
         return Ok((law.collect(), Rounding::new(solver, ENTRY)));
+    }
+    if solver == Solver::Balance {
+        let is_irreducible = closed[0].states.len() == problem.facts.states;
+        let found = is_irreducible.then(|| Wide::source(&*problem.source).moves(53)).transpose()?;
+        let (law, rounding) = found.as_ref().and_then(balanced_law).ok_or(Setback::Stalled)?;
+        return Ok((law.into_iter().map(Real::from).collect(), rounding));
     }
     let transition = space.transition()?;
     let (masses, rounding) = match solver {

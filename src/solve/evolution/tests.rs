@@ -8,7 +8,7 @@ use super::resolvent_series::ResolventSeries;
 use super::wells::Wells;
 use crate::linalg::{Side, Sparse, block_of};
 use crate::markov::{Facts, Source};
-use crate::number::{Precision, Scalar};
+use crate::number::Scalar;
 use crate::solve::problem::Problem;
 
 /// Two states, left with the chances 3r and r. From the first, the second has the mass ¾(1 − (1 − 4r)^t).
@@ -53,12 +53,7 @@ impl Source for Saddle {
 
 #[test]
 fn wells_are_joined_at_the_rates_of_crossing_the_saddle() {
-    let problem = Problem {
-        source: std::sync::Arc::new(Saddle),
-        facts: Saddle.facts(),
-        precision: Precision::Double,
-        has_budget: false,
-    };
+    let problem = Problem::new(std::sync::Arc::new(Saddle), Saddle.facts());
     let wells = Wells::<f64>::new(&problem, &Saddle.moves(53).unwrap()).unwrap();
     let (rates, error) = (wells.rates.to_dense(), wells.rounding.size::<f64>(53));
     assert!((rates[(0, 1)] / 0.75e-40 - 1.0).abs() <= error && (rates[(1, 0)] / 0.25e-50 - 1.0).abs() <= error);

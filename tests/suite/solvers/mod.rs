@@ -7,5 +7,6 @@ mod errors;
 mod hard_chains;
 #[cfg(feature = "lapack")]
 mod lapack;
+mod multigrid;
 mod shortcuts;
 mod ties;

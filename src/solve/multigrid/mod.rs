@@ -1,0 +1,27 @@
+//! Aggregation multigrid, for chains that are too large to eliminate and mix too slowly to iterate.
+//!
+//! A reversible chain is a [`network`]. [`aggregation`] merges its nodes level by level into a [`hierarchy`], whose
+//! cycle roughly inverts the network's Laplacian. Residuals are the [`currents`] across cuts, so they keep their digits
+//! at any β. Krylov methods around that cycle give [`potentials`], the [`gap`] and the [`resolvent`].
+
+mod aggregation;
+mod basis;
+mod currents;
+mod davidson;
+mod gap;
+mod gmres;
+mod hierarchy;
+mod network;
+mod potentials;
+mod progress;
+#[allow(dead_code, reason = "the resolvent series does not call it yet")]
+mod resolvent;
+mod routes;
+mod rows;
+mod smoother;
+mod solver;
+mod value;
+
+#[allow(unused_imports, reason = "the resolvent series does not call it yet")]
+pub use resolvent::{Recycled, Resolvent};
+pub use solver::Multigrid;
