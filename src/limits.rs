@@ -81,6 +81,16 @@ pub const UNASKED_DIGITS: usize = 12_000;
 pub const SIMULATED_STEPS: f64 = 1e12;
 /// The most times at which one simulated run is observed.
 pub const OBSERVATIONS: u64 = 10_000_000;
+/// The most steps of annealing, each of which makes a matrix of its own.
+pub const ANNEALED_STEPS: f64 = 1e7;
+/// The most moves of those matrices together, in doubles. It is about a quarter of an hour.
+pub const ANNEALED_MOVES: f64 = 1e10;
+/// The most products in the matrix of a step in which a whole population moves at once. It is a few minutes.
+pub const SIMULTANEOUS_WORK: f64 = 5e10;
+/// The largest product of alpha-rank's m, its α and the range of the payoffs.
+pub const RANK_EXPONENT: f64 = 1e9;
+/// The most agents times pairs of actions whose fixation probabilities are found at once.
+pub const FIXATION_TERMS: f64 = 1e7;
 /// The most rows of a sweep, over all its shards.
 pub const SWEEP_ROWS: usize = 10_000_000;
 /// The most rows of a sweep that one run holds, and the most values in one of its lists.
@@ -148,6 +158,15 @@ pub(crate) fn require_work(job: impl std::fmt::Display, work: f64) -> Result<()>
         return Ok(());
     }
     Err(Error::Limit(format!("{job} needs about {} operations; the limit is {WORK:.0e}", size_past(work, WORK))))
+}
+
+/// Refuses the fixation probabilities of so many `pairs` of actions among so many `agents`, past [`FIXATION_TERMS`].
+pub(crate) fn require_fixation_terms(pairs: usize, agents: usize) -> Result<()> {
+    if pairs as f64 * agents as f64 <= FIXATION_TERMS {
+        return Ok(());
+    }
+    let job = format!("the fixation probabilities of {pairs} pairs of actions among {agents} agents");
+    Err(Error::Limit(format!("{job} take a term for each pair and agent; the limit is {FIXATION_TERMS:e}")))
 }
 
 /// A `size` as text, with enough digits to show that it is past `limit`.

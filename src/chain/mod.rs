@@ -3,6 +3,7 @@
 //! Each method of [`Chain`] gives a plain value. [`Chain::solve`] takes the same as a [`question`], and gives
 //! an [`Answer`], which also has the error and the method.
 
+mod annealing;
 mod approx;
 mod bottleneck;
 mod curve;
@@ -19,6 +20,7 @@ mod reached;
 mod spectrum;
 mod stationary;
 mod times;
+mod vanishing_noise;
 mod visits;
 mod worst_start;
 
@@ -48,5 +50,7 @@ pub use crate::solve::curve::{Point, PointErrors};
 pub use crate::solve::goal::{Goal, Method};
 pub use crate::solve::log_sobolev::LogSobolev;
 pub(crate) use crate::solve::stationary::small_stationary;
+pub(crate) use annealing::{AnnealedLaws, Annealing, Stage, require_annealable};
 pub use handle::Chain;
 pub use spectrum::Eigenvalue;
+pub(crate) use vanishing_noise::VanishingNoise;

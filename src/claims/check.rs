@@ -73,7 +73,8 @@ impl Claim {
         Ok(Decision { value: test(&meter)?, basis: meter.basis(), precision: meter.precision(), tie: None })
     }
 
-    /// The paper's claims are many, so they leave a large symmetric game on its count vectors.
+    /// The paper's claims are many, so they leave a large symmetric game on its count vectors. They are about profiles,
+    /// so they tell the agents of a population apart.
     pub(super) fn view(&self, model: &Model) -> Model {
         let model = match model.goal() {
             goal @ Goal { precision: Precision::Digits(..=DIGITS_FROM_DOUBLES), .. } => {
@@ -81,7 +82,7 @@ impl Claim {
             }
             _ => model.clone(),
         };
-        if self.is_formula() { model } else { model.without_many_profiles() }
+        if self.is_formula() { model } else { model.on_profiles().unwrap_or(model).without_many_profiles() }
     }
 
     fn finding(&self, model: &Model, decision: Result<Decision<Inequality>>) -> Result<Finding> {

@@ -23,6 +23,7 @@ mod completions;
 mod convert;
 mod curve;
 mod equilibria;
+mod fixation;
 mod generate;
 mod hunt;
 mod landscape;
@@ -92,6 +93,7 @@ commands! {
     Curve => curve,
     Passage => passage,
     Spectrum => spectrum,
+    Fixation => fixation,
     Matrix => matrix,
     Generate => generate,
     Convert => convert,

@@ -1,7 +1,5 @@
 //! What is known of a rule without computing.
 
-use super::resistance::Resistance;
-
 /// What a choice guarantees where one player revises at a time, with free moves. Each guarantee lets the solvers take a shortcut; none is needed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Guarantees {
@@ -17,6 +15,4 @@ pub struct Guarantees {
     pub positive_spectrum: bool,
     /// Where all actions are equally good, as at β = 0, the stationary law is uniform.
     pub unbiased: bool,
-    /// How fast the chance of a move falls with β, which decides the stochastically stable profiles.
-    pub resistance: Option<Resistance>,
 }

@@ -1,21 +1,29 @@
 //! A game and a learning rule make a chain.
 
+mod agents;
+mod alpha_rank;
 mod any_choice;
-mod arborescence;
 pub(crate) mod best_response;
 mod beta;
 mod choice;
 mod count_chain;
 mod custom;
+mod count_game;
 mod dissection;
+mod duel;
+mod evolution;
+mod fixation;
 mod game_chain;
 mod guarantees;
+mod imitation;
+mod imitation_chain;
 mod known_law;
+mod long_products;
 mod many_revisers;
+mod multinomial;
 mod one_reviser;
 mod protocol;
 pub mod regret;
-mod resistance;
 mod revisers;
 mod rows;
 mod rule;
@@ -26,11 +34,14 @@ mod spec;
 mod trial;
 mod walker;
 
+pub use alpha_rank::AlphaRank;
 pub use beta::Beta;
 pub use choice::{Choice, Revision};
+pub use count_game::CountGame;
+pub(crate) use evolution::Evolution;
 pub use guarantees::Guarantees;
+pub use imitation::Imitation;
 pub use protocol::Protocol;
-pub use resistance::Resistance;
 pub use rule::{Anonymous, Rule};
 pub(crate) use sampler::{Sample, Sampler};
 pub(crate) use schedule::SCHEDULING;

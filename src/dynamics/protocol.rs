@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::agents::Agents;
 use super::any_choice::AnyChoice;
 use super::choice::Choice;
 use super::count_chain::{Clock, CountChain};
+use super::count_game::CountGame;
 use super::game_chain::GameChain;
 use super::guarantees::Guarantees;
 use super::revisers::Revisers;
@@ -12,8 +14,8 @@ use super::sampler::Sampler;
 use super::schedule::{BETA_FACTORS, Schedule, require_one_each};
 use super::trial::Trial;
 use crate::chain::Chain;
-use crate::error::Result;
-use crate::game::{Game, SymmetricGame};
+use crate::error::{Error, Result};
+use crate::game::{Game, PopulationGame, SymmetricGame};
 use crate::number::Exact;
 
 /// A [`Choice`], such as a [`Rule`](super::Rule) at its parameters, under a [`Schedule`].
@@ -86,22 +88,47 @@ impl Protocol {
         Ok(Chain::new(GameChain::new(revisers, &self.schedule)?))
     }
 
+    /// The chain on the count vectors of a population. A protocol that tells its agents apart is refused.
+    pub fn population_chain(&self, game: &PopulationGame) -> Result<Chain> {
+        let clock = self.count_clock().map_err(|cause| {
+            let help = "for a small population, `convert` to .nfg gives the game on profiles";
+            Error::Input(format!("the agents of a population are all alike, but {cause}\nhelp: {help}"))
+        })?;
+        self.require_fit(game.size())?;
+        self.on_counts(CountGame::of_population(game)?, clock)
+    }
+
     /// The chain on the count vectors of `game`, if the protocol keeps its symmetry.
     pub(crate) fn count_chain(&self, game: &SymmetricGame) -> Result<Option<Chain>> {
         self.require_fit(game.counts().players())?;
-        let lumps = self.departure(None).is_none() && !self.choice.sees_levels();
-        let Some(clock) = self.clock.clone().filter(|_| lumps) else { return Ok(None) };
-        let source = CountChain::new(game.clone(), self.choice.clone(), clock)?;
-        self.is_checked.then(|| source.require_laws()).transpose()?;
-        Ok(Some(Chain::new(source)))
+        let clock = self.count_clock().ok().filter(|_| self.reads_only_gains());
+        clock.map(|clock| self.on_counts(CountGame::Symmetric(game.clone()), clock)).transpose()
+    }
+
+    /// Whether a potential may stand for the utilities.
+    pub(crate) fn reads_only_gains(&self) -> bool {
+        !self.choice.sees_levels()
+    }
+
+    /// When players revise on count vectors, or what tells them apart.
+    fn count_clock(&self) -> std::result::Result<Clock, String> {
+        let clock = self.clock.clone().ok_or("the rule may give each of them payoffs of her own")?;
+        match self.schedule.update_probability() {
+            _ if !self.has_one_beta() => Err("each one's β has a factor".into()),
+            Some(probability) => Ok(Clock::AtOnce(probability)),
+            None if self.schedule.is_uniform() => Ok(clock),
+            None => Err(self.schedule.to_string()),
+        }
+    }
+
+    fn on_counts(&self, game: CountGame, clock: Clock) -> Result<Chain> {
+        let agents = Agents::new(game, self.choice.clone(), self.trial)?;
+        self.is_checked.then(|| agents.require_laws()).transpose()?;
+        Ok(Chain::new(CountChain::new(agents, clock)))
     }
 
     pub(crate) fn sampler(&self, game: &Game) -> Result<Sampler> {
         Ok(Sampler::new(&self.revisers(game)?, &self.schedule))
-    }
-
-    pub(crate) fn observe(&self, game: &Game) -> Result<Game> {
-        self.choice.observe(game)
     }
 
     /// What the choice guarantees under one uniform reviser. The chain's own `Facts` say what is left of it.

@@ -157,7 +157,7 @@ impl<S: Scalar> Chooser<S> {
 }
 
 /// Makes `chances` those of a player who revises only with `probability`, and otherwise keeps her `current` action.
-fn sometimes<S: Scalar>(chances: &mut [S], current: usize, probability: &Exact, bits: usize) {
+pub(super) fn sometimes<S: Scalar>(chances: &mut [S], current: usize, probability: &Exact, bits: usize) {
     if *probability == Exact::ONE {
         return;
     }

@@ -45,3 +45,17 @@ where
     });
     failure.map(|()| matrix)
 }
+
+/// The square matrix with about so many `moves`, from each `row` in the arithmetic in which nothing underflows.
+pub(super) fn from_ranged_rows<S: Scalar>(
+    states: usize,
+    moves: usize,
+    row: impl Fn(usize) -> Result<Vec<(usize, S::Ranged)>> + Sync,
+) -> Result<Sparse<S>> {
+    from_rows_in_parallel([states, states, moves], || {
+        |state, entries: &mut Vec<(usize, S)>| {
+            entries.extend(row(state)?.into_iter().map(|(next, chance)| (next, chance.convert())));
+            Ok(())
+        }
+    })
+}

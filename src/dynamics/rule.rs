@@ -1,11 +1,14 @@
 //! What a learning rule is.
 
+use super::agents::Agents;
 use super::any_choice::AnyChoice;
 use super::beta::Beta;
 use super::choice::{self, Revision};
 use super::count_chain::{Clock, CountChain};
+use super::count_game::CountGame;
 use super::guarantees::Guarantees;
 use super::protocol::Protocol;
+use super::trial::Trial;
 use crate::chain::Chain;
 use crate::error::Result;
 use crate::game::{Game, SymmetricGame};
@@ -96,6 +99,7 @@ pub trait Anonymous: Rule {
     /// The chain on the count vectors of `game`. Its gaps are upper bounds, and its mixing time a lower
     /// bound, on those of the chain on profiles.
     fn lump(&self, game: &SymmetricGame) -> Result<Chain> {
-        Ok(Chain::new(CountChain::new(game.clone(), AnyChoice::new(self.clone()), Clock::Steps)?))
+        let agents = Agents::new(CountGame::Symmetric(game.clone()), AnyChoice::new(self.clone()), Trial::default())?;
+        Ok(Chain::new(CountChain::new(agents, Clock::Steps)))
     }
 }

@@ -79,11 +79,59 @@ impl Sampler {
 
     /// Makes `runs` independent runs from `start`, and notes their states at the ascending `times`.
     pub fn run(&self, start: &Start, times: &[f64], runs: usize, seed: u64) -> Result<Sample> {
+        let (states, threads) = (self.0.states, rayon::current_num_threads().min(runs));
+        self.require_affordable(times, runs, threads)?;
+        let start = Chances::of(start.law::<f64>(states, 0)?.into_iter().enumerate());
+        let mut noted = vec![0; runs * times.len()];
+        let share = runs.div_ceil(threads);
+        let batches = noted.par_chunks_mut((share * times.len()).max(1)).enumerate().map(|(batch, noted)| {
+            let mut walker = Walker::new(&self.0);
+            for (run, path) in (batch * share..).zip(noted.chunks_mut(times.len())) {
+                let mut random = stream(seed, run);
+                walker.follow(start.pick(0..start.len(), random.random()), times, path, &mut random)?;
+            }
+            Result::Ok(walker.visits)
+        });
+        let add = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
+        let visits = batches.try_reduce_with(add).unwrap_or_else(|| Ok(vec![0; states]))?;
+        Ok(Sample { times: times.len(), states: noted, visits })
+    }
+
+    /// The same where the step from t to t + 1 is drawn by `sampler(t)`. All runs take each step together.
+    pub fn run_changing(
+        sampler: &dyn Fn(u64) -> Result<Self>,
+        start: &Start,
+        times: &[f64],
+        runs: usize,
+        seed: u64,
+    ) -> Result<Sample> {
+        let first = sampler(0)?;
+        first.require_affordable(times, runs, 1)?;
+        limits::require_memory(format_args!("following {runs} runs"), runs as f64 * size_of::<ChaCha8Rng>() as f64)?;
+        let start = Chances::of(start.law::<f64>(first.0.states, 0)?.into_iter().enumerate());
+        let begin = |mut random: ChaCha8Rng| (start.pick(0..start.len(), random.random()), random);
+        let mut walkers: Vec<(u32, ChaCha8Rng)> = (0..runs).map(|run| begin(stream(seed, run))).collect();
+        let (mut noted, mut visits, mut now) = (vec![0; runs * times.len()], vec![0; first.0.states], 0);
+        for (index, &time) in times.iter().enumerate() {
+            for t in std::mem::replace(&mut now, time as u64)..time as u64 {
+                crate::interrupt::checkpoint()?;
+                let Self(choices) = sampler(t)?;
+                let mut walker = Walker::new(&choices);
+                for (state, random) in &mut walkers {
+                    *state = walker.step(*state, random)?;
+                    visits[*state as usize] += 1;
+                }
+            }
+            walkers.iter().enumerate().for_each(|(run, (state, _))| noted[run * times.len() + index] = *state);
+        }
+        Ok(Sample { times: times.len(), states: noted, visits })
+    }
+
+    fn require_affordable(&self, times: &[f64], runs: usize, threads: usize) -> Result<()> {
         if runs == 0 {
             return Err(Error::Input("the number of runs must be at least 1".into()));
         }
         let Choices { states, movers, .. } = *self.0;
-        let threads = rayon::current_num_threads().min(runs);
         let turns = if matches!(self.0.turns, Turns::InOrder | Turns::AtOnce(_)) { movers as f64 } else { 1.0 };
         let steps = runs as f64 * (1.0 + turns * self.pace() * times.last().unwrap_or(&0.0));
         // An endless run of a chain that never moves makes 0·∞ steps.
@@ -94,23 +142,13 @@ impl Sampler {
             )));
         }
         let bytes = 4.0 * runs as f64 * times.len() as f64 + (threads * states) as f64 * (8.0 + 8.0 * movers as f64);
-        limits::require_memory(format_args!("recording {runs} runs at {} times", times.len()), bytes)?;
-
-        let start = Chances::of(start.law::<f64>(states, 0)?.into_iter().enumerate());
-        let mut noted = vec![0; runs * times.len()];
-        let share = runs.div_ceil(threads);
-        let batches = noted.par_chunks_mut((share * times.len()).max(1)).enumerate().map(|(batch, noted)| {
-            let mut walker = Walker::new(&self.0);
-            for (run, path) in (batch * share..).zip(noted.chunks_mut(times.len())) {
-                let mut random = ChaCha8Rng::seed_from_u64(seed);
-                // Stream 0 is left to the noise of a noisy rule, which has the same seed.
-                random.set_stream(run as u64 + 1);
-                walker.follow(start.pick(0..start.len(), random.random()), times, path, &mut random)?;
-            }
-            Result::Ok(walker.visits)
-        });
-        let add = |a: Vec<u64>, b: Vec<u64>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
-        let visits = batches.try_reduce_with(add).unwrap_or_else(|| Ok(vec![0; states]))?;
-        Ok(Sample { times: times.len(), states: noted, visits })
+        limits::require_memory(format_args!("recording {runs} runs at {} times", times.len()), bytes)
     }
+}
+
+/// The random numbers of one run. Stream 0 is left to the noise of a noisy rule, which has the same seed.
+fn stream(seed: u64, run: usize) -> ChaCha8Rng {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(run as u64 + 1);
+    random
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::evolution::Evolution;
 use super::protocol::Protocol;
 use super::schedule::{BETA_FACTORS, SCHEDULE, SCHEDULING, Schedule, UPDATE_PROBABILITY, is_usual};
 use super::trial::Trial;
@@ -17,7 +18,11 @@ pub struct RuleSpec {
     pub(super) is_built_in: bool,
     pub(super) params: &'static [&'static Param],
     pub(super) build: fn(Exact, &Values) -> Result<Protocol>,
+    /// In place of that, how to build a rule that is no protocol; and the β that it has by default.
+    pub(super) evolution: Option<(BuildEvolution, usize)>,
     pub(super) space: Space,
+    /// Whether β enters its chances only through terms e^{β·payoff}.
+    pub(super) is_exponential: bool,
     /// Whether its players revise by a [`Schedule`], whose options it then takes.
     pub(super) is_scheduled: bool,
     /// Whether it reads β, at the options that were given.
@@ -27,6 +32,8 @@ pub struct RuleSpec {
     /// Whether the options that were given make one of the rule's own needless.
     pub(super) ignores: fn(&Param, &Values) -> bool,
 }
+
+type BuildEvolution = fn(Exact, &Values) -> Result<Evolution>;
 
 /// Where a rule's own chain runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +54,24 @@ impl RuleSpec {
         params: &'static [&'static Param],
         build: fn(Exact, &Values) -> Result<Protocol>,
     ) -> Self {
-        Self { is_built_in: false, ..Self::built_in(name, params, build) }
+        Self { is_built_in: false, is_exponential: false, ..Self::built_in(name, params, build) }
+    }
+
+    /// The same rule, with the promise that β enters its chances only through the weights e^{βU}. A landscape then
+    /// finds its stochastically stable profiles.
+    #[must_use]
+    pub const fn exponential(self) -> Self {
+        Self { is_exponential: true, ..self }
+    }
+
+    pub(super) const fn evolutionary(
+        name: &'static str,
+        params: &'static [&'static Param],
+        usual_beta: usize,
+        build: BuildEvolution,
+    ) -> Self {
+        let no_protocol = |_, _: &_| Err(Error::Undefined("actions spread by imitation, and nobody chooses".into()));
+        Self { evolution: Some((build, usual_beta)), is_scheduled: false, ..Self::built_in(name, params, no_protocol) }
     }
 
     pub(super) const fn built_in(
@@ -60,7 +84,9 @@ impl RuleSpec {
             is_built_in: true,
             params,
             build,
+            evolution: None,
             space: Space::Profiles,
+            is_exponential: true,
             is_scheduled: true,
             has_beta: |_| true,
             derive: |_, _, _| Ok(()),
@@ -102,6 +128,25 @@ impl RuleSpec {
     /// Whether it runs in continuous time, on the count vectors of a symmetric game.
     pub(crate) fn is_continuous(&self) -> bool {
         self.space == Space::Counts
+    }
+
+    /// Whether β enters its chances only through terms e^{β·payoff}.
+    pub(crate) fn is_exponential(&self) -> bool {
+        self.is_exponential
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.is_built_in
+    }
+
+    /// The β that it has by default, unless that is the paper's.
+    pub(crate) fn usual_beta(&self) -> Option<Exact> {
+        self.evolution.map(|(_, beta)| beta.into())
+    }
+
+    /// The rule at `beta` and at its [`values`](Self::values), if it is no protocol.
+    pub(crate) fn build_evolution(&self, beta: Exact, values: &Values) -> Result<Option<Evolution>> {
+        self.evolution.map(|(build, _)| build(beta, values)).transpose()
     }
 
     /// Whether it stands for a chain that was given as a matrix.

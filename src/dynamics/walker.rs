@@ -137,7 +137,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn step(&mut self, state: u32, random: &mut ChaCha8Rng) -> Result<u32> {
+    pub fn step(&mut self, state: u32, random: &mut ChaCha8Rng) -> Result<u32> {
         let mut movers = 0..self.choices.movers as u32;
         match &self.choices.turns {
             Turns::Uniform => self.turn(state, random.random_range(movers), random),

@@ -37,6 +37,16 @@ impl PopulationGame {
         Ok(Self { names: Names::shared(self.actions(), names)?, potential_game: Arc::default(), ..self })
     }
 
+    /// The same game with each action under the number `places[action]`, and then with these `names`.
+    pub(crate) fn renumbered(&self, places: &[usize], names: Option<&[String]>) -> Result<Self> {
+        let mut sources: Vec<usize> = (0..places.len()).collect();
+        sources.sort_by_key(|&action| places[action]);
+        let row = |&own: &usize| sources.iter().map(|&other| self.entry(own, other).clone()).collect();
+        let mut game = Self::new(self.size, sources.iter().map(row).collect())?;
+        game.extras.moves = self.moves().map(|moves| moves.renumbered(&[places.to_vec()])).transpose()?;
+        names.map_or(Ok(game.clone()), |names| game.with_names(names.to_vec()))
+    }
+
     /// N, the number of agents.
     pub fn size(&self) -> usize {
         self.size

@@ -60,7 +60,6 @@ impl Wells {
     }
 
     /// The wells among the count vectors of a population, under its moves.
-    #[allow(dead_code)]
     pub fn of_population(game: &PopulationGame) -> Result<Self> {
         let lines = Lines::Counts(game.counts()?.clone(), connected(game.moves())?);
         Ok(Self::along(lines, game.potential_game()?.potential().values()))

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use dashu_int::UBig;
 
 use super::lumping::{Orbits, fill_orbits, start_on};
-use super::states::symmetric_profile;
+use super::states::{States, symmetric_profile};
 use super::subject::Subject;
 use super::threshold::Levels;
 use crate::chain::{Method, Start};
@@ -18,7 +18,7 @@ use crate::number::Exact;
 /// Where the chains start.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum StartAt {
-    /// The same mass on every profile, or on every state of a matrix.
+    /// The same mass on every profile, or on every state of a population or of a matrix.
     #[default]
     Uniform,
     /// One state, as [`States::find`](super::States::find) reads it.
@@ -48,19 +48,11 @@ pub(crate) struct Input {
 impl Input {
     /// Refuses a start and targets that `subject` does not have.
     pub fn new(subject: Subject, start_at: &StartAt, target_names: &[String], method: Method) -> Result<Self> {
-        let states = subject.states();
-        let start = match start_at {
-            StartAt::Uniform => Ok(Start::Uniform),
-            StartAt::State(text) => subject.find(text).map(|found| Start::among(&found, states.count())),
-            StartAt::Law(law) => Ok(Start::Weights(law.clone())),
-            StartAt::Profiles(profiles) => start_on(&states, profiles),
+        let (start, targets) = match &subject {
+            // Its states depend on the rule, so each model places them.
+            Subject::Population(_) => Default::default(),
+            subject => place(&subject.states(), |text| subject.find(text), start_at, target_names)?,
         };
-        let start = start.and_then(|start| start.law::<f64>(states.count(), 0).map(|_| start));
-        let start = start.map_err(|error| error.at_option("start"))?;
-        let targets: Result<Vec<_>> = target_names.iter().map(|text| subject.find(text)).collect();
-        let mut targets = targets.map_err(|error| error.at_option("target"))?.concat();
-        targets.sort_unstable();
-        targets.dedup();
         let (detected, tables, orbits, multiplicities, levels) = Default::default();
         let (start_at, target_names) = (start_at.clone(), target_names.to_vec());
         Ok(Self {
@@ -83,12 +75,15 @@ impl Input {
         match &self.subject {
             Subject::Game(game) => self.detected.get_or_init(|| SymmetricGame::detect(game)).as_ref(),
             Subject::Symmetric(game) => Some(game),
-            Subject::Matrix(_) => None,
+            Subject::Population(_) | Subject::Matrix(_) => None,
         }
     }
 
-    /// The same, or why there is none.
+    /// The same, or the potential of a population, or why there is neither.
     pub fn require_symmetric(&self) -> Result<&SymmetricGame> {
+        if let Subject::Population(game) = &self.subject {
+            return game.potential_game();
+        }
         self.symmetric().ok_or_else(|| Error::Undefined("needs a symmetric potential game".into()))
     }
 
@@ -105,6 +100,7 @@ impl Input {
                 }
                 game.tabulate()
             }
+            Subject::Population(_) => Err(Error::Undefined("a population has count vectors, and no profiles".into())),
             other => other.tabulate(),
         };
         self.tables.get_or_init(tabulate).as_ref().map_err(Error::clone)
@@ -115,7 +111,9 @@ impl Input {
         self.levels.get((epsilon.clone(), over_counts), || {
             Ok(Arc::new(match &self.subject {
                 _ if over_counts => Levels::of_counts(self.require_symmetric()?, epsilon),
-                Subject::Symmetric(game) => Levels::new(game.potential(), Some(self.multiplicities()), epsilon),
+                compact @ (Subject::Symmetric(_) | Subject::Population(_)) => {
+                    Levels::new(compact.potential()?, Some(self.multiplicities()), epsilon)
+                }
                 subject => Levels::new(subject.potential()?, None, epsilon),
             }))
         })
@@ -141,7 +139,8 @@ impl Input {
 
     /// The number of profiles with each count vector; none unless the game is symmetric.
     pub(super) fn multiplicities(&self) -> &[UBig] {
-        self.multiplicities.get_or_init(|| self.symmetric().map_or(Vec::new(), |game| game.counts().multiplicities()))
+        self.multiplicities
+            .get_or_init(|| self.require_symmetric().map_or(Vec::new(), |game| game.counts().multiplicities()))
     }
 
     pub(super) fn orbits(&self) -> Result<&Orbits> {
@@ -154,6 +153,28 @@ impl Input {
         let StartAt::State(text) = &self.start_at else { return None };
         symmetric_profile(game, text).ok()
     }
+}
+
+/// The start and the targets, ascending, among `states`, in which a name is found by `find`.
+pub(super) fn place(
+    states: &States,
+    find: impl Fn(&str) -> Result<Vec<usize>>,
+    start_at: &StartAt,
+    target_names: &[String],
+) -> Result<(Start, Vec<usize>)> {
+    let start = match start_at {
+        StartAt::Uniform => Ok(Start::Uniform),
+        StartAt::State(text) => find(text).map(|found| Start::among(&found, states.count())),
+        StartAt::Law(law) => Ok(Start::Weights(law.clone())),
+        StartAt::Profiles(profiles) => start_on(states, profiles),
+    };
+    let start = start.and_then(|start| start.law::<f64>(states.count(), 0).map(|_| start));
+    let targets: Result<Vec<_>> = target_names.iter().map(|text| find(text)).collect();
+    let start = start.map_err(|error| error.at_option("start"))?;
+    let mut targets = targets.map_err(|error| error.at_option("target"))?.concat();
+    targets.sort_unstable();
+    targets.dedup();
+    Ok((start, targets))
 }
 
 /// Whether a state of a compact game, written as counts or as this `profile`, is all of its orbit.

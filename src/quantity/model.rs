@@ -5,16 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
 
-use super::input::Input;
+use super::input::{Input, StartAt};
 use super::parameters::Parameters;
-use super::space::StateSpace;
+use super::space::{StateSpace, no_potential_on_actions};
 use super::states::States;
-use super::subject::Subject;
+use super::subject::{Subject, no_game};
 use super::threshold::Levels;
 use crate::chain::{Answer, Chain, Goal, Law, Method};
-use crate::dynamics::{SCHEDULING, rules};
+use crate::dynamics::{Protocol, SCHEDULING, Sampler, rules};
 use crate::error::{Error, Result};
-use crate::game::{Game, Potential, SymmetricGame};
+use crate::game::{Game, PopulationGame, Potential, SymmetricGame};
 use crate::limits;
 use crate::memo::{Memo, MemoMap};
 use crate::number::{Exact, Precision, Real};
@@ -77,7 +77,9 @@ impl Model {
         reference: Reference,
     ) -> Result<Self> {
         let (rule, on_counts) = (parameters.rule, || StateSpace::on_counts(&input, &parameters, goal));
-        let (full, lumped) = if rule.is_continuous() {
+        let (full, lumped) = if let Subject::Population(game) = &input.subject {
+            (OnceLock::from(Ok(StateSpace::of_population(&input, game, &parameters, goal)?)), None)
+        } else if rule.is_continuous() {
             let needs = "needs a symmetric game: one whose potential no exchange of players changes";
             (OnceLock::from(Ok(on_counts()?.ok_or_else(|| Error::Input(format!("the rule {rule} {needs}")))?)), None)
         } else {
@@ -93,7 +95,7 @@ impl Model {
         &self.shared.parameters
     }
 
-    /// The rule's own chain: on profiles, on count vectors for `modified`, or the matrix as given.
+    /// The rule's own chain: on profiles, on count vectors for a population and for `modified`, or the matrix as given.
     /// It is refused for a symmetric game with too many profiles.
     pub fn full(&self) -> Result<&StateSpace> {
         let Shared { input, parameters, asked, full, .. } = &*self.shared;
@@ -132,14 +134,46 @@ impl Model {
         if self.is_on_counts() { self.smallest() } else { self.full() }
     }
 
-    /// The states over which laws are reported: those of the subject, or the count vectors of `modified`.
+    /// The states over which laws are reported: those of the subject, unless the rule has its own.
     pub fn states(&self) -> States {
-        self.own_counts().map_or_else(|| self.input().subject.states(), |game| States::Counts(game.clone()))
+        self.own_space().map_or_else(|| self.input().subject.states(), |space| space.states.clone())
     }
 
     /// Φ on [those states](Self::states).
     pub fn potential(&self) -> Result<&Potential> {
-        self.own_counts().map_or_else(|| self.input().subject.potential(), |game| Ok(game.potential()))
+        match self.own_space().map(|space| &space.states) {
+            Some(States::Counts(game)) => game.potential(),
+            Some(_) => Err(no_potential_on_actions()),
+            None => self.input().subject.potential(),
+        }
+    }
+
+    /// The chain that the rule makes at other `parameters`, on the states of `space`.
+    pub(crate) fn chain_at(&self, parameters: &Parameters, space: &StateSpace) -> Result<Chain> {
+        Ok(parameters.chain(&self.input().subject, &space.states)?.with_goal(self.goal))
+    }
+
+    /// What draws its steps there. A protocol on profiles is played out, and any other chain is drawn from its rows.
+    pub(crate) fn sampler_at(&self, parameters: &Parameters, space: &StateSpace) -> Result<Sampler> {
+        match &space.states {
+            States::Profiles(game) if parameters.evolution()?.is_none() => parameters.protocol()?.sampler(game),
+            _ if parameters.rule.is_matrix() => Sampler::of_chain(&space.chain),
+            _ => Sampler::of_chain(&self.chain_at(parameters, space)?),
+        }
+    }
+
+    /// A bound on |∂ log P(a, b)/∂β| for the built-in rules. A chance is a ratio of sums of terms e^{β·payoff}. A step
+    /// has at most one chance for each player, and a fixation probability has the payoffs of a whole population.
+    pub(crate) fn sensitivity(&self) -> Result<Exact> {
+        let Parameters { rule, values, .. } = self.parameters();
+        let factor = values.list(&rules::BETA_FACTORS).and_then(|factors| factors.iter().max().cloned());
+        let agents = match rule.takes(&rules::POPULATION) {
+            true => values.number(&rules::POPULATION)?,
+            false => self.action_counts()?.len().into(),
+        };
+        let range = self.input().subject.payoff_range()?
+            + values.number(&rules::NOISE_BOUND).unwrap_or_default() * Exact::from(2);
+        Ok(range * factor.unwrap_or(Exact::ONE) * agents * Exact::from(2))
     }
 
     /// A `law` of `space`, over the reported states. A lumped one must be even within each orbit.
@@ -188,6 +222,8 @@ impl Model {
             (game.counts().actions() as f64).powf(game.counts().players() as f64) > UNLUMPED_PROFILES
         };
         let refuses = self.lumped().is_some() && !self.is_paired() && self.input().symmetric().is_some_and(is_large);
+        // The moves of single profiles are read off the lumped chain, which takes one mover at a time.
+        let refuses = refuses && self.departure().is_ok_and(|departure| departure.is_none());
         Self { reach: if refuses && !self.is_on_counts() { Reach::Refused } else { self.reach }, ..self.clone() }
     }
 
@@ -215,6 +251,7 @@ impl Model {
             Reference::Second(second) => second,
             _ if rule.is_matrix() => return undefined("needs a second chain, which `compare` takes"),
             _ if rule.is_continuous() => return undefined("the rule runs in continuous time and log-linear in steps"),
+            _ if rule.usual_beta().is_some() => return undefined("the rule's β is no rationality, as log-linear's is"),
             _ if beta.is_none() => {
                 return undefined("the rule has no β at which to hold it against log-linear learning");
             }
@@ -254,11 +291,7 @@ impl Model {
 
     /// Each player's number of actions.
     pub(crate) fn action_counts(&self) -> Result<Vec<usize>> {
-        match &self.input().subject {
-            Subject::Game(game) => Ok(game.shape().counts().to_vec()),
-            Subject::Symmetric(game) => Ok(vec![game.counts().actions(); game.counts().players()]),
-            Subject::Matrix(_) => Err(no_game()),
-        }
+        self.input().subject.action_counts()
     }
 
     /// The number of profiles that each state of `space` stands for, if it is the lumped one.
@@ -266,10 +299,21 @@ impl Model {
         self.lumped().filter(|lumped| std::ptr::eq(*lumped, space)).map(|_| self.input().multiplicities())
     }
 
+    /// The number of profiles in each state of `space`, if the Gibbs law weighs them: it does in a population too.
+    pub(crate) fn gibbs_sizes(&self, space: &StateSpace) -> Option<&[UBig]> {
+        let is_counted = self.population().is_some() && !self.parameters().rule.is_continuous();
+        if is_counted { Some(self.input().multiplicities()) } else { self.multiplicities(space) }
+    }
+
+    /// The protocol, if what it guarantees holds here. That is not known of a population whose moves are constrained.
+    pub(crate) fn known_protocol(&self) -> Option<Protocol> {
+        self.parameters().protocol().ok().filter(|_| self.population().is_none_or(|game| game.moves().is_none()))
+    }
+
     /// Whether a theorem shows the law to be ∝ e^{βΦ}.
     pub(crate) fn has_gibbs_law(&self) -> Result<bool> {
-        let Ok(beta) = self.beta() else { return Ok(false) };
-        let (protocol, facts) = (self.parameters().protocol()?, self.smallest()?.chain.facts());
+        let (Ok(beta), Some(protocol)) = (self.beta(), self.known_protocol()) else { return Ok(false) };
+        let facts = self.smallest()?.chain.facts();
         let is_flat = self.potential().is_ok_and(|potential| potential.max() == potential.min());
         let is_indifferent = beta.is_zero() || is_flat && self.lumped().is_some();
         let (is_known, game) = (facts.reversible || facts.gibbs.is_some(), self.table_game());
@@ -278,7 +322,36 @@ impl Model {
 
     /// How the rule departs from one uniformly drawn reviser, one β and free moves, if it does.
     pub(crate) fn departure(&self) -> Result<Option<String>> {
-        Ok(self.parameters().protocol()?.departure(self.table_game()))
+        if self.parameters().evolution()?.is_some() {
+            return Ok(Some("actions spread by imitation".into()));
+        }
+        let departure = self.parameters().protocol()?.departure(self.table_game());
+        Ok(departure.or_else(|| self.population().map(|_| "the states are count vectors, and not profiles".into())))
+    }
+
+    /// The game, if it is a population.
+    pub(crate) fn population(&self) -> Option<&PopulationGame> {
+        if let Subject::Population(game) = &self.input().subject { Some(game) } else { None }
+    }
+
+    /// The model of the same players told apart, if this is a population whose potential is all that its rule reads.
+    pub(crate) fn on_profiles(&self) -> Option<Self> {
+        let Shared { input, parameters, epsilon, asked, .. } = &*self.shared;
+        self.known_protocol().filter(|protocol| protocol.reads_only_gains() && !self.is_paired())?;
+        let (game, states) = (self.population()?.potential_game().ok()?, self.states());
+        let as_counts = |text: &String| states.find(text).map(|state| format!("counts={}", states.label(state)));
+        let told_apart = self.keep(|| {
+            let start = match &input.start_at {
+                StartAt::State(text) => StartAt::State(as_counts(text)?),
+                other => other.clone(),
+            };
+            let targets: Vec<String> = input.target_names.iter().map(as_counts).collect::<Result<_>>()?;
+            let input = Input::new(Subject::Symmetric(game.clone()), &start, &targets, input.method)?;
+            let is_reference = parameters.rule == rules::LOG_LINEAR;
+            let reference = if is_reference { Reference::Nothing } else { Reference::LogLinear(Arc::default()) };
+            Self::new(input.into(), parameters.clone(), epsilon.clone(), *asked, reference)
+        });
+        told_apart.ok().map(|model| model.with_goal(self.goal))
     }
 
     /// The game, if it was given with profiles, whose moves may be constrained.
@@ -340,11 +413,9 @@ impl Model {
         Ok(kept.downcast().expect("it is kept under its type"))
     }
 
-    fn own_counts(&self) -> Option<&SymmetricGame> {
-        self.parameters().rule.is_continuous().then(|| self.input().symmetric()).flatten()
+    /// The rule's own chain, if its states may not be the subject's.
+    fn own_space(&self) -> Option<&StateSpace> {
+        let has_own_states = self.parameters().rule.is_continuous() || self.population().is_some();
+        self.shared.full.get().filter(|_| has_own_states)?.as_ref().ok()
     }
-}
-
-fn no_game() -> Error {
-    Error::Undefined("a matrix has no game".into())
 }

@@ -1,13 +1,14 @@
 //! A rule's chain on one set of states: profiles, count vectors, or those of a matrix.
 
-use super::input::{Input, StartAt};
+use super::input::{Input, StartAt, place};
 use super::lumping::{start_on, uniform_start};
 use super::parameters::Parameters;
 use super::states::{States, symmetric_profile};
 use super::subject::Subject;
 use crate::chain::{Chain, Goal, Objective, Start};
+use crate::dynamics::{CountGame, Evolution};
 use crate::error::{Error, Result};
-use crate::game::Potential;
+use crate::game::{PopulationGame, Potential};
 use crate::spelling::option;
 
 /// A chain, with its labels, start, objective and targets over its own states.
@@ -40,10 +41,12 @@ impl StateSpace {
 
     /// The chain on count vectors, if the game is symmetric and the rule keeps it so.
     pub(super) fn on_counts(input: &Input, parameters: &Parameters, goal: Goal) -> Result<Option<Self>> {
-        let Some(game) = input.symmetric() else { return Ok(None) };
-        let Some(chain) = parameters.protocol()?.count_chain(game)? else { return Ok(None) };
-        log::info!("{}: the game is symmetric, with {} count vectors", parameters.rule, chain.states());
+        let (None, Some(game)) = (parameters.evolution()?, input.symmetric()) else { return Ok(None) };
         let is_table = matches!(input.subject, Subject::Game(_));
+        // The closed classes of count vectors are not those of profiles.
+        let keeps_classes = |chain: &Chain| !is_table || chain.facts().ergodic;
+        let Some(chain) = parameters.protocol()?.count_chain(game)?.filter(keeps_classes) else { return Ok(None) };
+        log::info!("{}: the game is symmetric, with {} count vectors", parameters.rule, chain.states());
         let start = match &input.start {
             Start::Uniform if parameters.rule.is_continuous() => Start::Uniform,
             Start::Uniform => uniform_start(game.counts()),
@@ -54,7 +57,25 @@ impl StateSpace {
             targets @ [_, ..] if is_table => input.orbits()?.gather_set(targets),
             targets => targets.to_vec(),
         };
-        Ok(Some(Self::new(chain.with_goal(goal), States::Counts(game.clone()), Ok(game.potential()), start, targets)))
+        let states = States::Counts(CountGame::Symmetric(game.clone()));
+        Ok(Some(Self::new(chain.with_goal(goal), states, Ok(game.potential()), start, targets)))
+    }
+
+    /// The chain on the count vectors of a population, or under alpha-rank on its actions.
+    pub(super) fn of_population(
+        input: &Input,
+        game: &PopulationGame,
+        parameters: &Parameters,
+        goal: Goal,
+    ) -> Result<Self> {
+        let (states, potential) = match parameters.evolution()? {
+            Some(Evolution::AlphaRank(_)) => (States::actions_of(game), Err(no_potential_on_actions())),
+            _ => (States::Counts(CountGame::of_population(game)?), input.subject.potential()),
+        };
+        let find = |text: &str| states.find(text).map(|state| vec![state]);
+        let (start, targets) = place(&states, find, &input.start_at, &input.target_names)?;
+        let chain = parameters.chain(&input.subject, &states)?.with_goal(goal);
+        Ok(Self::new(chain, states, potential, start, targets))
     }
 
     /// The chain on profiles, or the matrix as given.
@@ -85,7 +106,7 @@ impl StateSpace {
                 (None, _) => input.orbits()?.spread_start(&start),
             };
         }
-        let chain = parameters.protocol()?.chain(game)?.with_goal(goal);
+        let chain = parameters.chain(subject, &states)?.with_goal(goal);
         Ok(Self::new(chain, states, game.potential().map_err(Error::from), start, targets))
     }
 
@@ -93,4 +114,8 @@ impl StateSpace {
         let objective = potential.map(|potential| Objective::new(potential.values().clone()));
         Self { chain, states, start, objective, targets }
     }
+}
+
+pub(super) fn no_potential_on_actions() -> Error {
+    Error::Undefined("the actions of one population have no potential".into())
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::dynamics::CountGame;
 use crate::error::{Error, Result};
-use crate::game::{Game, SymmetricGame};
+use crate::game::{Game, PopulationGame, SymmetricGame, Wells};
 
 /// The labels of a chain's states. In JSON a profile is a list of action names, a count vector a
 /// list of numbers, and any other state a string.
@@ -14,8 +15,8 @@ use crate::game::{Game, SymmetricGame};
 pub enum States {
     /// The profiles of a game.
     Profiles(Game),
-    /// The count vectors of a symmetric game.
-    Counts(SymmetricGame),
+    /// The count vectors of a symmetric game, or of a population.
+    Counts(CountGame),
     /// States with names of their own.
     Named(Arc<[String]>),
     /// States that are numbered.
@@ -30,6 +31,11 @@ pub enum States {
 }
 
 impl States {
+    /// The actions of a population, which alpha-rank takes for its states.
+    pub(crate) fn actions_of(game: &PopulationGame) -> Self {
+        Self::Named((0..game.actions()).map(|action| game.action_name(action)).collect())
+    }
+
     /// The number of states.
     pub fn count(&self) -> usize {
         match self {
@@ -90,6 +96,7 @@ impl States {
 
     /// The state that `text` names. A profile is written `1,3`, in action names or else in numbers
     /// from 1. In a symmetric game that stands for its count vector, which `counts=2,0` names directly.
+    /// A population's state is written as its counts, or as the one action that everybody plays.
     pub fn find(&self, text: &str) -> Result<usize> {
         match self {
             Self::Profiles(game) => {
@@ -105,6 +112,21 @@ impl States {
         }
     }
 
+    /// The wells of Φ among them.
+    pub(crate) fn wells(&self) -> Result<Wells> {
+        match self {
+            Self::Profiles(game) => Wells::of(game),
+            Self::Counts(CountGame::Symmetric(game)) => Ok(Wells::of_counts(game)),
+            Self::Counts(CountGame::Population(game, _)) => Wells::of_population(game),
+            _ => Err(Error::Undefined("these states have no potential".into())),
+        }
+    }
+
+    /// For `#[serde(serialize_with)]`: the first state alone.
+    pub(crate) fn serialize_first<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        Label(self, 0).serialize(to)
+    }
+
     /// The label of `state`, to be serialised.
     pub(crate) fn serializable(&self, state: usize) -> impl Serialize {
         Label(self, state)
@@ -116,14 +138,27 @@ pub(crate) fn symmetric_profile(game: &SymmetricGame, text: &str) -> Result<Vec<
     read_profile(text, &vec![game.counts().actions(); game.counts().players()], |_, action| game.action_name(action))
 }
 
-fn find_counts(game: &SymmetricGame, text: &str) -> Result<usize> {
-    if let Ok(actions) = symmetric_profile(game, text) {
-        return Ok(game.counts().state_of_actions(actions));
+fn find_counts(game: &CountGame, text: &str) -> Result<usize> {
+    let counts = game.counts();
+    let (actions, help) = match game {
+        CountGame::Symmetric(game) => (symmetric_profile(game, text).ok(), "is no profile and no count vector".into()),
+        CountGame::Population(..) => {
+            let action = read_profile(text, &[counts.actions()], |_, action| game.action_name(action));
+            let example = States::Counts(game.clone()).label(0);
+            let help = format!("a state looks like {example}, which may also be written {}", game.action_name(0));
+            (
+                action.ok().map(|one| one.repeat(counts.players())),
+                format!("is no count vector and no action\nhelp: {help}"),
+            )
+        }
+    };
+    if let Some(actions) = actions {
+        return Ok(counts.state_of_actions(actions));
     }
     let vector =
         split(text.trim().trim_start_matches("counts=")).map(str::parse).collect::<std::result::Result<_, _>>();
-    let vector: Vec<usize> = vector.map_err(|_| Error::Input(format!("`{text}` is no profile and no count vector")))?;
-    game.counts().find(&vector)
+    let vector: Vec<usize> = vector.map_err(|_| Error::Input(format!("`{text}` {help}")))?;
+    counts.find(&vector)
 }
 
 /// Where `word` is among `count` names. An accent may be typed as one character with its letter, or as two,

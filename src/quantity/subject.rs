@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::states::States;
 use crate::chain::{Matrix, StateNames};
+use crate::dynamics::CountGame;
 use crate::error::{Error, Result};
-use crate::game::{AnyGame, Game, Potential, SymmetricGame};
+use crate::game::{AnyGame, Game, PopulationGame, Potential, SymmetricGame};
 use crate::number::{Exact, Precision, Real, serialize_optional};
 
 /// What a study is about.
@@ -15,6 +16,8 @@ pub enum Subject {
     Game(Game),
     /// A symmetric game on count vectors, whose tables may be too large to hold.
     Symmetric(SymmetricGame),
+    /// A population game, whose states are count vectors.
+    Population(PopulationGame),
     /// A chain with no game behind it.
     Matrix(Matrix),
 }
@@ -28,6 +31,9 @@ pub struct Summary {
     pub actions: Option<Vec<usize>>,
     /// The number of profiles, count vectors or states of a matrix.
     pub states: usize,
+    /// Whether the players are the agents of a population.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub population: bool,
     /// For a matrix, whether it holds rates in continuous time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub continuous: Option<bool>,
@@ -50,19 +56,23 @@ pub struct Summary {
 }
 
 impl Subject {
-    /// The subject for a game in any form. Only a symmetric one stays compact.
+    /// The subject for a game in any form. A symmetric one and a population stay on count vectors.
     pub fn new(game: AnyGame) -> Result<Self> {
         match game {
             AnyGame::Symmetric(game) => Ok(Self::Symmetric(game)),
+            AnyGame::Population(game) => Ok(Self::Population(game)),
             other => other.tabulate().map(Self::Game),
         }
     }
 
-    /// The states over which results are reported.
+    /// The states over which results are reported. A population with too many count vectors has only its actions.
     pub fn states(&self) -> States {
         match self {
             Self::Game(game) => States::Profiles(game.clone()),
-            Self::Symmetric(game) => States::Counts(game.clone()),
+            Self::Symmetric(game) => States::Counts(CountGame::Symmetric(game.clone())),
+            Self::Population(game) => {
+                CountGame::of_population(game).map_or_else(|_| States::actions_of(game), States::Counts)
+            }
             Self::Matrix(matrix) => match &matrix.names {
                 StateNames::From(first) => States::Numbered { first: *first, count: matrix.states() },
                 StateNames::Given(names) => States::Named(names.clone()),
@@ -83,6 +93,7 @@ impl Subject {
         match self {
             Self::Game(game) => Ok(game.potential()?),
             Self::Symmetric(game) => Ok(game.potential()),
+            Self::Population(game) => game.potential_game().map(SymmetricGame::potential),
             Self::Matrix(_) => Err(Error::Undefined("a matrix has no potential".into())),
         }
     }
@@ -92,22 +103,40 @@ impl Subject {
         match self {
             Self::Game(game) => Ok(game.clone()),
             Self::Symmetric(game) => game.tabulate(),
-            Self::Matrix(_) => Err(Error::Undefined("a matrix has no game".into())),
+            Self::Population(game) => game.tabulate(),
+            Self::Matrix(_) => Err(no_game()),
+        }
+    }
+
+    /// Each player's number of actions, for a game.
+    pub(crate) fn action_counts(&self) -> Result<Vec<usize>> {
+        match self {
+            Self::Game(game) => Ok(game.shape().counts().to_vec()),
+            Self::Symmetric(game) => Ok(vec![game.counts().actions(); game.counts().players()]),
+            Self::Population(game) => Ok(vec![game.actions(); game.size()]),
+            Self::Matrix(_) => Err(no_game()),
+        }
+    }
+
+    /// The range of the payoffs, for a game.
+    pub(crate) fn payoff_range(&self) -> Result<Exact> {
+        match self {
+            Self::Game(game) => Ok(game.payoff_range()),
+            Self::Symmetric(game) => Ok(game.potential().max() - game.potential().min()),
+            Self::Population(game) => Ok(game.payoff_range()),
+            Self::Matrix(_) => Err(no_game()),
         }
     }
 
     /// The sizes, and the facts of the potential.
     pub fn summary(&self) -> Summary {
-        let actions = match self {
-            Self::Game(game) => Some(game.shape().counts().to_vec()),
-            Self::Symmetric(game) => Some(vec![game.counts().actions(); game.counts().players()]),
-            Self::Matrix(_) => None,
-        };
+        let actions = self.action_counts().ok();
         let potential = self.potential().ok();
         Summary {
             players: actions.as_ref().map(Vec::len),
             actions,
             states: self.states().count(),
+            population: matches!(self, Self::Population(_)),
             continuous: if let Self::Matrix(matrix) = self { Some(matrix.chain().facts().continuous) } else { None },
             has_potential: potential.is_some(),
             max_potential: potential.map(|potential| potential.max().clone()),
@@ -116,6 +145,16 @@ impl Subject {
             scale: potential.map(Potential::scale),
             potential_defect: potential.map(|potential| Precision::Double.real(potential.defect())),
         }
+    }
+}
+
+pub(super) fn no_game() -> Error {
+    Error::Undefined("a matrix has no game".into())
+}
+
+impl From<PopulationGame> for Subject {
+    fn from(game: PopulationGame) -> Self {
+        Self::Population(game)
     }
 }
 

@@ -2,11 +2,13 @@
 //!
 //! [`plan`] says which to try, and [`refine`] tries them. Each returns its value with the [`rounding`] that it left.
 
+pub mod annealing;
 pub mod answer;
 mod balance;
 pub mod certify;
 pub mod curve;
 pub mod cuts;
+pub mod cycles;
 pub mod distance;
 pub mod evolution;
 #[cfg(test)]

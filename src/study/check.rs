@@ -64,7 +64,8 @@ impl Check {
 pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> Result<Check> {
     let settings = study.settings();
     let jobs = jobs(study, claims, rules)?;
-    if !matches!(study.subject(), Subject::Matrix(_)) && jobs.iter().any(|(_, rule)| rule.has_beta(&settings.values)) {
+    let needs_beta = |(_, rule): &Job<'_>| rule.has_beta(&settings.values) && rule.usual_beta().is_none();
+    if !matches!(study.subject(), Subject::Matrix(_)) && jobs.iter().any(needs_beta) {
         study.beta()?;
     }
     let mut findings = vec![None; jobs.len()];

@@ -50,11 +50,7 @@ pub fn compare(first: &Study, second: impl Into<Subject>, rule: Option<&'static 
     let (second, mut notes) = (second.into(), first.notes_on(&[rule], Uses::default()));
     require_same_states(&first.subject().summary(), &second.summary())?;
     let second = Study::new(in_order_of(first.subject(), second, &mut notes)?, first.settings().clone())?;
-    let second = if rule.is_matrix() || !rule.has_beta(&first.settings().values) {
-        second
-    } else {
-        second.with_beta(first.beta()?)
-    };
+    let second = first.parameters(rule)?.beta.map_or_else(|| second.clone(), |beta| second.with_beta(beta));
     let other = second.model_against(rule, Reference::Nothing)?;
     other.full()?;
     let model = first.model_against(rule, Reference::Second(other))?;
@@ -84,6 +80,7 @@ pub fn compare(first: &Study, second: impl Into<Subject>, rule: Option<&'static 
 
 fn require_same_states(first: &Summary, second: &Summary) -> Result<()> {
     let size = |summary: &Summary| match &summary.actions {
+        Some(actions) if summary.population => format!("a population of {} with {} actions", actions.len(), actions[0]),
         Some(actions) => format!("a game with {actions:?} actions"),
         None => format!("a matrix of {} states", summary.states),
     };
@@ -118,6 +115,7 @@ fn in_order_of(first: &Subject, second: Subject, notes: &mut Notes) -> Result<Su
     Ok(match (first, &second) {
         _ if places.iter().all(|places| places.is_sorted()) => second,
         (Subject::Matrix(first), Subject::Matrix(matrix)) => matrix.onto(first, &places[0]).into(),
+        (Subject::Population(first), Subject::Population(game)) => game.renumbered(&places[0], first.names())?.into(),
         (_, Subject::Symmetric(game)) if places.iter().all(|other| *other == places[0]) => {
             Subject::Symmetric(reordered_compact(game, &places[0])?.with_names(names(first).swap_remove(0))?)
         }
@@ -129,6 +127,7 @@ fn has_names(subject: &Subject) -> bool {
     match subject {
         Subject::Game(game) => game.has_names(),
         Subject::Symmetric(game) => game.names().is_some(),
+        Subject::Population(game) => game.names().is_some(),
         Subject::Matrix(Matrix { names, .. }) => matches!(names, StateNames::Given(_)),
     }
 }

@@ -45,7 +45,8 @@ impl Study {
             return notes;
         }
         let derives_beta = settings.beta().is_none() && !matches!(self.subject(), Subject::Matrix(_));
-        let derives_beta = derives_beta && rules.iter().any(|rule| rule.has_beta(&settings.values));
+        let derives_beta =
+            derives_beta && rules.iter().any(|rule| rule.has_beta(&settings.values) && rule.usual_beta().is_none());
         let uses = Uses { epsilon: uses.epsilon || derives_beta, ..uses };
         uses.note_idle(&settings.values, rules, &mut notes);
         uses.note_idle_states(settings.start != StartAt::Uniform, !settings.targets.is_empty(), &mut notes);

@@ -1,6 +1,7 @@
 //! The jobs behind the commands. Each takes typed options and returns a record that serialises.
 
 mod analyze;
+mod annealing;
 mod bounds;
 mod check;
 mod compare;
@@ -9,6 +10,7 @@ mod equilibria;
 mod estimate;
 mod expect;
 mod field;
+mod fixation;
 mod generate;
 mod grid;
 mod hunt;
@@ -45,10 +47,13 @@ pub use expect::{
 };
 pub use field::{Field, NamedValue, Value};
 pub use generate::{Family, GRAPH};
+pub use fixation::{Fixation, FixationOptions, Invasion, fixation};
 pub use hunt::{Growth, Hunt, HuntFamily, HuntOptions, Hunted, SizeSlack, hunt, parse_counts, parse_span};
 use idle::Uses;
 pub use landmarks::{CurveLandmarks, landmarks};
-pub use landscape::{Landscape, LandscapeOptions, NamedWell, Passages, Tuning, landscape};
+pub use landscape::{
+    Landscape, LandscapeOptions, NamedWell, Passages, RecurrentClass, Resistances, Stability, Tuning, landscape,
+};
 pub use learn::{
     BestResponse, BestResponseOptions, End, GraphFacts, NoRegret, NoRegretOptions, Opponent, PathMove, PlayerRegret,
     RegretPoint, SinglePath, Yardsticks, best_response, no_regret,
@@ -62,7 +67,7 @@ pub use settings::Settings;
 pub use setup::{Context, Study};
 pub use simulate::{SimulateOptions, Simulation, simulate};
 pub use spectrum::{Spectrum, SpectrumOptions, spectrum};
-pub use stationary::{ClassLaw, Stationary, stationary};
+pub use stationary::{ClassLaw, Ranked, Stationary, stationary};
 pub(crate) use sweep::digest;
 pub use sweep::{Entry, GameSource, Heading, Row, Shard, Sweep, SweepOptions, SweepResult, parse_values};
 pub(crate) use transitions::full_row;

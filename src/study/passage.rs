@@ -73,10 +73,15 @@ pub fn passage(study: &Study, options: &PassageOptions) -> Result<Passage> {
             "{pairs} makes every state a target in turn, so it takes no {target} or {avoid}"
         )));
     }
-    for name in &options.avoid {
-        study.subject().find(name).map_err(|error| error.at_option("avoid"))?;
-    }
     let model = study.model_or_usual(options.rule)?;
+    for name in &options.avoid {
+        let found = if model.population().is_some() {
+            model.states().find(name).map(drop)
+        } else {
+            study.subject().find(name).map(drop)
+        };
+        found.map_err(|error| error.at_option("avoid"))?;
+    }
     let settings = Settings { targets: options.avoid.clone(), ..study.settings().clone() };
     let avoiding =
         (!options.avoid.is_empty()).then(|| study.with_settings(settings)?.model_or_usual(options.rule)).transpose()?;

@@ -87,12 +87,17 @@ impl Study {
     }
 
     pub(super) fn model_against(&self, rule: &'static RuleSpec, reference: Reference) -> Result<Model> {
-        let parameters = Parameters::new(self.subject(), rule, &self.settings.values, || self.beta())?;
+        let parameters = self.parameters(rule)?;
         let model = Model::new(self.input.clone(), parameters, self.settings.epsilon(), self.settings.goal, reference)?;
         if self.is_unasked {
             model.limit_noise();
         }
         Ok(model)
+    }
+
+    /// The parameters of `rule`, with every default filled in.
+    pub(super) fn parameters(&self, rule: &'static RuleSpec) -> Result<Parameters> {
+        Parameters::new(self.subject(), rule, &self.settings.values, || self.beta())
     }
 
     /// What is studied.
@@ -133,10 +138,14 @@ impl Study {
         Ok(self.with_beta(levels.least_beta(threshold, self.settings.goal.precision)?))
     }
 
-    /// The rules to run: those `asked` for, each once, or else the `usual` ones. A matrix has only itself.
+    /// The rules to run: those `asked` for, each once, or else the `usual` ones. A matrix has only itself, and
+    /// a population has no table of noise for each agent.
     pub(super) fn rules(&self, asked: &[&'static RuleSpec], usual: &[&'static RuleSpec]) -> Vec<&'static RuleSpec> {
         match (rules::asked(asked, &self.settings.values), self.subject()) {
             (none, Subject::Matrix(_)) if none.is_empty() => vec![rules::MATRIX],
+            (none, Subject::Population(_)) if none.is_empty() => {
+                usual.iter().copied().filter(|rule| !rule.takes(&rules::NOISE)).collect()
+            }
             (none, _) if none.is_empty() => usual.to_vec(),
             (asked, _) => asked,
         }
@@ -184,6 +193,7 @@ impl Study {
         let mut notes = Notes::from(match self.subject() {
             Subject::Game(game) => game.notes(),
             Subject::Symmetric(game) => game.notes(),
+            Subject::Population(game) => game.notes(),
             Subject::Matrix(matrix) => matrix.notes(),
         });
         notes.merge(self.settings.notes.clone());

@@ -168,14 +168,9 @@ pub(super) fn simulate_curve(
     Ok(found)
 }
 
-/// A rule on profiles is played out. A chain on count vectors or a matrix is drawn from its rows.
 fn sampler(model: &Model) -> Result<(&StateSpace, Sampler)> {
     let instance = if matches!(model.states(), States::Counts(_)) { model.smallest()? } else { model.full()? };
-    let sampler = match &instance.states {
-        States::Profiles(game) => model.parameters().protocol()?.sampler(game),
-        _ => Sampler::of_chain(&instance.chain),
-    };
-    Ok((instance, sampler?))
+    Ok((instance, model.sampler_at(model.parameters(), instance)?))
 }
 
 fn double(time: &Exact) -> f64 {

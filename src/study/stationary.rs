@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Accuracy, Context, Notes, Parameters, StateSpace, States, Study, Uses};
 use crate::chain::{Answer, Basis, ErrorBound, Law, Solver, Trace, question};
-use crate::dynamics::RuleSpec;
+use crate::dynamics::{Evolution, RuleSpec};
 use crate::error::Result;
 use crate::game::Table;
 use crate::number::{Real, Scalar, sum};
@@ -24,6 +24,9 @@ pub struct Stationary {
     pub states: States,
     /// The law, if there is only one.
     pub stationary: Option<Law>,
+    /// Under alpha-rank, the states by falling mass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranking: Option<Vec<Ranked>>,
     /// Φ on the states, if there is one.
     #[serde(skip)]
     pub potential: Option<Table>,
@@ -40,6 +43,21 @@ pub struct Stationary {
     pub accuracy: BTreeMap<&'static str, Accuracy>,
     /// Why the law is missing, and what was done to the input.
     pub notes: Notes,
+}
+
+/// A state's place in a ranking.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ranked {
+    /// From 1. States whose scores are within their error of each other share a rank.
+    pub rank: usize,
+    /// The state.
+    #[serde(serialize_with = "States::serialize_first")]
+    pub state: States,
+    /// Its place among all the states.
+    #[serde(skip)]
+    pub member: usize,
+    /// Its stationary mass.
+    pub score: Real,
 }
 
 /// A closed class and its own stationary law.
@@ -70,6 +88,7 @@ pub fn stationary(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Stat
         context: study.context(),
         states: model.states(),
         stationary: None,
+        ranking: None,
         potential: model.potential().ok().map(|potential| potential.values().clone()),
         classes: Vec::new(),
         transient: None,
@@ -81,6 +100,9 @@ pub fn stationary(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Stat
         let answer = instance.chain.solve(question::Stationary)?;
         let law = model.reported(instance, answer.value.clone())?;
         result.accuracy.insert("stationary", Accuracy::of_list(law.iter(), &answer));
+        if matches!(model.parameters().evolution()?, Some(Evolution::AlphaRank(_))) {
+            result.ranking = Some(ranking(&result.states, &law, &answer.error));
+        }
         result.stationary = Some(law);
     } else {
         result.add_classes(instance)?;
@@ -89,6 +111,25 @@ pub fn stationary(study: &Study, rule: Option<&'static RuleSpec>) -> Result<Stat
         study.notes_on(&[model.parameters().rule], Uses { start: result.classes.len() > 1, ..Uses::default() });
     notes.merge(result.notes);
     Ok(Stationary { notes, ..result })
+}
+
+fn ranking(states: &States, law: &Law, error: &ErrorBound) -> Vec<Ranked> {
+    let mut order: Vec<usize> = (0..law.len()).collect();
+    order.sort_by(|&a, &b| law[b].partial_cmp(&law[a]).unwrap_or(std::cmp::Ordering::Equal));
+    let (mut ranking, all) = (Vec::with_capacity(order.len()), std::sync::Arc::new(states.clone()));
+    while let Some(&best) = order.get(ranking.len()) {
+        let (rank, floor) = (ranking.len() + 1, &law[best] - error.absolute(&law[best]).times_power_of_two(1));
+        let mut tied: Vec<usize> = order[rank - 1..].iter().copied().take_while(|&state| law[state] >= floor).collect();
+        tied.sort_unstable();
+        let ranked = |member: usize| Ranked {
+            rank,
+            state: States::Subset(all.clone(), [member].into()),
+            member,
+            score: law[member].clone(),
+        };
+        ranking.extend(tied.into_iter().map(ranked));
+    }
+    ranking
 }
 
 impl Stationary {

@@ -19,6 +19,7 @@ pub static CUSTOM: &RuleSpec = &RuleSpec {
         Ok((_, text)) => parse(&text.to_string()).is_ok_and(|formula| formula.uses("beta")),
         Err(_) => false,
     },
+    is_exponential: false,
     derive: |values, _, _| definition(values).map(drop),
     ignores: |param, given| *param == TRIAL && given.given(&ACCEPT).is_none(),
     ..RuleSpec::built_in("custom", &[&CHOOSE, &ACCEPT, &TRIAL], build)

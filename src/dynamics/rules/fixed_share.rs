@@ -2,7 +2,7 @@
 
 use super::log_linear::LogLinear;
 use crate::dynamics::choice::mix_with_uniform;
-use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
+use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{Exact, IntoExact, Scalar};
 use crate::param::{Domain, Fallback, Param, Range};
@@ -54,6 +54,6 @@ impl Rule for FixedShare {
 
     fn guarantees(&self) -> Guarantees {
         let plain = self.plain.guarantees();
-        if self.xi.is_zero() { plain } else { Guarantees { gibbs: false, resistance: Some(Resistance::Zero), ..plain } }
+        if self.xi.is_zero() { plain } else { Guarantees { gibbs: false, ..plain } }
     }
 }

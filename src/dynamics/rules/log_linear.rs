@@ -1,7 +1,7 @@
 //! Log-linear learning.
 
 use crate::dynamics::choice::in_proportion;
-use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
+use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar};
 
@@ -42,7 +42,6 @@ impl Rule for LogLinear {
             gibbs: true,
             positive_spectrum: true,
             unbiased: true,
-            resistance: Some(Resistance::AgainstBest),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::dynamics::choice::try_one_action;
 use crate::dynamics::trial::TRIAL;
-use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Resistance, Rule, RuleSpec};
+use crate::dynamics::{Anonymous, Beta, Guarantees, Protocol, Rule, RuleSpec};
 use crate::error::Result;
 use crate::number::{IntoExact, Scalar};
 
@@ -47,7 +47,6 @@ impl Rule for Metropolis {
             gibbs: true,
             positive_spectrum: false,
             unbiased: true,
-            resistance: Some(Resistance::AgainstCurrent),
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod binary;
 mod custom;
+mod evolutionary;
 mod fixed_share;
 mod log_linear;
 mod matrix;
@@ -15,6 +16,7 @@ use std::str::FromStr;
 
 pub use binary::{BINARY, Binary};
 pub use custom::{ACCEPT, CHOOSE, CUSTOM};
+pub use evolutionary::{ALPHA_RANK, FERMI, MORAN, NO_LOCAL_SELECTION, POPULATION, SELECTION};
 pub use fixed_share::{FIXED_SHARE, FixedShare, XI};
 pub use log_linear::{LOG_LINEAR, LogLinear};
 pub use matrix::MATRIX;
@@ -31,8 +33,20 @@ use crate::error::{Error, Result};
 use crate::param::{Param, Values, by_name, distinct};
 
 /// Every built-in rule.
-pub static ALL: &[&RuleSpec] =
-    &[LOG_LINEAR, BINARY, FIXED_SHARE, NOISY, MODIFIED, METROPOLIS, BEST_RESPONSE, BETTER_RESPONSE, CUSTOM];
+pub static ALL: &[&RuleSpec] = &[
+    LOG_LINEAR,
+    BINARY,
+    FIXED_SHARE,
+    NOISY,
+    MODIFIED,
+    METROPOLIS,
+    BEST_RESPONSE,
+    BETTER_RESPONSE,
+    FERMI,
+    MORAN,
+    ALPHA_RANK,
+    CUSTOM,
+];
 
 /// The rules that the paper analyses on any potential game.
 pub static MAIN: [&RuleSpec; 4] = [LOG_LINEAR, BINARY, FIXED_SHARE, NOISY];

@@ -5,6 +5,7 @@ use std::ops::{AddAssign, Div};
 
 use super::index::Index;
 use super::written::{Headed, Written};
+use crate::dynamics::CountGame;
 use crate::error::{Error, Result};
 use crate::format::names::is_numbering;
 use crate::format::text::quoted;
@@ -52,7 +53,7 @@ impl Written {
 
     /// The actions in each label, if `states` are count vectors but the labels are profiles.
     pub fn profiles(&self, states: &States) -> Result<Option<Vec<Vec<usize>>>> {
-        let States::Counts(game) = states else { return Ok(None) };
+        let States::Counts(CountGame::Symmetric(game)) = states else { return Ok(None) };
         if self.labels.is_empty() || self.headed == Some(Headed::Counts) {
             return Ok(None);
         }

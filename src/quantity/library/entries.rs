@@ -103,7 +103,9 @@ fn steps<'a>(
         return Ok(Box::new(holding(moves).into_iter().enumerate().map(|(state, chance)| (state, state, 1, chance))));
     }
     let step = move |from: usize, (to, chance): (usize, &Real)| {
-        let States::Counts(game) = &space.states else { return (from, to, 1, chance.clone()) };
+        let (States::Counts(game), true) = (&space.states, meter.is_on_counts()) else {
+            return (from, to, 1, chance.clone());
+        };
         let mut changes = game.counts().vector(from).iter().zip(game.counts().vector(to));
         let movers = changes.find(|(before, after)| before > after).map_or(1, |change| *change.0);
         (from, to, movers, chance / Real::count(movers))

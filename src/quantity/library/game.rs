@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use crate::game::Wells;
+use crate::dynamics::CountGame;
 use crate::quantity::meter::{Lumping, Quantity};
 use crate::quantity::states::States;
 
@@ -22,15 +22,18 @@ pub static ACTIONS: Quantity = Quantity::new("actions", "The most actions that a
     meter.exactly(meter.action_counts()?.into_iter().max().unwrap_or(1))
 });
 
-pub static STATES: Quantity =
-    Quantity::new("states", "The number of profiles, or of states of a matrix or of `modified`", |meter, _| {
+pub static STATES: Quantity = Quantity::new(
+    "states",
+    "The number of profiles, or of states of a matrix, of a population or of `modified`",
+    |meter, _| {
         meter.exactly(match meter.states() {
-            States::Counts(game) if !meter.parameters().rule.is_continuous() => {
+            States::Counts(CountGame::Symmetric(game)) if !meter.parameters().rule.is_continuous() => {
                 UBig::from(game.counts().actions()).pow(game.counts().players())
             }
             states => states.count().into(),
         })
-    });
+    },
+);
 
 pub static RANGE: Quantity = Quantity::new("range", "max Φ − min Φ", |meter, _| {
     meter.exactly(meter.potential()?.max() - meter.potential()?.min())
@@ -43,10 +46,7 @@ pub static LARGEST_BARRIER: Quantity = Quantity {
     lumping: Lumping::Lost,
     ..Quantity::new("largest_barrier", "The critical depth ζ: the largest barrier between two wells", |meter, _| {
         meter.potential()?;
-        let wells = match &meter.full()?.states {
-            States::Profiles(game) => Wells::of(game)?,
-            _ => Wells::of_counts(meter.input().require_symmetric()?),
-        };
+        let wells = meter.full()?.states.wells()?;
         meter.exactly(wells.largest_barrier())
     })
 };

@@ -15,7 +15,7 @@ pub static GIBBS: Quantity = Quantity {
 
 /// e^{β(Φ − max Φ)} for each state of `space`, times the profiles that it stands for.
 pub fn gibbs_weights(meter: &Meter<'_>, space: &StateSpace) -> Result<Vec<Interval>> {
-    let (beta, objective, sizes) = (meter.beta()?, space.objective()?, meter.multiplicities(space));
+    let (beta, objective, sizes) = (meter.beta()?, space.objective()?, meter.gibbs_sizes(space));
     let rounded = |value: Exact| Interval::rounded(&value, meter.bits());
     let weight = |(state, height): (usize, &Exact)| {
         let weight = rounded(beta * (height - objective.max())).exp();

@@ -62,6 +62,7 @@ fn incentives<'a>(meter: &'a Meter<'_>) -> Result<Incentives<'a>> {
     match &meter.input().subject {
         Subject::Game(game) => Ok(Incentives::Tables(game)),
         Subject::Symmetric(game) => Ok(Incentives::Symmetric(game)),
+        Subject::Population(game) => Ok(Incentives::Population(game)),
         Subject::Matrix(_) => Err(Error::Undefined("a matrix has no game".into())),
     }
 }

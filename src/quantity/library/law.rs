@@ -81,7 +81,7 @@ pub(super) fn gibbs_residues(modular: &Modular<'_>, space: &StateSpace) -> Resul
     if states > limits::TIE_MOVES {
         return Err(no_identity());
     }
-    let (beta, objective, sizes) = (meter.beta()?, space.objective().ok(), meter.multiplicities(space));
+    let (beta, objective, sizes) = (meter.beta()?, space.objective().ok(), meter.gibbs_sizes(space));
     let weight = |state: usize| {
         let height = objective.map_or(Exact::ZERO, |objective| &objective.values()[state] - objective.max());
         let weight = Residue::exp_of_product(beta, &height, modular.bits);

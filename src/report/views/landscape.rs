@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::{describe_rule, describe_subject};
-use crate::number::Real;
+use crate::number::{Real, Scalar, sum};
 use crate::report::{Block, Cell, Column, Report, Table};
-use crate::study::{Landscape, NamedWell, Notes, Passages, States, Tuning};
+use crate::study::{Landscape, NamedWell, Notes, Passages, RecurrentClass, Stability, States, Tuning};
 
 /// The most wells on a page, and the most profiles in one of its lists.
 const PAGE_WELLS: usize = 40;
@@ -21,11 +21,14 @@ impl Report for Landscape {
             facts.extend((all.len() > PAGE_WELLS).then(|| format!("wells: {} in all; the CSV lists them", all.len())));
             facts.push(format!("largest barrier: {}", Cell::from(self.largest_barrier.as_ref())));
         }
-        if let Some(stable) = &self.stochastically_stable {
+        if let Some(stable) = &self.stability.stochastically_stable {
             facts.push(format!("stochastically stable: {}", list(stable, " ", PAGE_PROFILES)));
         }
-        facts.extend(self.stability_margin.iter().map(|margin| format!("stability margin: {}", Cell::from(margin))));
+        facts.extend(
+            self.stability.stability_margin.iter().map(|margin| format!("stability margin: {}", Cell::from(margin))),
+        );
         page.push(Block::Lines(facts));
+        page.extend(recurrent_classes(&self.stability));
         if let Some(Passages { times, next_well, first_well }) =
             self.passages.as_ref().filter(|all| all.times.len() > 1)
         {
@@ -42,17 +45,19 @@ impl Report for Landscape {
                 chance_rows.chain([rows("from the start", first_well)]),
             ));
         }
-        page.extend(self.wells.iter().flat_map(|_| tuning(&self.tuning)));
+        page.extend(self.tuning.paper_beta.iter().flat_map(|_| tuning(&self.tuning)));
         page
     }
 
     /// The wells; without a potential, the stochastically stable profiles.
     fn sheet(&self) -> Table<'_> {
-        let margin = (Column::new("stability_margin"), self.stability_margin.as_ref().into());
-        if let (None, Some(stable)) = (&self.wells, &self.stochastically_stable) {
-            let columns = vec![Column::new("stochastically_stable")];
-            return Table::new(columns, stable.count(), |state| vec![stable.label(state).into()])
-                .with_facts(vec![margin]);
+        let margin = (Column::new("stability_margin"), self.stability.stability_margin.as_ref().into());
+        if let (None, Some(stable)) = (&self.wells, &self.stability.stochastically_stable) {
+            let columns = vec![Column::new("stochastically_stable"), Column::wide("limit")];
+            let masses: Vec<&Real> =
+                self.stability.limit.iter().flat_map(|law| law.iter()).filter(|mass| !mass.is_zero()).collect();
+            let row = move |state| vec![stable.label(state).into(), masses.get(state).copied().into()];
+            return Table::new(columns, stable.count(), row).with_facts(vec![margin]);
         }
         let (all, stable) = (self.wells.as_deref().unwrap_or_default(), self.stable_labels());
         let table = wells(all, usize::MAX).beside(["plateau", "stable"].map(Column::new).into(), move |well| {
@@ -73,7 +78,7 @@ impl Report for Landscape {
             well.plateau.count() > 1 || well.escape_path.as_ref().is_some_and(|path| path.count() > PAGE_PROFILES)
         };
         let wells = self.wells.as_ref().is_some_and(|all| all.len() > PAGE_WELLS || all.iter().any(is_cut));
-        let stable = self.stochastically_stable.as_ref().is_some_and(|stable| stable.count() > PAGE_PROFILES);
+        let stable = self.stability.stochastically_stable.as_ref().is_some_and(|stable| stable.count() > PAGE_PROFILES);
         wells.then_some("wells").into_iter().chain(stable.then_some("stochastically_stable")).collect()
     }
 
@@ -91,8 +96,25 @@ impl Report for Landscape {
 
 impl Landscape {
     fn stable_labels(&self) -> HashSet<String> {
-        self.stochastically_stable.iter().flat_map(labels).collect()
+        self.stability.stochastically_stable.iter().flat_map(labels).collect()
     }
+}
+
+/// The most stable classes, with their mass in the limit and the resistances among them.
+fn recurrent_classes(Stability { recurrent_classes, limit, .. }: &Stability) -> Option<Block<'_>> {
+    let classes = recurrent_classes.as_ref()?;
+    let shown = classes.iter().take_while(|class| class.resistances.is_some()).count();
+    let columns = ["class", "state", "size", "stochastic_potential", "limit"].map(String::from).into_iter();
+    let columns = columns.chain((1..=shown).map(|class| format!("resistance to {class}"))).map(Column::new);
+    (shown > 0).then(|| {
+        Block::Table(Table::new(columns.collect(), shown, move |index| {
+            let RecurrentClass { states, members, stochastic_potential, resistances } = &classes[index];
+            let mass = limit.as_ref().map(|law| sum(members.iter().map(|&state| law[state].clone())));
+            let (number, name) = ((index + 1).into(), states.label(0).into());
+            let own = [number, name, members.len().into(), stochastic_potential.into(), mass.as_ref().into()];
+            own.into_iter().chain(resistances.iter().flat_map(|row| &row.0).map(Cell::from)).collect()
+        }))
+    })
 }
 
 fn labels(states: &States) -> impl Iterator<Item = String> {

@@ -6,6 +6,7 @@ mod claims;
 mod curve;
 mod equilibria;
 mod expect;
+mod fixation;
 mod hunt;
 mod landscape;
 mod law_test;

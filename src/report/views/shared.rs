@@ -50,6 +50,7 @@ pub(super) fn describe_game(game: &Summary) -> String {
     let size = match game.actions.as_deref() {
         None if game.continuous == Some(true) => format!("rates between {} states, in continuous time", game.states),
         None => format!("a matrix of {} states", game.states),
+        Some(all @ [first, ..]) if game.population => format!("a population of {} with {first} actions", all.len()),
         Some([only]) => format!("1 player with {only} actions"),
         Some(all @ [first, ..]) if all.iter().all(|count| count == first) => {
             format!("{} players with {first} actions each", all.len())
@@ -67,7 +68,10 @@ pub(super) fn describe_game(game: &Summary) -> String {
 
 /// The rule in a line, such as `fixed-share, β = 90, ξ = 0.01`.
 pub(super) fn describe_rule(parameters: &Parameters) -> String {
-    let values = parameters.reported().map(|(param, value)| format!(", {} = {}", param.symbol, value_cell(&value)));
+    let values = parameters.reported().map(|(param, value)| match value {
+        Value::Switch => format!(", {}", param.symbol),
+        value => format!(", {} = {}", param.symbol, value_cell(&value)),
+    });
     std::iter::once(parameters.rule.to_string()).chain(values).collect()
 }
 

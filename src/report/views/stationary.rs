@@ -2,7 +2,7 @@
 
 use super::{describe_chain, state_cells, state_columns};
 use crate::report::{Block, Cell, Column, Report, Table};
-use crate::study::{ClassLaw, Notes, States, Stationary};
+use crate::study::{ClassLaw, Notes, Ranked, States, Stationary};
 
 impl Report for Stationary {
     fn page(&self) -> Vec<Block<'_>> {
@@ -68,8 +68,16 @@ impl Stationary {
         places
     }
 
-    /// With several closed classes, each state has its class and its mass under that class's law.
+    /// With several closed classes, each state has its class and its mass under that class's law. A ranking
+    /// goes by falling mass.
     fn law_table(&self) -> Table<'_> {
+        if let Some(ranking) = &self.ranking {
+            let columns = [vec![Column::new("rank")], state_columns(&self.states), vec![Column::wide("stationary")]];
+            return Table::new(columns.concat(), ranking.len(), |place| {
+                let Ranked { rank, member, score, .. } = &ranking[place];
+                [vec![(*rank).into()], state_cells(&self.states, *member), vec![score.into()]].concat()
+            });
+        }
         let places = if self.stationary.is_none() { self.places() } else { Vec::new() };
         let mut columns = state_columns(&self.states);
         columns.extend(self.potential.as_ref().map(|_| Column::new("potential")));

@@ -15,7 +15,9 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use self::entries::enclosed_moves;
 use self::entries::total;
+pub use self::measures::mean;
 use self::prover::Prover;
 pub use self::spectrum::LogSobolevBounds;
 use crate::error::{Error, Result};

@@ -72,7 +72,11 @@ pub(super) fn largest_xi(family: &Family) -> Result<Real> {
     let sizes =
         if let States::Counts(game) = &family.instance.states { Some(game.counts().multiplicities()) } else { None };
     // At ξ = 1 the law is uniform, unless constraints favour some actions.
-    let is_free = !matches!(&family.instance.states, States::Profiles(game) if game.moves().is_some());
+    let is_free = match &family.instance.states {
+        States::Profiles(game) => game.moves().is_none(),
+        States::Counts(game) => game.moves().is_none(),
+        _ => true,
+    };
     if is_free && is_uniform_efficient(family, sizes.as_deref())? {
         return Ok(precision.count(1));
     }

@@ -32,13 +32,13 @@ impl Family {
         model.parameters().values.iter().for_each(|(param, value)| settings.values.set(param, value.clone()));
         let (allowed, instance) = (study.allowed_regret()?, model.smallest()?.clone());
         let range = Some(instance.objective()?.range()).filter(|range| !range.is_zero()).unwrap_or(&Exact::ONE).clone();
-        let protocol = model.parameters().protocol()?;
+        let protocol = model.known_protocol();
         Ok(Self {
             range: Precision::Double.real(&range),
             study: study.with_settings(settings)?,
             rule: model.parameters().rule,
-            has_gibbs_law: protocol.has_gibbs_law(model.table_game()),
-            is_unbiased: protocol.is_unbiased(model.table_game()),
+            has_gibbs_law: protocol.as_ref().is_some_and(|protocol| protocol.has_gibbs_law(model.table_game())),
+            is_unbiased: protocol.is_some_and(|protocol| protocol.is_unbiased(model.table_game())),
             instance,
             allowed,
         })
@@ -77,6 +77,7 @@ impl Family {
     pub fn highest_spread(&self, beta: &Real) -> f64 {
         let payoff_range = match &self.instance.states {
             States::Profiles(game) => Precision::Double.real(&game.payoff_range()),
+            States::Counts(game) if !game.payoff_range().is_zero() => Precision::Double.real(&game.payoff_range()),
             _ => self.range.clone(),
         };
         let factors = self.study.settings().values.list(&rules::BETA_FACTORS).unwrap_or_default();

@@ -6,16 +6,18 @@ mod fastest;
 mod options;
 mod passages;
 mod search;
+mod stability;
 mod tuning;
 
 use serde::Serialize;
 
 pub use options::LandscapeOptions;
 pub use passages::Passages;
+pub use stability::{RecurrentClass, Resistances, Stability};
 pub use tuning::Tuning;
 
-use super::{Context, Model, Notes, Parameters, StateSpace, States, Study, Uses};
-use crate::dynamics::{Resistance, rules};
+use super::{Context, Notes, Parameters, StateSpace, States, Study, Uses};
+use crate::dynamics::{CountGame, rules};
 use crate::error::{Error, Result};
 use crate::game::{Merge, Wells};
 use crate::number::{Exact, serialize_exact, serialize_optional};
@@ -41,11 +43,9 @@ pub struct Landscape {
     /// ζ, the rate at which log(1/gap) grows with β.
     #[serde(serialize_with = "serialize_optional")]
     pub largest_barrier: Option<Exact>,
-    /// The profiles that keep a positive stationary mass as β grows without bound.
-    pub stochastically_stable: Option<States>,
-    /// The slowest rate γ at which the mass e^{−βγ} of another profile vanishes.
-    #[serde(serialize_with = "serialize_optional")]
-    pub stability_margin: Option<Exact>,
+    /// What is left as the noise vanishes.
+    #[serde(flatten)]
+    pub stability: Stability,
     /// The moves among the best wells.
     pub passages: Option<Passages>,
     /// Which β and ξ to use.
@@ -59,7 +59,7 @@ pub struct Landscape {
 #[derive(Clone, Debug, Serialize)]
 pub struct NamedWell {
     /// Its first profile.
-    #[serde(serialize_with = "serialize_first")]
+    #[serde(serialize_with = "States::serialize_first")]
     pub profile: States,
     /// All of its profiles.
     pub plateau: States,
@@ -73,18 +73,19 @@ pub struct NamedWell {
     pub escape_path: Option<States>,
 }
 
-fn serialize_first<S: serde::Serializer>(states: &States, to: S) -> std::result::Result<S::Ok, S::Error> {
-    states.serializable(0).serialize(to)
-}
-
 /// The wells and barriers of a game, its stochastically stable profiles, and the best β for ε.
 pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape> {
     study.refuse_targets()?;
     let rule = study.rules_or_log_linear(options.rule.as_slice())?[0];
-    // Without a potential only the stable profiles are left, and β enters those only through noise.
+    if rule.is_matrix() {
+        study.model(rule)?;
+        return Err(Error::Input("a landscape needs a game, not a matrix".into()));
+    }
+    // Without a potential only the stable states are left. β enters those only through noise, or where it stays as it is.
     let has_potential = study.subject().potential().is_ok();
     let notes = study.notes_on(&[rule], Uses { start: has_potential, epsilon: has_potential, ..Uses::default() });
-    let needs_beta = has_potential || rule.takes(&rules::NOISE) || study.settings().beta().is_some();
+    let needs_beta =
+        has_potential || rule.takes(&rules::NOISE) || rule.takes(&rules::MUTATION) || study.settings().beta().is_some();
     let study = &if needs_beta { study.clone() } else { study.with_beta(Exact::ZERO) };
     let model = study.model(rule)?;
     let mut parameters = model.parameters().clone();
@@ -95,8 +96,7 @@ pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape>
         wells: None,
         merges: Vec::new(),
         largest_barrier: None,
-        stochastically_stable: None,
-        stability_margin: None,
+        stability: Stability::default(),
         passages: None,
         tuning: Tuning::default(),
         notes,
@@ -105,27 +105,22 @@ pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape>
     if matches!(instance.states, States::Counts(_)) {
         result.notes.add("profile: the states here are count vectors, which give the number of players on each action");
     }
-    if let Some(wells) = result.notes.keep("wells, barriers and β", find_wells(&instance.states))? {
+    if let Some(wells) =
+        result.notes.keep("wells, barriers and β", model.potential().and_then(|_| instance.states.wells()))?
+    {
         result.add_wells(&wells, instance, options)?;
-        if result.notes.keep("least_beta, fastest_beta", model.beta())?.is_some() {
+        let is_tuned = model.beta().and_then(|_| model.parameters().protocol());
+        if result.notes.keep("least_beta, fastest_beta", is_tuned)?.is_some() {
             result.tuning = Tuning::new(&family::Family::new(study, &model)?, options, &mut result.notes)?;
         }
     }
-    result.add_stable(&model, instance)?;
+    result.stability = Stability::new(&model, instance, options, &mut result.notes)?;
     Ok(result)
 }
 
 fn is_large_and_compact(states: &States) -> bool {
-    let States::Counts(game) = states else { return false };
+    let States::Counts(CountGame::Symmetric(game)) = states else { return false };
     (game.counts().actions() as f64).powf(game.counts().players() as f64) > COMPACT_PROFILES
-}
-
-fn find_wells(states: &States) -> Result<Wells> {
-    match states {
-        States::Profiles(game) => Wells::of(game),
-        States::Counts(game) => Ok(Wells::of_counts(game)),
-        _ => Err(Error::Input("a landscape needs a game, not a matrix".into())),
-    }
 }
 
 impl Landscape {
@@ -152,26 +147,6 @@ impl Landscape {
         }
         if self.passages.is_some() && count < wells.all().len() {
             self.notes.add(format!("passages: given for the best {count} wells; {} lists more", option("passages")));
-        }
-        Ok(())
-    }
-
-    fn add_stable(&mut self, model: &Model, instance: &StateSpace) -> Result<()> {
-        let protocol = model.parameters().protocol()?;
-        let rates = match (protocol.guarantees().resistance, &instance.states) {
-            (None, _) => Err(Error::Undefined("the rule does not state the resistance of its moves".into())),
-            (Some(Resistance::Zero), states) => {
-                self.notes.add("stochastically_stable: the rule keeps a positive mass on every profile at any β");
-                self.stochastically_stable = Some(states.clone());
-                return Ok(());
-            }
-            (Some(resistance), States::Profiles(game)) => resistance.stochastic_potential(&protocol.observe(game)?),
-            _ => instance.objective().map(|phi| phi.values().iter().map(|value| phi.max() - value).collect()),
-        };
-        if let Some(rates) = self.notes.keep("stochastically_stable", rates)? {
-            let stable: Vec<usize> = (0..rates.len()).filter(|&state| rates[state].is_zero()).collect();
-            self.stochastically_stable = Some(instance.states.subset(stable));
-            self.stability_margin = rates.into_iter().filter(|rate| !rate.is_zero()).min();
         }
         Ok(())
     }

@@ -39,8 +39,11 @@ impl Passages {
             let rivals = [&groups[..index], &groups[index + 1..]].concat();
             let reached = if count > 1 { chain.first_hit(&rivals)? } else { Vec::new() };
             let from_well = |chances: &Vec<Real>| sum(well.profiles.iter().map(|&state| chances[state].clone()));
-            // Some rival is sure to be entered. Dividing by the total keeps a certain move at exactly 1.
-            let total = sum(reached.iter().map(from_well));
+            // With noise some rival is sure to be entered, and dividing by the total keeps a certain move at exactly 1.
+            let total = match chain.facts().ergodic {
+                true => sum(reached.iter().map(from_well)),
+                false => precision.count(well.profiles.len()),
+            };
             for (to, chances) in (0..count).filter(|&to| to != index).zip(&reached) {
                 next_well[index][to] = from_well(chances) / &total;
             }
