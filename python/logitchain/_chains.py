@@ -31,6 +31,7 @@ class Settings(TypedDict, total=False):
     `choose` may also be a function of any of u, u_now, u_max, stay and beta, which returns a log-weight for each action.
 
     A state is its name, such as "1,3" or ("stag", "hare"), or its indices from 0, such as (0, 2).
+    In a population it is the counts, such as (8, 0), or the one action that everybody plays.
     """
 
     beta: Number | None
@@ -49,6 +50,9 @@ class Settings(TypedDict, total=False):
     update_probability: Number
     player_weights: Numbers
     beta_factors: Numbers
+    selection: Number | None
+    population: int
+    no_local_selection: bool
     start: Any
     target: State | list[State]
     digits: int | None
@@ -124,6 +128,7 @@ def stationary(
 ) -> Result:
     """The stationary law of `rule` (log-linear by default), as `stationary`, flat and in the order of `states`.
 
+    Under "alpha-rank", `ranking` lists each `rank`, `state` and `score`, best first.
     A reducible matrix has `None` there, and a law for each of its `classes`. See `Settings` for the keywords.
 
     `expect` is a law or visit counts, as an array or a file. The field `expect` then says whether it `matches`:
@@ -145,6 +150,7 @@ def curve(
     points: int | None = None,
     laws: bool = False,
     observe: Definitions = (),
+    anneal: str | None = None,
     simulate: Number | None = None,
     simulate_until: Number | None = None,
     expect: Any = None,
@@ -163,6 +169,9 @@ def curve(
     been there by t. `observe` adds the means of functions of the profile, as in `{"share": "count(2)/players"}`;
     they may name `potential`, `welfare`, `utility(i)`, `action(i)` and `count(a)`. See `Settings` for the rest.
 
+    `anneal` gives β at the step from t to t + 1, as a formula in `t`. There is then no stationary law, and the
+    times run to 1,000 by default.
+
     `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
     if expect is None:
@@ -177,6 +186,7 @@ def curve(
         "points": points,
         "laws": laws,
         "observe": assignments(observe),
+        "anneal": anneal,
         "simulate": simulate,
         "simulate_until": simulate_until,
     }
@@ -221,6 +231,32 @@ def spectrum(
     `accuracy` has the `error`, `relative`, `basis` and `method` of each field. `certify` proves those errors.
     """
     return Result(_core.spectrum(*prepare(game, settings, certify), rule, count))
+
+
+def fixation(
+    game: Subject,
+    *,
+    rule: str | None = None,
+    mutant: str | int | None = None,
+    resident: str | int | None = None,
+    count: int = 1,
+    certify: bool = False,
+    **settings: Unpack[Settings],
+) -> Result:
+    """Whether and when `count` mutants take over a population, under the rule "fermi" (the default) or "moran".
+
+    `invasions` has a record for each `mutant` and `resident` action, or for those given by name or by index from 0:
+    the `probability` of taking over, the `mean_time` until the mutants take over or die out, and that time given
+    either end, as `fixation_time` and `extinction_time`. See `Settings` for the other keywords.
+
+    >>> game = {"population": {"size": 31, "matrix": [[2, -1], [3, 0]]}}
+    >>> f"{fixation(game, beta=1, mutant=0).invasions[0].probability:.4}"
+    '3.108e-15'
+    """
+    subject = as_subject(game)
+    names = [None if action is None else subject._name(action) for action in (mutant, resident)]
+    keywords = {"rule": rule, "mutant": names[0], "resident": names[1], "count": count}
+    return Result(_core.fixation(*prepare(subject, settings, certify), keywords))
 
 
 def matrix(
@@ -301,6 +337,9 @@ def landscape(
 ) -> Result:
     """Why a chain is slow: `wells`, `largest_barrier`, `stochastically_stable`, `least_beta` and `fastest_beta`.
 
+    As the noise vanishes, each of `states` has its mass in the `limit`, its `stochastic_potential` and its place in
+    `decay_rates`; `recurrent_classes` has the `resistances` between the classes of the chain without noise.
+
     The passage times are given among the best `passages` (10) wells. `full` computes every part, even one that
     takes long on a large game. See `Settings` for the other keywords.
     """
@@ -316,14 +355,15 @@ def simulate(
     every: Number | None = None,
     paths: int = 0,
     observe: Definitions = (),
+    anneal: str | None = None,
     **settings: Unpack[Settings],
 ) -> Result:
     """Seeded runs of a rule: `counts` of where they ended, `visits`, and Φ over them as `curve`.
 
     There are `runs` (1,000) of `steps` (1,000) each, observed `every` so many steps (a hundredth of a run).
     The first `paths` of them are given in full. `observe` is as in `curve`, and adds each mean and its standard error
-    to `curve`. See `Settings` for the other keywords.
+    to `curve`. So is `anneal`. See `Settings` for the other keywords.
     """
     keywords: dict[str, Any] = {"rule": rule, "runs": runs, "steps": steps, "every": every, "paths": paths}
-    keywords["observe"] = assignments(observe)
+    keywords |= {"observe": assignments(observe), "anneal": anneal}
     return Result(_core.simulate(*prepare(game, settings), keywords))

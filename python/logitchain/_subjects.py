@@ -178,6 +178,10 @@ class Game:
     def _name(self, profile: State) -> str:
         if isinstance(profile, str):
             return profile
+        if self._native.is_population():
+            if isinstance(profile, tuple):
+                return ",".join(map(str, profile))
+            return self._native.action_name(0, _index(profile, self.shape[0]))
         actions, shape = profile if isinstance(profile, tuple) else (profile,), self.shape
         if len(actions) != len(shape):
             raise InputError(f"{profile!r} is not one action for each of the {len(shape)} players")

@@ -4,13 +4,14 @@ use super::handle::Chain;
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::limits;
-use crate::markov::{Arithmetic, Objective, Start, entries};
-use crate::number::{Big, Exact, Interval, Precision, Real, Scalar, largest};
+use crate::markov::{Arithmetic, Objective, Start, entries, membership};
+use crate::number::{Big, Enclosed, Exact, Interval, Precision, Real, Scalar, largest, sum};
 use crate::solve::annealing::{Stepper, enclosed_step};
 use crate::solve::answer::{Answer, Basis, ErrorBound, Solver, Trace};
 use crate::solve::certify::{enclosed_moves, mean};
 use crate::solve::curve::{Measurement, Point};
 use crate::solve::goal::{Goal, Method, PROMISE};
+use crate::solve::plan::cost_of_bits;
 use crate::solve::refine::{Attempt, Setback, refine, require_within};
 use crate::solve::rounding::{Rounding, units};
 
@@ -94,7 +95,7 @@ impl Annealing<'_> {
     }
 
     fn plan(&self, precision: Precision, solver: Solver) -> Result<Vec<Solver>> {
-        let cost = DIGITS_COST * crate::solve::plan::cost_of_bits(precision.bits()).max(1.0);
+        let cost = DIGITS_COST * cost_of_bits(precision.bits()).max(1.0);
         require_annealable(self.like, self.last(), if precision == Precision::Double { 1.0 } else { cost })?;
         Ok(vec![solver])
     }
@@ -106,7 +107,7 @@ impl Annealing<'_> {
         mut step: impl FnMut(&mut State, u64, &[bool]) -> Attempt<()>,
         seen: impl Fn(&State) -> Attempt<T>,
     ) -> Attempt<Vec<T>> {
-        let absorb = crate::markov::membership(self.like.states(), self.absorbing);
+        let absorb = membership(self.like.states(), self.absorbing);
         let mut order: Vec<usize> = (0..self.times.len()).collect();
         order.sort_by_key(|&index| &self.times[index]);
         let (mut now, mut found) = (0, vec![None; order.len()]);
@@ -159,10 +160,10 @@ impl Annealing<'_> {
         let is_long = certify && self.last() * (self.like.facts().moves as f64 + STEP_OVERHEAD) > LOOSE_ENCLOSURE.0;
         let allowed = self.like.goal().tolerance(if is_long { LOOSE_ENCLOSURE.1 } else { 0.9 * PROMISE });
         let seen = |law: &Vec<Interval>| {
-            let width = crate::number::sum(law.iter().map(|mass| mass.radius().times_power_of_two(1)));
+            let width = sum(law.iter().map(|mass| mass.radius().times_power_of_two(1)));
             require_within(&width, &allowed, precision).map(|()| law.clone())
         };
-        let start: Vec<crate::number::Enclosed> = self.start.law(self.like.states(), bits)?;
+        let start: Vec<Enclosed> = self.start.law(self.like.states(), bits)?;
         // Exact fractions would grow with each step.
         let start =
             start.into_iter().map(|mass| Interval::new(mass.interval.lower().clone(), mass.interval.upper().clone()));
@@ -171,6 +172,15 @@ impl Annealing<'_> {
 }
 
 impl AnnealedLaws {
+    /// The mass on `states` at each time, with an absolute error.
+    pub fn masses_on(&self, states: &[usize]) -> Answer<Vec<Real>> {
+        let members = membership(self.laws.first().map_or(0, |(law, _)| law.len()), states);
+        let answer =
+            self.points(Some(&Objective::new(members.into_iter().map(|is| u8::from(is).into()).collect())), false);
+        let error = ErrorBound::Absolute(largest(answer.value.iter().map(|point| point.errors.optimal_mass.clone())));
+        Answer { error, ..answer.map(|points| points.into_iter().filter_map(|point| point.optimal_mass).collect()) }
+    }
+
     /// A point for each time, as [`Curve`](super::question::Curve) gives them. None has a limit to be measured from.
     pub fn points(&self, objective: Option<&Objective>, keep_laws: bool) -> Answer<Vec<Point>> {
         let measurement = Measurement::<Real>::new(objective, None, keep_laws, self.bits, self.precision);

@@ -41,6 +41,9 @@ pub struct Args {
     /// The last time to simulate [default: as far as 2e8 steps in all go]
     #[arg(long, value_name = "T", value_parser = parse_exact, requires = "simulate")]
     simulate_until: Option<Exact>,
+    /// β at the step from t to t + 1, as a formula in t, such as 'log(t+2)/3'
+    #[arg(long, value_name = "F", allow_hyphen_values = true)]
+    anneal: Option<String>,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -54,10 +57,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let Self { rule: rules, times, points, laws, simulate, simulate_until, .. } = self;
+        let Self { rule: rules, times, points, laws, simulate, simulate_until, anneal, .. } = self;
         let observe = Observable::parse_each(&self.observe)?;
         let mut options =
-            CurveOptions { rules, times: times.concat(), points, laws, observe, simulate, simulate_until };
+            CurveOptions { rules, times: times.concat(), points, laws, observe, simulate, simulate_until, anneal };
         let study = self.study.read()?.with_certify(self.proof.certify);
         let expected = self.output.expect.as_deref().map(|path| options.read_expected(path, &study)).transpose()?;
         let mut result = study::curve(&study, &options)?;

@@ -33,6 +33,9 @@ pub struct Args {
     /// Add the mean of a formula in potential, welfare, utility(i), action(i) and count(a); may be repeated
     #[arg(long, value_name = "NAME=F")]
     observe: Vec<String>,
+    /// β at the step from t to t + 1, as a formula in t, such as 'log(t+2)/3'
+    #[arg(long, value_name = "F", allow_hyphen_values = true)]
+    anneal: Option<String>,
     #[command(flatten)]
     study: StudyArgs,
     #[command(flatten)]
@@ -44,9 +47,16 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
-        let Self { rule, runs, steps, paths, every, .. } = self;
-        let options =
-            SimulateOptions { rule, runs, steps, every, paths, observe: Observable::parse_each(&self.observe)? };
+        let Self { rule, runs, steps, paths, every, anneal, .. } = self;
+        let options = SimulateOptions {
+            rule,
+            runs,
+            steps,
+            every,
+            paths,
+            anneal,
+            observe: Observable::parse_each(&self.observe)?,
+        };
         let simulation = study::simulate(&self.study.read()?, &options)?;
         let exit = self.output.emit(&simulation)?;
         self.plot.draw(|| Ok(figures::simulation(&simulation)))?;

@@ -18,8 +18,8 @@ use crate::plot::Figure;
 use crate::plot::figures;
 use crate::report::{Compared, Report};
 use crate::study::{
-    self, Comparison, CurveOptions, ExpectedLaw, LandscapeOptions, Observable, PassageOptions, SimulateOptions,
-    SpectrumOptions, Tolerance, Transitions,
+    self, Comparison, CurveOptions, ExpectedLaw, FixationOptions, LandscapeOptions, Observable, PassageOptions,
+    SimulateOptions, SpectrumOptions, Tolerance, Transitions,
 };
 
 type Rule = Option<Named<&'static RuleSpec>>;
@@ -105,6 +105,7 @@ pub(super) fn curve(
         points: keywords.count("points")?.unwrap_or(CurveOptions::default().points),
         laws: keywords.get("laws")?,
         observe: Observable::parse_each(&keywords.get::<Vec<String>>("observe")?)?,
+        anneal: keywords.get("anneal")?,
         simulate: keywords.count("simulate")?,
         simulate_until: keywords.plain::<Option<Number>>("simulate_until")?,
     };
@@ -143,6 +144,22 @@ pub(super) fn spectrum(
     let options =
         SpectrumOptions { rule: rule.plain(), count: count.plain().unwrap_or(SpectrumOptions::default().count) };
     settings.run(py, subject, move |study| study::spectrum(&study, &options).map(Record::new))
+}
+
+#[pyfunction]
+pub(super) fn fixation(
+    py: Python<'_>,
+    subject: Given,
+    settings: &Settings,
+    keywords: Keywords<'_>,
+) -> PyResult<Record> {
+    let options = FixationOptions {
+        rule: keywords.plain::<Rule>("rule")?,
+        mutant: keywords.get("mutant")?,
+        resident: keywords.get("resident")?,
+        count: keywords.plain::<Count>("count")?,
+    };
+    settings.run(py, subject, move |study| study::fixation(&study, &options).map(Record::new))
 }
 
 /// The entries that are not zero, as the arrays of compressed rows: values, columns and row starts. The notes
@@ -234,6 +251,7 @@ pub(super) fn simulate(
         every: keywords.plain::<Option<Number>>("every")?,
         paths: keywords.plain::<Count>("paths")?,
         observe: Observable::parse_each(&keywords.get::<Vec<String>>("observe")?)?,
+        anneal: keywords.get("anneal")?,
     };
     settings.run(py, subject, move |study| {
         Ok(Record::drawn(study::simulate(&study, &options)?, |result, _| Ok(figures::simulation(result))))

@@ -28,7 +28,9 @@ mod _core {
     #[pymodule_export]
     use super::bounds::{Bounds, library, quantities};
     #[pymodule_export]
-    use super::chains::{analyze, check, compare, curve, landscape, matrix, passage, simulate, spectrum, stationary};
+    use super::chains::{
+        analyze, check, compare, curve, fixation, landscape, matrix, passage, simulate, spectrum, stationary,
+    };
     #[pymodule_export]
     use super::games::{best_response, claims, equilibria, generate, hunt, no_regret, reproduce, sweep};
     #[pymodule_export]

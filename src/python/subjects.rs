@@ -108,6 +108,10 @@ impl Game {
         self.0.notes().into()
     }
 
+    fn is_population(&self) -> bool {
+        matches!(self.0, AnyGame::Population(_))
+    }
+
     fn shape(&self) -> Vec<usize> {
         self.0.playable().counts()
     }

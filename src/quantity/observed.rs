@@ -165,6 +165,7 @@ pub(crate) fn welfare_of(subject: &Subject) -> Result<Table> {
     match subject {
         Subject::Game(game) => Ok(game.welfare().clone()),
         Subject::Symmetric(game) => Ok(game.welfare()),
+        Subject::Population(game) => game.welfare(),
         Subject::Matrix(_) => Err(Error::Undefined("a matrix has no game".into())),
     }
 }

@@ -1,5 +1,7 @@
 //! β as a formula in the time.
 
+use super::observe::Observable;
+use super::settings::exact_bytes;
 use super::setup::Study;
 use crate::chain::{AnnealedLaws, Annealing, Stage, require_annealable};
 use crate::dynamics::{Sample, Sampler};
@@ -7,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::formula::Formula;
 use crate::number::{Exact, Interval, Precision, Real, Scalar};
 use crate::param::{BETA, Domain, Fallback, Param, Value};
-use crate::quantity::{Model, Parameters, StateSpace};
+use crate::quantity::{self, Model, Parameters, StateSpace};
 use crate::spelling::option;
 
 /// Past this many decades from 1, a β is past every limit or as good as 0.
@@ -16,6 +18,12 @@ const DECADES: f64 = 1000.0;
 /// more than so many units of rounding.
 const SPARE_BITS: usize = 64;
 const TOLERATED_DRIFT: f64 = 512.0;
+
+/// The length of a curve whose times are not given.
+pub(super) const USUAL_STEPS: u64 = 1000;
+/// The quantities that an observable may use.
+const OF_THE_GAME: [&str; 8] =
+    ["players", "actions", "states", "range", "scale", "delta", "max_welfare", "worst_nash_welfare"];
 
 /// How results name the formula.
 pub(super) const ANNEAL: Param = Param {
@@ -30,12 +38,17 @@ pub(super) const ANNEAL: Param = Param {
 pub(super) struct Cooling(Formula);
 
 impl Cooling {
-    /// The `formula` if there is one, and `study` at its first β.
-    pub fn of(study: &Study, formula: Option<&str>) -> Result<(Option<Self>, Study)> {
+    /// The `formula` if there is one, and `study` at its first β. What is to be observed must not depend on β.
+    pub fn of(study: &Study, formula: Option<&str>, observe: &[Observable]) -> Result<(Option<Self>, Study)> {
         let Some(formula) = formula else { return Ok((None, study.clone())) };
         if study.settings().beta().is_some() {
             let (anneal, beta) = (option(ANNEAL.key), option(BETA.key));
             return Err(Error::Input(format!("{anneal} gives β at every step, so it takes no {beta}")));
+        }
+        let mut of_one_beta = quantity::ALL.iter().map(|one| one.name).filter(|name| !OF_THE_GAME.contains(name));
+        if let Some(name) = of_one_beta.find(|name| observe.iter().any(|one| one.formula.uses(name))) {
+            let cause = format!("`{name}` cannot be used with {}, under which the chain changes", option(ANNEAL.key));
+            return Err(Error::Input(cause).at_option("observe"));
         }
         let cooling = Self(Formula::parse(formula, &["t"]).map_err(|error| error.at_option(ANNEAL.key))?);
         let first = cooling.beta(0, Precision::Double.bits())?.0;
@@ -43,14 +56,15 @@ impl Cooling {
     }
 
     /// The parameters of `model` as results report them. It refuses a rule that cannot be annealed.
-    pub fn parameters(&self, model: &Model) -> Result<Parameters> {
+    pub fn reported(cooling: Option<&Self>, model: &Model) -> Result<Parameters> {
+        let Some(Self(formula)) = cooling else { return Ok(model.parameters().clone()) };
         let Parameters { rule, values, .. } = model.parameters();
         let refuse = |cause: Error| Error::Input(cause.to_string()).at_option(ANNEAL.key);
         model.beta().map_err(refuse)?;
         if rule.is_continuous() {
             return Err(refuse(Error::Input(format!("the rule {rule} runs in continuous time, and has no steps"))));
         }
-        Ok(Parameters { rule, beta: None, values: values.clone().with(&ANNEAL, Value::Text(self.0.to_string())) })
+        Ok(Parameters { rule, beta: None, values: values.clone().with(&ANNEAL, Value::Text(formula.to_string())) })
     }
 
     /// The laws of `space` at whole `times`, if it stops at the `absorbing` states.
@@ -106,7 +120,7 @@ impl Cooling {
             Err(Error::Undefined(cause)) => return Err(refuse(cause)),
             other => other.map_err(|error| at_time(error, t))?,
         };
-        let is_short = |exact: &Exact| super::settings::exact_bytes(exact) * 8.0 <= (2 * bits) as f64;
+        let is_short = |exact: &Exact| exact_bytes(exact) * 8.0 <= (2 * bits) as f64;
         if *beta.upper() < Real::zero() {
             return Err(refuse(format!("β is {:.6}, but it cannot be negative", beta.midpoint())));
         } else if !beta.is_finite() || beta.upper().log10() > DECADES {

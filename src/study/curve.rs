@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::annealing::{Cooling, USUAL_STEPS};
 use super::grid::{first_decade, log_grid};
 use super::observe::{Mean, Means, Observable, require_own_names};
 use super::simulate::simulate_curve;
@@ -38,6 +39,8 @@ pub struct CurveOptions {
     pub simulate: Option<usize>,
     /// The last time that is simulated; by default as late as a few seconds allow.
     pub simulate_until: Option<Exact>,
+    /// β at the step from t to t + 1, as a formula in `t`.
+    pub anneal: Option<String>,
 }
 
 impl Default for CurveOptions {
@@ -50,6 +53,7 @@ impl Default for CurveOptions {
             observe: Vec::new(),
             simulate: None,
             simulate_until: None,
+            anneal: None,
         }
     }
 }
@@ -118,24 +122,32 @@ impl CurvePoint {
 
 /// Expected potential, total variation, relative entropy and mass on the maximisers against t.
 pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
-    let rules = study.rules_or_log_linear(&options.rules)?;
+    let (cooling, study) = &Cooling::of(study, options.anneal.as_deref(), &options.observe)?;
+    let (cooling, rules) = (cooling.as_ref(), study.rules_or_log_linear(&options.rules)?);
     let uses = Uses { start: true, targets: true, seed: options.simulate.is_some(), ..Uses::default() };
     let (mut notes, mut curve, mut accuracy) = (study.notes_on(&rules, uses), Vec::new(), Accuracies::new());
     let models: Vec<Model> = rules.into_iter().map(|rule| study.apart().model(rule)).collect::<Result<_>>()?;
     let states = options.laws.then(|| models[0].states());
     require_room(options, &models)?;
     require_own_names(&options.observe)?;
-    let times = if options.times.is_empty() { default_times(&models, options.points)? } else { options.times.clone() };
-    let rules: Vec<Parameters> = models.iter().map(|model| model.parameters().clone()).collect();
-    notes.keep("expected_potential, optimal_mass", study.subject().potential())?;
+    let rules: Vec<Parameters> = models.iter().map(|model| Cooling::reported(cooling, model)).collect::<Result<_>>()?;
+    let times = match (&options.times[..], cooling) {
+        ([], Some(_)) => log_grid(0.0, &USUAL_STEPS.into(), options.points, true),
+        ([], None) => default_times(&models, options.points)?,
+        (times, _) => times.to_vec(),
+    };
+    for model in &models {
+        notes.keep("expected_potential, optimal_mass", model.potential())?;
+    }
     for model in models {
         log::info!("{}: a curve of {} times", model.parameters().rule, times.len());
-        let mut points = trace(&model, &times, options, &mut accuracy, &mut notes)?;
+        let mut points = trace(&model, cooling, &times, options, &mut accuracy, &mut notes)?;
         if !study.settings().targets.is_empty() {
-            add_reached(&model, &times, &mut points, &mut accuracy)?;
+            add_reached(&model, cooling, &times, &mut points, &mut accuracy)?;
         }
         if let Some(runs) = options.simulate {
-            let estimates = simulate_curve(study, &model, &times, runs, options.simulate_until.as_ref(), &mut notes)?;
+            let estimates =
+                simulate_curve(study, &model, cooling, &times, runs, options.simulate_until.as_ref(), &mut notes)?;
             points.iter_mut().zip(estimates).for_each(|(point, estimate)| point.simulated = estimate);
         }
         curve.extend(points);
@@ -158,7 +170,9 @@ fn require_room(options: &CurveOptions, models: &[Model]) -> Result<()> {
     }
     let states = models[0].states().count();
     if models.iter().any(|model| model.states().count() != states) {
-        return Err(Error::Input("the laws of modified are over count vectors\nhelp: ask for that rule alone".into()));
+        return Err(Error::Input(
+            "the laws of these rules are over different states\nhelp: ask for one rule alone".into(),
+        ));
     }
     let bytes = (points * models.len()) as f64 * (states * size_of::<Real>()) as f64;
     limits::require_memory(format_args!("keeping {points} laws of {states} states"), bytes)
@@ -192,6 +206,7 @@ fn evolving<'m>(model: &'m Model, observe: &[Observable]) -> Result<(&'m StateSp
 
 fn trace(
     model: &Model,
+    cooling: Option<&Cooling>,
     times: &[Exact],
     CurveOptions { laws, observe, .. }: &CurveOptions,
     accuracy: &mut Accuracies,
@@ -208,7 +223,10 @@ fn trace(
     let (objective, keep_laws, mut points) = (instance.objective().ok(), laws || !observe.is_empty(), Vec::new());
     let (batch, mut ground) = (if laws == keep_laws { usize::MAX } else { HELD_MASSES.div_ceil(chain.states()) }, None);
     for times in times.chunks(batch) {
-        let mut answer = chain.solve(question::Curve { start, times, objective, keep_laws })?;
+        let mut answer = match cooling {
+            Some(cooling) => cooling.laws(model, instance, times, &[])?.points(objective, keep_laws),
+            None => chain.solve(question::Curve { start, times, objective, keep_laws })?,
+        };
         for mut point in std::mem::take(&mut answer.value) {
             let means = means(&meter, observe, &observed, &point);
             point.law.take_if(|_| !laws);
@@ -219,6 +237,7 @@ fn trace(
     }
     let Some(answer) = ground else { return Ok(Vec::new()) };
     let stationary = match refusal {
+        _ if cooling.is_some() => Err(Error::Undefined("an annealed chain has no stationary law".into())),
         Some(reason) => Err(reason.at("lumping loses them from a start that is not symmetric")),
         None => chain.stationary(),
     };
@@ -275,9 +294,19 @@ fn keep_worst(accuracy: &mut Accuracies, name: &str, own: Option<Accuracy>) {
     accuracy.extend(worst.map(|worst| (name.into(), worst)));
 }
 
-fn add_reached(model: &Model, times: &[Exact], points: &mut [CurvePoint], accuracy: &mut Accuracies) -> Result<()> {
+fn add_reached(
+    model: &Model,
+    cooling: Option<&Cooling>,
+    times: &[Exact],
+    points: &mut [CurvePoint],
+    accuracy: &mut Accuracies,
+) -> Result<()> {
     let space = model.reaching()?;
-    let answer = space.chain.solve(question::Reached { start: &space.start, times, targets: &space.targets()? })?;
+    let targets = &space.targets()?;
+    let answer = match cooling {
+        Some(cooling) => cooling.laws(model, space, times, targets)?.masses_on(targets),
+        None => space.chain.solve(question::Reached { start: &space.start, times, targets })?,
+    };
     keep_worst(accuracy, "reached", Some(Accuracy::of_list(&answer.value, &answer)));
     points.iter_mut().zip(answer.value).for_each(|(point, chance)| point.reached = Some(chance));
     Ok(())

@@ -1,5 +1,6 @@
 //! What a drawing of a curve needs besides the curve: its landmarks, and more points where it is steep.
 
+use super::annealing::ANNEAL;
 use super::{Curve, CurveOptions, CurvePoint, Notes, Parameters, StateSpace, Study, curve};
 use crate::claims::theorem_time;
 use crate::error::Result;
@@ -44,7 +45,8 @@ pub fn landmarks(study: &Study, result: &Curve, refine: bool) -> Result<Vec<Curv
             theorem_time: None,
         };
         landmarks.add(own);
-        if observes {
+        // An annealed chain is another at each step.
+        if observes || parameters.values.given(&ANNEAL).is_some() {
             return Ok(landmarks);
         }
         let model = study.apart().model(rule)?;

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::annealing::Cooling;
 use super::estimate::{Estimate, Observation, Row};
 use super::observe::{Observable, require_own_names};
 use super::settings::exact_bytes;
@@ -36,11 +37,13 @@ pub struct SimulateOptions {
     pub paths: usize,
     /// Functions of the profile, whose means over the runs are further columns.
     pub observe: Vec<Observable>,
+    /// β at the step from t to t + 1, as a formula in `t`.
+    pub anneal: Option<String>,
 }
 
 impl Default for SimulateOptions {
     fn default() -> Self {
-        Self { rule: None, runs: 1000, steps: 1000.into(), every: None, paths: 0, observe: Vec::new() }
+        Self { rule: None, runs: 1000, steps: 1000.into(), every: None, paths: 0, observe: Vec::new(), anneal: None }
     }
 }
 
@@ -95,8 +98,9 @@ fn serialize_times<S: Serializer>(times: &[Exact], to: S) -> std::result::Result
 /// Independent seeded runs of a rule.
 pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> {
     study.refuse_targets()?;
+    let (cooling, study) = &Cooling::of(study, options.anneal.as_deref(), &options.observe)?;
     let model = study.model_or_usual(options.rule)?;
-    let (instance, sampler) = sampler(&model)?;
+    let (parameters, (instance, sampler)) = (Cooling::reported(cooling.as_ref(), &model)?, sampler(&model)?);
     let times = observation_times(options, instance.chain.facts().continuous)?;
     let seed = study.settings().seed();
     require_own_names(&options.observe)?;
@@ -104,7 +108,11 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
     let tabulate = |one: &Observable| Observed::new(&meter, instance, (&one.formula).into());
     let tables: Vec<Observed> =
         options.observe.iter().map(tabulate).collect::<Result<_>>().map_err(|e| e.at_option("observe"))?;
-    let sample = sampler.run(&instance.start, &times.iter().map(double).collect::<Vec<_>>(), options.runs, seed)?;
+    let doubles: Vec<f64> = times.iter().map(double).collect();
+    let sample = match cooling {
+        Some(cooling) => cooling.run(&model, instance, &doubles, options.runs, seed)?,
+        None => sampler.run(&instance.start, &doubles, options.runs, seed)?,
+    };
 
     let mut counts = vec![0; instance.states.count()];
     sample.paths().for_each(|path| counts[path[times.len() - 1] as usize] += 1);
@@ -121,10 +129,7 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
         |(one, table): (&Observable, &Observed)| observation(&one.name, table, &sample, &times, options.paths);
     let observed: Vec<Observation> = options.observe.iter().zip(&tables).map(observe).collect();
     Ok(Simulation {
-        parameters: Parameters {
-            values: model.parameters().values.clone().with(&SEED, Value::Whole(seed)),
-            ..model.parameters().clone()
-        },
+        parameters: Parameters { values: parameters.values.clone().with(&SEED, Value::Whole(seed)), ..parameters },
         context: study.context(),
         runs: options.runs,
         steps: options.steps.clone(),
@@ -145,6 +150,7 @@ pub fn simulate(study: &Study, options: &SimulateOptions) -> Result<Simulation> 
 pub(super) fn simulate_curve(
     study: &Study,
     model: &Model,
+    cooling: Option<&Cooling>,
     times: &[Exact],
     runs: usize,
     until: Option<&Exact>,
@@ -161,7 +167,10 @@ pub(super) fn simulate_curve(
     reached.sort_by_key(|&index| &times[index]);
     let ascending = || reached.iter().map(|&index| &times[index]);
     let doubles: Vec<f64> = ascending().map(double).collect();
-    let sample = sampler.run(&instance.start, &doubles, runs, study.settings().seed())?;
+    let sample = match cooling {
+        Some(cooling) => cooling.run(model, instance, &doubles, runs, study.settings().seed())?,
+        None => sampler.run(&instance.start, &doubles, runs, study.settings().seed())?,
+    };
     for (&index, estimate) in reached.iter().zip(estimates(&sample, objective, ascending().cloned())) {
         found[index] = Some(estimate);
     }

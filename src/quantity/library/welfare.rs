@@ -61,6 +61,9 @@ fn equilibria(subject: &Subject) -> Result<Vec<usize>> {
     Ok(match subject {
         Subject::Game(game) => pure(game),
         Subject::Symmetric(game) => pure_counts(game.counts(), |vector, own, action| game.payoff(vector, own, action)),
+        Subject::Population(game) => {
+            pure_counts(game.counts()?, |vector, own, action| game.payoff(vector, own, action))
+        }
         Subject::Matrix(_) => Vec::new(),
     })
 }
