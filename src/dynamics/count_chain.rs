@@ -5,7 +5,7 @@ use dashu_int::UBig;
 use super::agents::{Agents, count_lines};
 use super::choice::Choice;
 use super::long_products::{PRODUCT_BITS, is_double};
-use super::multinomial::{Draw, factorials, row_work, sum_of_draws};
+use super::multinomial::{Draw, factorials, roundings, row_work, sum_of_draws};
 use super::rows::{from_ranged_rows, from_rows_in_parallel};
 use crate::chain::{Facts, Source, Sparse};
 use crate::error::{Error, Result};
@@ -45,7 +45,7 @@ impl CountChain {
             states,
             moves: if is_at_once { states * states } else { lines * switches + if continuous { 0 } else { states } },
             inner_states: (has_lines && (2..actions).contains(&players)).then_some(lines),
-            chances_per_move: if is_at_once { 2 * actions.min(players) } else { 1 },
+            extra_roundings: if is_at_once { roundings(counts) } else { agents.choice.extra_roundings() },
             continuous,
             ergodic: guarantees.explores && is_connected,
             reversible,

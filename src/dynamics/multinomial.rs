@@ -60,6 +60,13 @@ pub(super) fn sum_of_draws<S: Scalar>(counts: &Counts, draws: &[Draw<S>]) -> Vec
     law
 }
 
+/// The roundings of one chance: each draw has a power and a product for each action, and adds up its terms in turn.
+pub(super) fn roundings(counts: &Counts) -> usize {
+    let (agents, actions) = (counts.players(), counts.actions());
+    let (draws, terms) = (actions.min(agents), Counts::number(agents.div_ceil(actions), actions));
+    draws * (2 * draws + 2) + (draws - 1) * terms as usize / 4
+}
+
 /// About the most products that one row takes, which is where the agents are spread evenly.
 pub(super) fn row_work(counts: &Counts) -> f64 {
     let (agents, actions) = (counts.players(), counts.actions());

@@ -126,11 +126,6 @@ impl States {
     pub(crate) fn serialize_first<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
         Label(self, 0).serialize(to)
     }
-
-    /// The label of `state`, to be serialised.
-    pub(crate) fn serializable(&self, state: usize) -> impl Serialize {
-        Label(self, state)
-    }
 }
 
 /// The actions of the profile `text` in a symmetric game.

@@ -46,8 +46,8 @@ pub use expect::{
     Comparison, CurveColumn, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoint, Fit, Test, Tolerance,
 };
 pub use field::{Field, NamedValue, Value};
-pub use generate::{Family, GRAPH};
 pub use fixation::{Fixation, FixationOptions, Invasion, fixation};
+pub use generate::{Family, GRAPH};
 pub use hunt::{Growth, Hunt, HuntFamily, HuntOptions, Hunted, SizeSlack, hunt, parse_counts, parse_span};
 use idle::Uses;
 pub use landmarks::{CurveLandmarks, landmarks};

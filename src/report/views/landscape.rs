@@ -21,12 +21,10 @@ impl Report for Landscape {
             facts.extend((all.len() > PAGE_WELLS).then(|| format!("wells: {} in all; the CSV lists them", all.len())));
             facts.push(format!("largest barrier: {}", Cell::from(self.largest_barrier.as_ref())));
         }
-        if let Some(stable) = &self.stability.stochastically_stable {
+        if let Some(stable) = &self.stochastically_stable {
             facts.push(format!("stochastically stable: {}", list(stable, " ", PAGE_PROFILES)));
         }
-        facts.extend(
-            self.stability.stability_margin.iter().map(|margin| format!("stability margin: {}", Cell::from(margin))),
-        );
+        facts.extend(self.stability_margin.iter().map(|margin| format!("stability margin: {}", Cell::from(margin))));
         page.push(Block::Lines(facts));
         page.extend(recurrent_classes(&self.stability));
         if let Some(Passages { times, next_well, first_well }) =
@@ -51,8 +49,8 @@ impl Report for Landscape {
 
     /// The wells; without a potential, the stochastically stable profiles.
     fn sheet(&self) -> Table<'_> {
-        let margin = (Column::new("stability_margin"), self.stability.stability_margin.as_ref().into());
-        if let (None, Some(stable)) = (&self.wells, &self.stability.stochastically_stable) {
+        let margin = (Column::new("stability_margin"), self.stability_margin.as_ref().into());
+        if let (None, Some(stable)) = (&self.wells, &self.stochastically_stable) {
             let columns = vec![Column::new("stochastically_stable"), Column::wide("limit")];
             let masses: Vec<&Real> =
                 self.stability.limit.iter().flat_map(|law| law.iter()).filter(|mass| !mass.is_zero()).collect();
@@ -78,7 +76,7 @@ impl Report for Landscape {
             well.plateau.count() > 1 || well.escape_path.as_ref().is_some_and(|path| path.count() > PAGE_PROFILES)
         };
         let wells = self.wells.as_ref().is_some_and(|all| all.len() > PAGE_WELLS || all.iter().any(is_cut));
-        let stable = self.stability.stochastically_stable.as_ref().is_some_and(|stable| stable.count() > PAGE_PROFILES);
+        let stable = self.stochastically_stable.as_ref().is_some_and(|stable| stable.count() > PAGE_PROFILES);
         wells.then_some("wells").into_iter().chain(stable.then_some("stochastically_stable")).collect()
     }
 
@@ -96,7 +94,7 @@ impl Report for Landscape {
 
 impl Landscape {
     fn stable_labels(&self) -> HashSet<String> {
-        self.stability.stochastically_stable.iter().flat_map(labels).collect()
+        self.stochastically_stable.iter().flat_map(labels).collect()
     }
 }
 

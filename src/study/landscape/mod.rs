@@ -43,7 +43,12 @@ pub struct Landscape {
     /// ζ, the rate at which log(1/gap) grows with β.
     #[serde(serialize_with = "serialize_optional")]
     pub largest_barrier: Option<Exact>,
-    /// What is left as the noise vanishes.
+    /// The states that keep a positive stationary mass as the noise vanishes.
+    pub stochastically_stable: Option<States>,
+    /// The slowest rate at which the mass of another state vanishes.
+    #[serde(serialize_with = "serialize_optional")]
+    pub stability_margin: Option<Exact>,
+    /// The resistances behind those, and the limit of the law.
     #[serde(flatten)]
     pub stability: Stability,
     /// The moves among the best wells.
@@ -96,6 +101,8 @@ pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape>
         wells: None,
         merges: Vec::new(),
         largest_barrier: None,
+        stochastically_stable: None,
+        stability_margin: None,
         stability: Stability::default(),
         passages: None,
         tuning: Tuning::default(),
@@ -115,6 +122,10 @@ pub fn landscape(study: &Study, options: &LandscapeOptions) -> Result<Landscape>
         }
     }
     result.stability = Stability::new(&model, instance, options, &mut result.notes)?;
+    if let Some(rates) = &result.stability.decay_rates {
+        result.stochastically_stable = Some(instance.states.subset(rates.zeros()));
+        result.stability_margin = rates.0.iter().filter(|rate| !rate.is_zero()).min().cloned();
+    }
     Ok(result)
 }
 

@@ -8,7 +8,7 @@ use super::options::LandscapeOptions;
 use crate::chain::{Facts, Law, VanishingNoise};
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
-use crate::number::{Exact, serialize_exact, serialize_optional};
+use crate::number::{Exact, serialize_exact};
 use crate::param::Value;
 use crate::spelling::option;
 use crate::study::{Accuracy, Model, Notes, Parameters, StateSpace, States};
@@ -18,11 +18,6 @@ use crate::study::{Accuracy, Model, Notes, Parameters, StateSpace, States};
 pub struct Stability {
     /// `beta` if δ is e^{−β}, and `mutation` if it is the rate of mutation.
     pub noise: Option<&'static str>,
-    /// The states that keep a positive mass.
-    pub stochastically_stable: Option<States>,
-    /// The least of the decay rates of the other states.
-    #[serde(serialize_with = "serialize_optional")]
-    pub stability_margin: Option<Exact>,
     /// All the states, in the order of the next three lists.
     pub states: Option<States>,
     /// The limit of the stationary law.
@@ -40,6 +35,12 @@ pub struct Stability {
 /// Exact numbers, which are written like all others.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Resistances(pub Vec<Exact>);
+
+impl Resistances {
+    pub(crate) fn zeros(&self) -> Vec<usize> {
+        (0..self.0.len()).filter(|&place| self.0[place].is_zero()).collect()
+    }
+}
 
 impl Serialize for Resistances {
     fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
@@ -76,7 +77,7 @@ impl Stability {
         let Some((noise, chain, unit, rates)) = notes.keep("stochastically_stable", found)? else {
             return Ok(Self::default());
         };
-        let stable: Vec<usize> = (0..rates.0.len()).filter(|&state| rates.0[state].is_zero()).collect();
+        let stable = rates.zeros();
         if stable.len() == rates.0.len() {
             notes.add("stochastically_stable: every state keeps a positive mass as the noise vanishes");
         }
@@ -84,8 +85,6 @@ impl Stability {
         let limit = notes.keep_if_affordable("limit", limit)?;
         let mut result = Self {
             noise: Some(noise),
-            stochastically_stable: Some(space.states.subset(stable)),
-            stability_margin: rates.0.iter().filter(|rate| !rate.is_zero()).min().cloned(),
             states: Some(space.states.clone()),
             accuracy: limit.iter().map(|law| ("limit", Accuracy::of_list(law.value.iter(), law))).collect(),
             limit: limit.map(|law| law.value),
