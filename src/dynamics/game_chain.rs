@@ -8,7 +8,8 @@ use super::many_revisers::ManyRevisers;
 use super::one_reviser::OneReviser;
 use super::revisers::Revisers;
 use super::schedule::Schedule;
-use crate::chain::{Facts, Source, Sparse};
+use super::stages::Staging;
+use crate::chain::{Facts, Source, Sparse, Stages};
 use crate::error::Result;
 use crate::game::Moves;
 use crate::number::Scalar;
@@ -77,6 +78,12 @@ impl Source for GameChain {
             Step::Many(step) => step.factors(lines, bits),
         };
         self.facts.inner_states.map(factors).transpose()
+    }
+
+    fn stages<S: Scalar>(&self, most_entries: f64, bits: usize) -> Result<Option<Stages<S>>> {
+        let Step::Many(step) = &self.step else { return Ok(None) };
+        let staging = Staging::new(step);
+        (staging.entries() <= most_entries).then(|| staging.stages(bits)).transpose()
     }
 
     fn weights<S: Scalar>(&self, bits: usize) -> Option<Vec<S>> {

@@ -1,5 +1,6 @@
 //! The steps in which every player has a turn. An entry of P is then a product of one chance for each player.
 
+use std::convert::identity;
 use std::sync::Arc;
 
 use super::choice::Choice;
@@ -25,7 +26,7 @@ impl ManyRevisers {
         }
         let (chooser, mut counts) = (self.revisers.chooser::<Wide>(0), vec![1; states]);
         for player in (0..shape.players()).rev() {
-            let turn = self.turn::<Wide, Wide>(&chooser, player, 0)?;
+            let turn = self.turn::<Wide, Wide>(&chooser, player, [states, 0], identity)?;
             let seen = |profile, next| if self.at_once.is_some() { profile } else { next };
             counts = (0..states).map(|from| turn.row(from).map(|(to, _)| counts[seen(from, to)]).sum()).collect();
         }
@@ -53,21 +54,28 @@ impl ManyRevisers {
         Ok([to_line, self.first_rows(lines, lines * states, bits)?])
     }
 
-    fn moves_on_a_line(&self, player: usize) -> usize {
+    pub fn moves_on_a_line(&self, player: usize) -> usize {
         (0..self.revisers.shape().counts()[player]).map(|action| self.revisers.reach(player, action).len()).sum()
     }
 
-    /// K_i, or (1 − p)I + pK_i if she revises with the probability p.
-    fn turn<S: Scalar, T: Scalar>(&self, chooser: &Chooser<S>, player: usize, bits: usize) -> Result<Sparse<T>> {
-        let (shape, states) = (self.revisers.shape(), self.revisers.shape().profiles());
-        let entries = states / shape.counts()[player] * self.moves_on_a_line(player);
+    /// K_i, or (1 − p)I + pK_i if she revises with the probability p, at the profile that is `seen` in each of the `rows`.
+    pub fn turn<S: Scalar, T: Scalar>(
+        &self,
+        chooser: &Chooser<S>,
+        player: usize,
+        [rows, bits]: [usize; 2],
+        seen: impl Fn(usize) -> usize + Sync,
+    ) -> Result<Sparse<T>> {
+        let (shape, seen) = (self.revisers.shape(), &seen);
+        let entries = rows * self.moves_on_a_line(player) / shape.counts()[player];
         let job = format_args!("holding {entries} moves of player {}", player + 1);
         limits::require_memory(job, entries as f64 * (4 + size_of::<T>() + bits / 8) as f64)?;
         let sometimes = self.at_once.as_ref().filter(|probability| **probability < Exact::ONE);
         let sometimes = &sometimes.map(|p| [p, &(Exact::ONE - p)].map(|chance| S::from_exact(chance, bits)));
-        from_rows_in_parallel([states, states, entries], || {
+        from_rows_in_parallel([rows, shape.profiles(), entries], || {
             let mut revise = chooser.reviser();
-            move |profile, entries: &mut Vec<(usize, T)>| {
+            move |row, entries: &mut Vec<(usize, T)>| {
+                let profile = seen(row);
                 let chances = revise(profile, player)?.each().map(|(next, chance)| match sometimes {
                     Some([revises, rests]) if next == profile => (next, chance * revises + rests),
                     Some([revises, _]) => (next, chance * revises),
@@ -84,8 +92,9 @@ impl ManyRevisers {
     fn first_rows<S: Scalar>(&self, rows: usize, entries: usize, bits: usize) -> Result<Sparse<S>> {
         let (shape, chooser) = (self.revisers.shape(), self.revisers.chooser::<S::Ranged>(bits));
         let movers = (0..shape.players()).filter(|&player| shape.counts()[player] > 1);
-        let turns: &Vec<Sparse<S::Ranged>> =
-            &movers.map(|player| self.turn(&chooser, player, bits)).collect::<Result<_>>()?;
+        let turns: &Vec<Sparse<S::Ranged>> = &movers
+            .map(|player| self.turn(&chooser, player, [shape.profiles(), bits], identity))
+            .collect::<Result<_>>()?;
         from_rows_in_parallel([rows, shape.profiles(), entries], || {
             let (mut paths, mut longer) = (Vec::new(), Vec::new());
             move |start, entries: &mut Vec<(usize, S)>| {

@@ -31,6 +31,7 @@ pub mod rules;
 mod sampler;
 mod schedule;
 mod spec;
+mod stages;
 mod trial;
 mod walker;
 

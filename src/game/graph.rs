@@ -25,6 +25,14 @@ impl Graph {
         Self::Lists(neighbours)
     }
 
+    /// Whether two different vertices are neighbours.
+    pub fn joins(&self, one: usize, other: usize) -> bool {
+        match self {
+            Self::Lists(neighbours) => neighbours[one].contains(&other),
+            Self::Complete(vertices) => one.max(other) < *vertices,
+        }
+    }
+
     pub fn max_degree(&self) -> usize {
         match self {
             Self::Lists(neighbours) => neighbours.iter().map(BTreeSet::len).max().unwrap_or(0),

@@ -22,6 +22,6 @@ pub use matrix::{Matrix, MatrixOptions};
 pub use objective::Objective;
 pub use reversal::Reversal;
 pub(crate) use sets::{complement, indicator, membership};
-pub use source::{Facts, Source};
+pub use source::{Facts, Source, Stages};
 pub use start::Start;
-pub(crate) use transition::{Transition, apply_all, entries, generator, moves_of, out_rates};
+pub(crate) use transition::{Transition, apply_all, entries, generator, moves_of, multiply_out, out_rates};

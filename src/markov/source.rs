@@ -30,6 +30,14 @@ pub struct Facts {
     pub gibbs: Option<(Exact, Arc<[Exact]>)>,
 }
 
+/// P as a product of three or more stochastic matrices, which need not be square.
+pub struct Stages<S> {
+    /// First to last. From any state, no two paths through them end alike.
+    pub factors: Vec<Sparse<S>>,
+    /// The diagonal of P.
+    pub holding: Vec<f64>,
+}
+
 /// A chain that can give its moves in any arithmetic. `bits` is the precision to give them at.
 ///
 /// Compute in `S::Ranged` and [`convert`](Scalar::convert) each finished entry, so that in doubles an entry
@@ -47,6 +55,11 @@ pub trait Source: Send + Sync + 'static {
         Ok(None)
     }
 
+    /// P in stages, if they have at most so many entries in all.
+    fn stages<S: Scalar>(&self, _most_entries: f64, _bits: usize) -> Result<Option<Stages<S>>> {
+        Ok(None)
+    }
+
     /// A multiple of the stationary law, if a formula gives one. It is never asked for in doubles.
     fn weights<S: Scalar>(&self, _bits: usize) -> Option<Vec<S>> {
         None
@@ -57,6 +70,7 @@ pub trait Source: Send + Sync + 'static {
 pub trait SourceIn<S>: Send + Sync {
     fn moves(&self, bits: usize) -> Result<Sparse<S>>;
     fn factors(&self, bits: usize) -> Result<Option<[Sparse<S>; 2]>>;
+    fn stages(&self, most_entries: f64, bits: usize) -> Result<Option<Stages<S>>>;
     fn weights(&self, bits: usize) -> Option<Vec<S>>;
 }
 
@@ -66,6 +80,9 @@ impl<S: Scalar, T: Source> SourceIn<S> for T {
     }
     fn factors(&self, bits: usize) -> Result<Option<[Sparse<S>; 2]>> {
         Source::factors(self, bits)
+    }
+    fn stages(&self, most_entries: f64, bits: usize) -> Result<Option<Stages<S>>> {
+        Source::stages(self, most_entries, bits)
     }
     fn weights(&self, bits: usize) -> Option<Vec<S>> {
         Source::weights(self, bits)

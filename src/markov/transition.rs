@@ -1,20 +1,31 @@
 //! One step of a chain.
 
+use std::sync::Arc;
+
 use ndarray::{Array2, ArrayView2};
 
 use super::arithmetic::Arithmetic;
-use super::source::{AnySource, Facts};
+use super::source::{AnySource, Facts, Stages};
 use crate::error::Result;
 use crate::limits;
 use crate::linalg::{Kernel, Side, Sparse, block_of, vector_of};
 use crate::number::{Scalar, Wide, largest, sum};
 
-/// P as a product of stochastic matrices: P alone, or U and V. A chain in continuous time, with
+/// Up to this many states P is formed in any case, to be eliminated or squared.
+const UNSTAGED_STATES: usize = 400;
+/// An entry of a stage costs about as much as this many of a full matrix.
+const STAGE_COST: f64 = 8.0;
+/// A chain on so few lines is quicker than any stages, if its V has no more entries than this.
+const FEW_LINES: [usize; 2] = [1024, 1 << 27];
+
+/// P as a product of stochastic matrices: P alone, U and V, or three or more [`Stages`]. A chain in continuous time, with
 /// generator Q, is held as P = I + Q/2^`speed`, whose steps come at rate 2^`speed`.
 #[derive(Clone)]
 pub struct Transition<S> {
     pub factors: Vec<Sparse<S>>,
     pub speed: i64,
+    /// The diagonal of P, if it is in stages.
+    staged_holding: Option<Arc<[f64]>>,
 }
 
 fn require_room<S: Kernel>(facts: &Facts, entries: f64) -> Result<()> {
@@ -62,20 +73,49 @@ pub fn apply_all<S: Kernel>(factors: &[Sparse<S>], side: Side, block: ArrayView2
     if rest.is_empty() { moved } else { apply_all(rest, side, moved.view()) }
 }
 
+/// The product of `stages`, from the first on.
+pub fn multiply_out<S: Kernel>(stages: &[Sparse<S>]) -> Result<Sparse<S>> {
+    let (states, paths) = (stages[0].rows(), stages.iter().map(|stage| stage.stored() as f64 / stage.rows() as f64));
+    let entries = states as f64 * paths.product::<f64>();
+    // The product before the last is held beside it, and so is its full form.
+    limits::require_memory(
+        format_args!("the {entries:.2e} moves of {states} states"),
+        2.0 * entries * (S::BYTES + 4.0),
+    )?;
+    Ok(stages[1..].iter().try_fold(stages[0].clone(), |product, stage| product.times(stage))?.packed())
+}
+
 impl<S: Arithmetic> Transition<S> {
+    /// The chain in steps with these `factors`: P, or U and V.
+    pub fn of(factors: impl Into<Vec<Sparse<S>>>) -> Self {
+        Self { factors: factors.into(), speed: 0, staged_holding: None }
+    }
+
     pub fn new(source: &dyn AnySource, facts: &Facts, bits: usize) -> Result<Self> {
         if facts.continuous {
             return Ok(Self::uniformised(&entries::<S::Wider>(source, facts, bits)?, i64::MAX));
+        }
+        let through_lines = facts.inner_states.map(|lines| [lines, lines * facts.states]);
+        let has_few_lines =
+            through_lines.is_some_and(|[lines, entries]| lines <= FEW_LINES[0] && entries <= FEW_LINES[1]);
+        if facts.ergodic
+            && facts.states > UNSTAGED_STATES
+            && !has_few_lines
+            && let Some(Stages { factors, holding }) =
+                S::source(source).stages(facts.moves as f64 / STAGE_COST, bits)?
+        {
+            log::info!("applying a step of {} states in {} factors, in {}", facts.states, factors.len(), S::NAME);
+            return Ok(Self { factors, speed: 0, staged_holding: Some(holding.into()) });
         }
         if let Some(inner) = facts.inner_states.filter(|_| facts.ergodic) {
             require_room::<S>(facts, (inner as f64).powi(2).min(facts.moves as f64))?;
             if let Some(factors) = S::source(source).factors(bits)? {
                 log::info!("using the chain on {inner} lines for {} states, in {}", facts.states, S::NAME);
-                return Ok(Self { factors: factors.into(), speed: 0 });
+                return Ok(Self::of(factors));
             }
         }
         log::info!("building the moves of {} states in {}", facts.states, S::NAME);
-        Ok(Self { factors: vec![entries(source, facts, bits)?.packed()], speed: 0 })
+        Ok(Self::of([entries(source, facts, bits)?.packed()]))
     }
 
     /// The chain with these `rates`, at the least speed that leaves it stochastic, up to `fastest`.
@@ -85,7 +125,7 @@ impl<S: Arithmetic> Transition<S> {
         let speed = if most.is_zero() { 0 } else { fastest.min(most.exponent + 1) };
         let scaled = |rate: &R| rate.times_power_of_two(-speed);
         let staying = |state: usize| largest([R::one() - scaled(&out[state])]).convert();
-        Self { factors: vec![with_diagonal(rates, |rate| scaled(rate).convert(), staying).packed()], speed }
+        Self { speed, ..Self::of([with_diagonal(rates, |rate| scaled(rate).convert(), staying).packed()]) }
     }
 
     pub fn states(&self) -> usize {
@@ -94,7 +134,11 @@ impl<S: Arithmetic> Transition<S> {
 
     /// The size of the [`core`](Self::core).
     pub fn inner_states(&self) -> usize {
-        self.factors[0].width()
+        if self.is_staged() { self.states() } else { self.factors[0].width() }
+    }
+
+    pub fn is_staged(&self) -> bool {
+        self.staged_holding.is_some()
     }
 
     pub fn stored(&self) -> usize {
@@ -109,12 +153,16 @@ impl<S: Arithmetic> Transition<S> {
     pub fn core(&self) -> Result<Sparse<S>> {
         match &self.factors[..] {
             [draw_line, draw_state] => draw_state.times(draw_line),
-            whole => Ok(whole[0].clone()),
+            [whole] => Ok(whole.clone()),
+            stages => multiply_out(stages),
         }
     }
 
     /// The diagonal of P.
     pub fn holding(&self) -> Vec<f64> {
+        if let Some(holding) = &self.staged_holding {
+            return holding.to_vec();
+        }
         let entry = |matrix: &Sparse<S>, row: usize, column: usize| {
             matrix.row(row).find(|(found, _)| *found == column).map_or(0.0, |(_, value)| value.convert())
         };

@@ -99,7 +99,7 @@ fn disagreement<S: Arithmetic>(left: &[S], right: &[S]) -> f64 {
 impl<'a, S: Arithmetic> Sweeper<'a, S> {
     fn new(transition: &'a Transition<S>, restart: Option<Restart<S>>) -> Self {
         let moves = &transition.factors[0];
-        let bands = moves.bands(Side::Row);
+        let bands = if transition.factors.len() == 1 { moves.bands(Side::Row) } else { None };
         let mut stay = match transition.factors.len() {
             1 => out_rates(moves).into_iter().map(|out| S::one() / out).collect(),
             _ => vec![S::one(); moves.rows()],

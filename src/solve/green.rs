@@ -13,7 +13,7 @@ use super::problem::Problem;
 use super::rounding::{self, Rounding};
 use crate::error::Result;
 use crate::linalg::{EliminationOrder, Factors, Side, Sparse, block_of, vector_of};
-use crate::markov::{Arithmetic, apply_all, complement, indicator};
+use crate::markov::{Arithmetic, apply_all, complement, indicator, multiply_out};
 
 /// G = Σ P^t for P restricted to the states inside a set. Vectors are zero outside it.
 ///
@@ -46,6 +46,10 @@ impl<S: Arithmetic> Green<S> {
     }
 
     pub fn of(problem: &Problem, Restriction { product, inside, balance, shift }: Restriction<S>) -> Result<Self> {
+        if product.len() > 2 && product[0].width() >= product[0].rows() {
+            // These are stages that pass through no fewer states.
+            return Self::of(problem, Restriction { product: &[multiply_out(product)?], inside, balance, shift });
+        }
         let (core, leak, core_inside, balance) = if let [first, middle @ .., last] = product {
             let outside = block_of(indicator(&complement(&inside)));
             let leak = vector_of(apply_all(&product[1..], Side::Column, outside.view()));

@@ -150,7 +150,7 @@ impl<'a, S: Arithmetic> Reversed<'a, S> {
         if (self.kind == Reversal::Additive && self.is_reversible()) || self.splits() {
             return Ok(factors.clone());
         }
-        let [draw_line, draw_state] = &factors[..] else { return self.whole(&factors[0]) };
+        let [draw_line, draw_state] = &factors[..] else { return self.whole(&self.transition.core()?) };
         let (states, lines) = (draw_line.rows(), draw_line.width());
         if self.kind == Reversal::Additive && 2 * lines >= states {
             return self.whole(&draw_line.times(draw_state)?);

@@ -1,8 +1,9 @@
 """Schedules, formulas and functions as rules."""
 
-import logitchain as lc
 import numpy as np
 import pytest
+
+import logitchain as lc
 
 GAME = lc.Game.from_potential([[4, 0, 1], [-1, 2, 3]])
 

@@ -24,6 +24,8 @@ use crate::solve::rounding::{self, Rounding, units};
 /// Plain steps that a resolvent's series may need before it. At large β the fast modes are far from
 /// orthogonal, and make its terms grow; by this time they are gone.
 const HEAD_START: u32 = 256;
+/// The most moves of a step in stages that are multiplied out, for resolvents and squares.
+const FORMED_MOVES: usize = 1 << 27;
 
 /// From `from` on, P^t = enter · M^t · leave for a chain M on this time scale's states.
 pub struct TimeScale<S: Arithmetic> {
@@ -33,6 +35,8 @@ pub struct TimeScale<S: Arithmetic> {
     pub leave: Option<Sparse<S>>,
     /// One step of M. The chain on lines is one step behind, which is its `delay`.
     step: Transition<S>,
+    /// M itself, unless it is in stages and too large to form. It can then only be stepped.
+    matrix: Option<Sparse<S>>,
     delay: UBig,
     /// A step takes 2^`unit` ticks: exactly, or on average if steps come as a Poisson process.
     pub unit: usize,
@@ -82,8 +86,9 @@ pub enum Engine {
 }
 
 impl<S: Arithmetic> TimeScale<S> {
-    fn new(problem: &Problem, step: Sparse<S>, unit: usize, is_poisson: bool) -> Self {
+    fn new(problem: &Problem, step: Transition<S>, matrix: Option<Sparse<S>>, unit: usize, is_poisson: bool) -> Self {
         let has_real_modes = problem.facts.positive_spectrum || (problem.facts.reversible && is_poisson);
+        let has_resolvents = matrix.is_some() && plan::may_eliminate(&problem.facts);
         Self {
             problem: problem.clone(),
             from: UBig::ZERO,
@@ -92,28 +97,48 @@ impl<S: Arithmetic> TimeScale<S> {
             delay: UBig::ZERO,
             unit,
             is_poisson,
-            is_frozen: step.rows() == 1,
+            is_frozen: step.states() == 1,
             ranged: None,
-            powers: Powers::new(step.rows(), problem.bits()),
-            series: ResolventSeries::new(step.clone(), is_poisson, has_real_modes, plan::may_eliminate(&problem.facts)),
-            inherited: Rounding { units: rounding::ENTRY, ..Rounding::default() },
+            powers: Powers::new(step.states(), problem.bits()),
+            series: ResolventSeries::new(
+                matrix.as_ref().unwrap_or(&step.factors[0]).clone(),
+                is_poisson,
+                has_real_modes,
+                has_resolvents,
+            ),
+            inherited: Rounding {
+                units: rounding::ENTRY + problem.facts.extra_roundings as f64,
+                ..Rounding::default()
+            },
             step_rounding: OnceLock::new(),
             breadth: OnceLock::new(),
-            step: Transition { factors: vec![step], speed: 0 },
+            step,
+            matrix,
             patience: OnceLock::new(),
             period: OnceLock::new(),
             next: Memo::default(),
         }
     }
 
+    fn of_matrix(problem: &Problem, matrix: Sparse<S>, unit: usize, is_poisson: bool) -> Self {
+        Self::new(problem, Transition::of([matrix.clone()]), Some(matrix), unit, is_poisson)
+    }
+
     pub fn first(problem: &Problem, whole: &Transition<S>, unit: usize) -> Result<Self> {
-        let scale = Self::new(problem, whole.core()?, unit, problem.facts.continuous);
+        if whole.is_staged() {
+            let matrix = (problem.facts.moves <= FORMED_MOVES).then(|| whole.core()).transpose()?;
+            return Ok(Self::new(problem, whole.clone(), matrix, unit, false));
+        }
+        let scale = Self::of_matrix(problem, whole.core()?, unit, problem.facts.continuous);
         let [enter, leave] = &whole.factors[..] else { return Ok(scale) };
         Ok(Self { from: UBig::ONE, delay: UBig::ONE, enter: Some(enter.clone()), leave: Some(leave.clone()), ..scale })
     }
 
-    fn matrix(&self) -> &Sparse<S> {
-        &self.step.factors[0]
+    fn matrix(&self) -> Result<&Sparse<S>> {
+        self.matrix.as_ref().ok_or_else(|| {
+            let moves = self.problem.facts.moves;
+            Error::Limit(format!("so late a time needs all {moves} moves of a step; the limit is {FORMED_MOVES}"))
+        })
     }
 
     pub fn states(&self) -> usize {
@@ -152,14 +177,16 @@ impl<S: Arithmetic> TimeScale<S> {
 
     /// For how many steps it is worth stepping in the hope that the law stops changing; 0 if there is none.
     pub fn patience(&self) -> usize {
-        let has_resolvents = plan::may_eliminate(&self.problem.facts);
+        let has_resolvents = self.matrix.is_some() && plan::may_eliminate(&self.problem.facts);
         let patience = || plan::patience(has_resolvents, self.step_work(1), self.step.gap_at_most());
         if self.is_large() { *self.patience.get_or_init(patience) } else { 0 }
     }
 
     /// The units of rounding in one sparse step.
     fn step_rounding(&self) -> f64 {
-        *self.step_rounding.get_or_init(|| 1.5 + units(&self.step.defect(), self.problem.bits()))
+        *self
+            .step_rounding
+            .get_or_init(|| 1.5 * self.step.factors.len() as f64 + units(&self.step.defect(), self.problem.bits()))
     }
 
     /// The error, in ℓ1 for a law, of a vector with this `history` at the time `ticks`.
@@ -176,8 +203,9 @@ impl<S: Arithmetic> TimeScale<S> {
             return total;
         }
         // Moves that are all off one way shift a travelling law by t of their errors, and it is √t wide.
-        let moves =
-            *self.breadth.get_or_init(|| if self.is_large() { 2 * breadth(self.matrix()) } else { self.states() });
+        let moves = *self.breadth.get_or_init(|| {
+            self.matrix.as_ref().filter(|_| self.is_large()).map_or(self.states(), |matrix| 2 * breadth(matrix))
+        });
         total + rounding::MOVE * self.steps(ticks).sqrt().min(moves as f64)
     }
 
@@ -189,7 +217,7 @@ impl<S: Arithmetic> TimeScale<S> {
             return Ok(None);
         }
         let next = self.next.get(|| {
-            if !(self.is_poisson || self.forgets_parity()) {
+            if !(self.is_poisson || self.forgets_parity()?) {
                 return Ok(None);
             }
             plan::require_eliminable(&self.problem.facts)?;
@@ -205,7 +233,7 @@ impl<S: Arithmetic> TimeScale<S> {
                 is_frozen: (0..ranged.rows()).all(|well| ranged.row(well).all(|(next, _)| next == well)),
                 ranged: Some(ranged.clone()),
                 inherited: self.inherited + wells.rounding,
-                ..Self::new(&self.problem, ranged.map(Scalar::convert), unit, true)
+                ..Self::of_matrix(&self.problem, ranged.map(Scalar::convert), unit, true)
             })))
         });
         next.cloned()
@@ -213,18 +241,18 @@ impl<S: Arithmetic> TimeScale<S> {
 
     /// Whether from every state the chain is soon likely to pause for a step. Then nothing
     /// oscillates for long, and late times cannot tell steps from a Poisson process.
-    fn forgets_parity(&self) -> bool {
-        let (matrix, mut chances) = (self.matrix().map(S::convert::<f64>), self.step.holding());
-        (0..64).any(|_| {
+    fn forgets_parity(&self) -> Result<bool> {
+        let (matrix, mut chances) = (self.matrix()?.map(S::convert::<f64>), self.step.holding());
+        Ok((0..64).any(|_| {
             let later = vector_of(matrix.apply(Side::Column, block_of(chances.clone()).view()));
             chances.iter_mut().zip(later).for_each(|(chance, later)| *chance = chance.max(later));
             chances.iter().all(|&chance| chance > 1e-5)
-        })
+        }))
     }
 
     fn step_work(&self, width: usize) -> f64 {
         let vectors = if width < LANES { width as f64 } else { width as f64 / 4.0 };
-        (self.matrix().stored() as f64 * vectors + 200.0) * Sparse::<S>::COST
+        (self.step.stored() as f64 * vectors + 200.0) * Sparse::<S>::COST
     }
 
     /// The engine for `width` vectors at the time `ticks`.
@@ -239,7 +267,7 @@ impl<S: Arithmetic> TimeScale<S> {
         let (stepping, squaring) = (steps * self.step_work(width), self.powers.work(steps, width));
         let prefers_steps =
             || plan::prefers_steps(stepping, steps * self.step_rounding(), squaring, self.problem.precision);
-        if !self.powers.fits() || prefers_steps() { Engine::Steps } else { Engine::Powers }
+        if !self.powers.fits() || self.matrix.is_none() || prefers_steps() { Engine::Steps } else { Engine::Powers }
     }
 
     /// Whether a series that left this `rounding` at `ticks` is given up for squaring, which is quicker than more digits.
@@ -289,7 +317,7 @@ impl<S: Arithmetic> TimeScale<S> {
         }
         let one_step = || {
             if !self.is_poisson {
-                return Ok(self.matrix().to_dense());
+                return Ok(self.matrix()?.to_dense());
             }
             let identity =
                 Array2::from_shape_fn((self.states(), self.states()), |(from, to)| S::count(usize::from(from == to)));
@@ -297,7 +325,8 @@ impl<S: Arithmetic> TimeScale<S> {
         };
         let (rest, mut steps) = ticks.clone().split_bits(self.unit);
         if !(self.is_poisson || self.problem.facts.ergodic) {
-            let period = || self.period.get_or_init(|| Classes::of(self.matrix()).period());
+            let matrix = self.matrix()?;
+            let period = || self.period.get_or_init(|| Classes::of(matrix).period());
             self.powers.shorten(&mut steps, period, &one_step)?;
         }
         let (block, before) = self.advance(Engine::Steps, side, (block, before), &rest)?;

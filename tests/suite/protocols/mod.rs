@@ -6,6 +6,7 @@ mod hypotheses;
 mod known;
 mod refusals;
 mod simulation;
+mod stages;
 
 use logitchain::Real;
 use logitchain::number::Scalar;

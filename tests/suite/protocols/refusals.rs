@@ -46,6 +46,7 @@ fn a_step_with_too_many_moves_is_refused_before_it_is_built() {
     let game =
         serde_json::json!({"graphical": {"players": 16, "edges": edges, "matrix": [[2, 0], [0, 1]]}}).to_string();
     on(&game, "stationary --beta 1 --schedule independent").fails(3, &["limit"]);
+    on(&game, "curve --beta 1 --schedule everybody --times 1").fails(3, &["limit"]);
     on(&game, "matrix --beta 1 --schedule round-robin").fails(3, &["limit"]);
 }
 
