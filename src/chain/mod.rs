@@ -43,7 +43,9 @@ pub mod question {
 }
 
 pub use crate::linalg::Sparse;
-pub use crate::markov::{Class, Classes, Facts, Law, Matrix, MatrixOptions, Objective, Reversal, Source, Start};
+pub use crate::markov::{
+    Class, Classes, Facts, Law, Matrix, MatrixOptions, Objective, Reversal, Source, Stages, Start,
+};
 pub(crate) use crate::markov::{Listing, StateNames, out_rates, require_square, require_states};
 pub use crate::solve::answer::{Answer, Basis, ErrorBound, Solver, Solvers, Trace};
 pub use crate::solve::curve::{Point, PointErrors};

@@ -70,7 +70,9 @@ pub trait Source: Send + Sync + 'static {
 pub trait SourceIn<S>: Send + Sync {
     fn moves(&self, bits: usize) -> Result<Sparse<S>>;
     fn factors(&self, bits: usize) -> Result<Option<[Sparse<S>; 2]>>;
-    fn stages(&self, most_entries: f64, bits: usize) -> Result<Option<Stages<S>>>;
+    fn stages(&self, _most_entries: f64, _bits: usize) -> Result<Option<Stages<S>>> {
+        Ok(None)
+    }
     fn weights(&self, bits: usize) -> Option<Vec<S>>;
 }
 

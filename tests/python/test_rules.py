@@ -5,7 +5,7 @@ import pytest
 
 import logitchain as lc
 
-GAME = lc.Game.from_potential([[4, 0, 1], [-1, 2, 3]])
+GAME = lc.Game([[4, 0, 1], [-1, 2, 3]])
 
 
 def sticky(u, stay, beta):
