@@ -15,7 +15,7 @@ use super::schedule::{BETA_FACTORS, Schedule, require_one_each};
 use super::trial::Trial;
 use crate::chain::Chain;
 use crate::error::{Error, Result};
-use crate::game::{Game, PopulationGame, SymmetricGame};
+use crate::game::{Game, Moves, PopulationGame, SymmetricGame};
 use crate::number::Exact;
 
 /// A [`Choice`], such as a [`Rule`](super::Rule) at its parameters, under a [`Schedule`].
@@ -105,6 +105,11 @@ impl Protocol {
         clock.map(|clock| self.on_counts(CountGame::Symmetric(game.clone()), clock)).transpose()
     }
 
+    /// Whether several players can move in one step.
+    pub(crate) fn moves_several(&self) -> bool {
+        !matches!(self.schedule, Schedule::One | Schedule::Weighted(_))
+    }
+
     /// Whether a potential may stand for the utilities.
     pub(crate) fn reads_only_gains(&self) -> bool {
         !self.choice.sees_levels()
@@ -136,36 +141,36 @@ impl Protocol {
         self.choice.guarantees()
     }
 
-    /// How it departs from one uniformly drawn reviser, one β and free moves, if it does. A compact `game` is `None`.
-    pub(crate) fn departure(&self, game: Option<&Game>) -> Option<String> {
+    /// How it departs from one uniformly drawn reviser, one β and free moves, if it does.
+    pub(crate) fn departure(&self, moves: Option<&Moves>) -> Option<String> {
         if !self.schedule.is_uniform() {
             Some(self.schedule.to_string())
         } else if !self.has_one_beta() {
             Some("each player's β has a factor".into())
         } else {
-            game.and_then(Game::moves).map(|_| "the moves are constrained".into())
+            moves.map(|_| "the moves are constrained".into())
         }
     }
 
-    /// Whether the law is ∝ e^{βΦ} at every β, if `game` has a potential. Only an anonymous choice is known to see Φ as it is.
-    pub(crate) fn has_gibbs_law(&self, game: Option<&Game>) -> bool {
+    /// Whether the law is ∝ e^{βΦ} at every β, if the game has a potential. Only an anonymous choice is known to see Φ as it is.
+    pub(crate) fn has_gibbs_law(&self, moves: Option<&Moves>) -> bool {
         let is_sequential = self.schedule.update_probability().is_none();
-        self.guarantees().gibbs && self.clock.is_some() && is_sequential && self.has_one_beta() && self.is_even(game)
+        self.guarantees().gibbs && self.clock.is_some() && is_sequential && self.has_one_beta() && self.is_even(moves)
     }
 
     /// Whether the law is uniform where all actions are equally good, as at β = 0.
-    pub(crate) fn is_unbiased(&self, game: Option<&Game>) -> bool {
-        self.guarantees().unbiased && self.is_even(game)
+    pub(crate) fn is_unbiased(&self, moves: Option<&Moves>) -> bool {
+        self.guarantees().unbiased && self.is_even(moves)
     }
 
     fn has_one_beta(&self) -> bool {
         self.beta_factors.iter().flat_map(|factors| factors.iter()).all(|factor| *factor == Exact::ONE)
     }
 
-    /// Whether the constraints of `game`, if any, favour no action and cut none off.
-    fn is_even(&self, game: Option<&Game>) -> bool {
+    /// Whether the constraints on `moves`, if any, favour no action and cut none off.
+    fn is_even(&self, moves: Option<&Moves>) -> bool {
         let is_symmetric = self.guarantees().tries_one_action && self.trial == Trial::Symmetric;
-        game.and_then(Game::moves).is_none_or(|moves| is_symmetric && moves.is_connected())
+        moves.is_none_or(|moves| is_symmetric && moves.is_connected())
     }
 
     fn require_fit(&self, players: usize) -> Result<()> {

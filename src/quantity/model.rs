@@ -14,7 +14,7 @@ use super::threshold::Levels;
 use crate::chain::{Answer, Chain, Goal, Law, Method};
 use crate::dynamics::{Protocol, SCHEDULING, Sampler, rules};
 use crate::error::{Error, Result};
-use crate::game::{Game, PopulationGame, Potential, SymmetricGame};
+use crate::game::{Moves, PopulationGame, Potential, SymmetricGame};
 use crate::limits;
 use crate::memo::{Memo, MemoMap};
 use crate::number::{Exact, Precision, Real};
@@ -83,7 +83,12 @@ impl Model {
             let needs = "needs a symmetric game: one whose potential no exchange of players changes";
             (OnceLock::from(Ok(on_counts()?.ok_or_else(|| Error::Input(format!("the rule {rule} {needs}")))?)), None)
         } else {
-            (OnceLock::new(), if goal.method == Method::Auto { on_counts()? } else { None })
+            // A fault of the rule is named at a profile, if the game was given with profiles.
+            let at_a_profile = |error| match input.subject {
+                Subject::Game(_) => StateSpace::unlumped(&input, &parameters, goal).err().unwrap_or(error),
+                _ => error,
+            };
+            (OnceLock::new(), if goal.method == Method::Auto { on_counts().map_err(at_a_profile)? } else { None })
         };
         let (measured, kept) = Default::default();
         let shared = Shared { input, parameters, epsilon, asked: goal, full, lumped, reference, measured, kept };
@@ -305,9 +310,9 @@ impl Model {
         if is_counted { Some(self.input().multiplicities()) } else { self.multiplicities(space) }
     }
 
-    /// The protocol, if what it guarantees holds here. That is not known of a population whose moves are constrained.
+    /// The protocol, if the rule is one.
     pub(crate) fn known_protocol(&self) -> Option<Protocol> {
-        self.parameters().protocol().ok().filter(|_| self.population().is_none_or(|game| game.moves().is_none()))
+        self.parameters().protocol().ok()
     }
 
     /// Whether a theorem shows the law to be ∝ e^{βΦ}.
@@ -316,8 +321,8 @@ impl Model {
         let facts = self.smallest()?.chain.facts();
         let is_flat = self.potential().is_ok_and(|potential| potential.max() == potential.min());
         let is_indifferent = beta.is_zero() || is_flat && self.lumped().is_some();
-        let (is_known, game) = (facts.reversible || facts.gibbs.is_some(), self.table_game());
-        Ok(is_indifferent && protocol.is_unbiased(game) || is_known && protocol.has_gibbs_law(game))
+        let (is_known, moves) = (facts.reversible || facts.gibbs.is_some(), self.constraints());
+        Ok(is_indifferent && protocol.is_unbiased(moves) || is_known && protocol.has_gibbs_law(moves))
     }
 
     /// How the rule departs from one uniformly drawn reviser, one β and free moves, if it does.
@@ -325,7 +330,7 @@ impl Model {
         if self.parameters().evolution()?.is_some() {
             return Ok(Some("actions spread by imitation".into()));
         }
-        let departure = self.parameters().protocol()?.departure(self.table_game());
+        let departure = self.parameters().protocol()?.departure(self.constraints());
         Ok(departure.or_else(|| self.population().map(|_| "the states are count vectors, and not profiles".into())))
     }
 
@@ -354,9 +359,9 @@ impl Model {
         told_apart.ok().map(|model| model.with_goal(self.goal))
     }
 
-    /// The game, if it was given with profiles, whose moves may be constrained.
-    pub(crate) fn table_game(&self) -> Option<&Game> {
-        if let Subject::Game(game) = &self.input().subject { Some(game) } else { None }
+    /// The players' moves, if they are constrained.
+    pub(crate) fn constraints(&self) -> Option<&Moves> {
+        if let Subject::Game(game) = &self.input().subject { game.moves() } else { self.population()?.moves() }
     }
 
     /// The chain of `space` at this model's goal, for a job of so many multiply-adds.

@@ -99,6 +99,8 @@ fn steps<'a>(
     let space = meter.largest()?;
     if space.chain.facts().continuous {
         return Err(Error::Undefined("a chain in continuous time has rates, and no chances of a step".into()));
+    } else if meter.is_on_counts() && meter.parameters().protocol()?.moves_several() {
+        return Err(Error::Limit("where several players move, count vectors do not give the moves of profiles".into()));
     } else if only_holding {
         return Ok(Box::new(holding(moves).into_iter().enumerate().map(|(state, chance)| (state, state, 1, chance))));
     }

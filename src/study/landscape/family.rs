@@ -37,8 +37,8 @@ impl Family {
             range: Precision::Double.real(&range),
             study: study.with_settings(settings)?,
             rule: model.parameters().rule,
-            has_gibbs_law: protocol.as_ref().is_some_and(|protocol| protocol.has_gibbs_law(model.table_game())),
-            is_unbiased: protocol.is_some_and(|protocol| protocol.is_unbiased(model.table_game())),
+            has_gibbs_law: protocol.as_ref().is_some_and(|protocol| protocol.has_gibbs_law(model.constraints())),
+            is_unbiased: protocol.is_some_and(|protocol| protocol.is_unbiased(model.constraints())),
             instance,
             allowed,
         })

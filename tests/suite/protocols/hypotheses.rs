@@ -80,6 +80,13 @@ fn the_reference_is_log_linear_learning_under_the_same_schedule() {
     let record = analyzed(CONSTRAINED, "--rule binary --beta 1 --only gibbs,stationary_distance_l2");
     assert!(record["gibbs"] == true && real(&record["stationary_distance_l2"]).to_f64() > 1e-3, "{record}");
     assert_eq!(analyzed(CONSTRAINED, "--rule log-linear --beta 0 --only gibbs")["gibbs"], false);
+    let population =
+        r#"{"population": {"size": 3, "matrix": [[1, 0, 0], [0, 2, 0], [0, 0, 1]]}, "moves": [[[1, 2], [2, 3]]]}"#;
+    for (options, is_gibbs) in
+        [("binary --beta 1", true), ("binary --beta 1 --trial uniform", false), ("log-linear --beta 0", false)]
+    {
+        assert_eq!(analyzed(population, &format!("--only gibbs --rule {options}"))["gibbs"], is_gibbs, "{options}");
+    }
 }
 
 #[test]

@@ -36,6 +36,7 @@ fn a_row_that_is_no_law_is_refused_at_its_profile() {
     refused("--accept 'u_now - u'", &["player 1 at the profile 1,1,1", "above 1"]);
     refused("--choose 'exp(beta*utility)'", &["--choose", "utility"]);
     refused("--choose 'exp(beta*u'", &["--choose"]);
+    on(r#"{"potential": [[1, 0], [0, 1]]}"#, "stationary --accept 2").fails(2, &["player 1 at the profile 1,1"]);
     on(FREE, "simulate --choose 'u - 1'").fails(2, &["at the profile 1,1,2"]);
     on(FREE, "stationary --choose 'exp(exp(exp(exp(u))))'").fails(3, &["too large"]);
 }
