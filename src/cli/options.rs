@@ -93,7 +93,10 @@ impl SettingsArgs {
         if self.start.eq_ignore_ascii_case("uniform") {
             Ok(StartAt::Uniform)
         } else if names_a_file(&self.start) && subject.find(&self.start).is_err() {
-            read_start(path, &subject.states()).map(|start| start.tell(notes)).map_err(|error| error.at("--start"))
+            subject
+                .read_over_states(|states| read_start(path, states))
+                .map(|start| start.tell(notes))
+                .map_err(|error| error.at("--start"))
         } else {
             Ok(StartAt::State(self.start.clone()))
         }

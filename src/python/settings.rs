@@ -85,7 +85,10 @@ impl Settings {
             plain.values.set(param, Value::Tables(noise_tables(tables, &subject).map_err(|e| e.at_option(param.key))?));
         }
         let mut notes = Notes::default();
-        let start = self.start(|| Ok(subject.states()), &mut notes)?;
+        let start = match self.law {
+            None => self.plain.start,
+            Some(_) => subject.read_over_states(|states| self.clone().start(|| Ok(states.clone()), &mut notes))?,
+        };
         Study::new(subject, study::Settings { start, notes, ..plain })
     }
 }

@@ -68,12 +68,14 @@ impl StateSpace {
         parameters: &Parameters,
         goal: Goal,
     ) -> Result<Self> {
-        let (states, potential) = match parameters.evolution()? {
-            Some(Evolution::AlphaRank(_)) => (States::actions_of(game), Err(no_potential_on_actions())),
-            _ => (States::Counts(CountGame::of_population(game)?), input.subject.potential()),
+        let (states, potential, start) = match parameters.evolution()? {
+            Some(Evolution::AlphaRank(_)) => {
+                (States::actions_of(game), Err(no_potential_on_actions()), on_actions(game, &input.start_at))
+            }
+            _ => (States::Counts(CountGame::of_population(game)?), input.subject.potential(), input.start_at.clone()),
         };
         let find = |text: &str| states.find(text).map(|state| vec![state]);
-        let (start, targets) = place(&states, find, &input.start_at, &input.target_names)?;
+        let (start, targets) = place(&states, find, &start, &input.target_names)?;
         let chain = parameters.chain(&input.subject, &states)?.with_goal(goal);
         Ok(Self::new(chain, states, potential, start, targets))
     }
@@ -113,6 +115,18 @@ impl StateSpace {
     fn new(chain: Chain, states: States, potential: Result<&Potential>, start: Start, targets: Vec<usize>) -> Self {
         let objective = potential.map(|potential| Objective::new(potential.values().clone()));
         Self { chain, states, start, objective, targets }
+    }
+}
+
+/// A law that names actions is read as one on the count vectors at which all play one action. This takes it back.
+fn on_actions(game: &PopulationGame, start: &StartAt) -> StartAt {
+    let StartAt::Law(law) = start else { return start.clone() };
+    let Some(counts) = game.counts().ok().filter(|counts| counts.states() == law.len()) else { return start.clone() };
+    let (uniform, mixed): (Vec<usize>, Vec<usize>) =
+        (0..law.len()).partition(|&state| counts.vector(state).contains(&game.size()));
+    match mixed.iter().all(|&state| law[state].is_zero()) {
+        true => StartAt::Law(uniform.iter().map(|&state| law[state].clone()).collect()),
+        false => start.clone(),
     }
 }
 

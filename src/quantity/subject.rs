@@ -80,6 +80,15 @@ impl Subject {
         }
     }
 
+    /// What `read` makes of the states. If it fails on those of a population, it is tried on the actions, which are
+    /// the states of alpha-rank.
+    pub fn read_over_states<T>(&self, mut read: impl FnMut(&States) -> Result<T>) -> Result<T> {
+        read(&self.states()).or_else(|error| match self {
+            Self::Population(game) => read(&States::actions_of(game)).map_err(|_| error),
+            _ => Err(error),
+        })
+    }
+
     /// The state that `text` names, or else the states of a matrix that carry it as a label.
     pub fn find(&self, text: &str) -> Result<Vec<usize>> {
         self.states().find(text).map(|state| vec![state]).or_else(|unknown| match self {

@@ -109,6 +109,9 @@ pub fn analyze(study: &Study, rules: &[&'static RuleSpec], only: &[Field]) -> Re
         |&rule: &_| if is_small || rule != rules::LOG_LINEAR { study.model(rule) } else { study.apart().model(rule) };
     let models: Vec<Model> = rules.iter().map(model).collect::<Result<_>>()?;
     let mut notes = study.notes_on(&rules, Field::uses(only));
+    if Field::chosen(only).contains(&Field::Claims) {
+        study.note_claims(&mut notes);
+    }
     let results: Result<Vec<_>> = match is_small {
         true => models.into_par_iter().map(|model| analyze_rule(&model, only)).collect(),
         false => models.into_iter().map(|model| analyze_rule(&model, only)).collect(),

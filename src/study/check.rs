@@ -92,16 +92,20 @@ pub fn check(study: &Study, claims: &[&Claim], rules: &[&'static RuleSpec]) -> R
             || param.is_reported() && settings.values.get(param).is_some() && is_used()
     };
     let params = rules::params(rules).into_iter().filter(is_stated);
+    let mut notes = study.notes_on(
+        &jobs.iter().map(|&(_, rule)| rule).collect::<Vec<_>>(),
+        Uses { epsilon: jobs.iter().any(|(claim, _)| !claim.is_formula()), ..Uses::default() }
+            .and_measuring(|name| claims.iter().any(|claim| claim.uses(name))),
+    );
+    if jobs.iter().any(|(claim, _)| !claim.is_formula()) {
+        study.note_claims(&mut notes);
+    }
     Ok(Check {
         context: study.context(),
         beta: settings.beta(),
         options: params.map(|param| (param.key, settings.values.get(param))).collect(),
         claims: findings.into_iter().flatten().collect(),
-        notes: study.notes_on(
-            &jobs.iter().map(|&(_, rule)| rule).collect::<Vec<_>>(),
-            Uses { epsilon: jobs.iter().any(|(claim, _)| !claim.is_formula()), ..Uses::default() }
-                .and_measuring(|name| claims.iter().any(|claim| claim.uses(name))),
-        ),
+        notes,
     })
 }
 

@@ -52,6 +52,14 @@ impl Study {
         uses.note_idle_states(settings.start != StartAt::Uniform, !settings.targets.is_empty(), &mut notes);
         notes
     }
+
+    /// Says on which chain the paper's claims are checked, if that is not the one that the rest is about.
+    pub(super) fn note_claims(&self, notes: &mut Notes) {
+        if matches!(self.subject(), Subject::Population(game) if game.has_potential() && game.moves().is_none()) {
+            notes
+                .add("claims: under a rule of choice, the paper's are checked on profiles, with the agents told apart");
+        }
+    }
 }
 
 impl Uses {

@@ -19,6 +19,7 @@ mod output_files;
 mod output_forms;
 mod output_safety;
 mod passage;
+mod populations;
 mod protocols;
 mod public_files;
 mod reference_cases;

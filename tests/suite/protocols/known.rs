@@ -52,9 +52,7 @@ fn cases() -> Vec<Case> {
         let options = rule.iter().map(|(key, value)| option(key, value)).collect::<Vec<_>>().join(" ");
         Case { id: word(&record["id"]), game: game.to_string(), options, record: record.clone() }
     };
-    let is_on_profiles =
-        |record: &&Value| record["game"]["population"].is_null() && record["rule"]["process"].is_null();
-    file["cases"].as_array().unwrap().iter().filter(is_on_profiles).map(case).collect()
+    file["cases"].as_array().unwrap().iter().map(case).collect()
 }
 
 /// Holds what `find` gives against the `field` of every case that has it, by each of the `ways` to compute it.
@@ -119,5 +117,36 @@ fn the_times_to_absorption_are_known() {
             case.record["targets"].as_array().unwrap().iter().map(|state| format!(" --target {}", word(state)));
         let result = on(&case.game, &format!("passage --json {options}{}", targets.collect::<String>())).json();
         json!(result["mean_time"])
+    });
+}
+
+#[test]
+fn the_limits_of_vanishing_noise_are_known() {
+    // The searches for a β are beside the point, and end at once at a large ε.
+    for (field, ways) in [("limit", &[PLAIN, DENSE, DIGITS][..]), ("decay_rates", &[PLAIN, DENSE])] {
+        check(field, ways, |case, options| {
+            on(&case.game, &format!("landscape --json --epsilon 0.99 {options}")).json()[field].take()
+        });
+    }
+}
+
+#[test]
+fn the_fixation_probabilities_are_known() {
+    check("fixation", &[PLAIN, DIGITS, CERTIFIED], |case, options| {
+        let pair = format!("--mutant {} --resident {}", case.record["mutant"], case.record["resident"]);
+        on(&case.game, &format!("fixation --json {pair} {options}")).json()["invasions"][0]["probability"].take()
+    });
+}
+
+#[test]
+fn the_annealed_laws_are_known() {
+    check("law", &[PLAIN, DENSE, DIGITS, CERTIFIED], |case, options| {
+        let betas = case.record["betas"].as_array().unwrap();
+        let terms: Vec<String> =
+            betas.iter().zip(0..).map(|(beta, t)| format!("({})*max(0, 1 - abs(t - {t}))", word(beta))).collect();
+        let (start, steps) = (word(&case.record["start"]), betas.len());
+        let line =
+            format!("curve --json --laws --start {start} --times {steps} --anneal '{}' {options}", terms.join(" + "));
+        on(&case.game, &line).json()["curve"][0]["law"].take()
     });
 }

@@ -29,7 +29,7 @@ const CONSTRAINED: &str =
     r#"{"potential": [[[4, 0], [1, 1], [0, 2]], [[1, 3], [0, 1], [2, 2.5]]], "moves": [null, [[1, 2], [2, 3]], null]}"#;
 
 /// Runs a command `line`, in which quotes hold spaces, on `game` as standard input.
-fn on(game: &str, line: &str) -> Run {
+pub fn on(game: &str, line: &str) -> Run {
     let mut words = shlex::split(line).unwrap();
     words.insert(1, "-".into());
     run_words(words, game)
@@ -43,7 +43,7 @@ fn analyzed(game: &str, options: &str) -> Value {
 
 /// Asserts that two numbers, or lists of them, differ by at most a `part` of each expected one.
 #[track_caller]
-fn assert_near(found: &Value, expected: &Value, part: f64, place: &str) {
+pub fn assert_near(found: &Value, expected: &Value, part: f64, place: &str) {
     if let Some(expected) = expected.as_array() {
         let found = found.as_array().unwrap_or_else(|| panic!("{place}: {found} is no list"));
         assert_eq!(found.len(), expected.len(), "{place}");
