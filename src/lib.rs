@@ -74,6 +74,7 @@ pub use number::{Exact, Precision, Real};
 #[doc = include_str!("../docs/formats.md")]
 #[doc = include_str!("../docs/games.md")]
 #[doc = include_str!("../docs/learning.md")]
+#[doc = include_str!("../docs/populations.md")]
 #[doc = include_str!("../docs/regression-tests.md")]
 #[doc = include_str!("../docs/rules.md")]
 #[doc = include_str!("../docs/symmetric.md")]
