@@ -160,6 +160,11 @@ pub(crate) fn require_work(job: impl std::fmt::Display, work: f64) -> Result<()>
     Err(Error::Limit(format!("{job} needs about {} operations; the limit is {WORK:.0e}", size_past(work, WORK))))
 }
 
+/// Refuses least-resistance trees among so many `moves`, each a leading term with its place in a heap, past [`MEMORY`].
+pub(crate) fn require_trees(moves: usize) -> Result<()> {
+    require_memory(format_args!("a least-resistance tree among {moves} moves"), 200.0 * moves as f64)
+}
+
 /// Refuses the fixation probabilities of so many `pairs` of actions among so many `agents`, past [`FIXATION_TERMS`].
 pub(crate) fn require_fixation_terms(pairs: usize, agents: usize) -> Result<()> {
     if pairs as f64 * agents as f64 <= FIXATION_TERMS {

@@ -17,33 +17,53 @@ use crate::solve::refine::{Attempt, refine, require_within};
 use crate::solve::rounding::{ENTRY, MOVE, Rounding};
 use crate::solve::stationary::small_stationary;
 
-/// A leading term with its coefficient, and its place in a heap.
-const MOVE_BYTES: f64 = 200.0;
 /// Up to this many states, the law of a cycle is found with no set-up.
 const SMALL_CYCLE: usize = 16;
 
 /// A chain in the limit of small noise. Its orders count e^x as δ^−x, and a rate of mutation as δ.
 pub(crate) struct VanishingNoise {
     chain: Chain,
-    /// By the bits of their coefficients.
-    cycles: MemoMap<usize, Arc<(Sparse<Leading>, Cycles)>>,
+    /// Fewer moves with the same least trees and paths, but not the same limit.
+    skeleton: Option<Sparse<Leading>>,
+    /// The moves and their cycles: those of the skeleton, or the chain's own by the bits of their coefficients.
+    cycles: MemoMap<Option<usize>, Arc<(Sparse<Leading>, Cycles)>>,
 }
 
 impl VanishingNoise {
     pub fn new(chain: Chain) -> Self {
-        Self { chain, cycles: MemoMap::default() }
+        Self { chain, skeleton: None, cycles: MemoMap::default() }
+    }
+
+    pub fn with_skeleton(self, skeleton: Option<Sparse<Leading>>) -> Self {
+        Self { skeleton, ..self }
     }
 
     /// The number of moves that the trees are sought among.
     pub fn moves(&self) -> usize {
+        self.skeleton.as_ref().map_or_else(|| self.own_moves(), Sparse::stored)
+    }
+
+    /// Whether the trees have been found.
+    pub fn has_trees(&self) -> bool {
+        !self.cycles.lock().is_empty()
+    }
+
+    /// The number of moves that have yet to be looked at, for the limit on so many `stable` states.
+    pub fn moves_for_limit(&self, stable: usize) -> usize {
+        let is_ready = stable == 1 || self.has_formula() || self.cycles.lock().contains_key(&Some(self.bits()));
+        if is_ready { 0 } else { self.own_moves() }
+    }
+
+    /// Whether a formula gives the law. The dense method takes no such shortcut.
+    pub fn has_formula(&self) -> bool {
+        let facts = self.chain.facts();
+        (facts.reversible || facts.gibbs.is_some()) && self.chain.goal().method == Method::Auto
+    }
+
+    fn own_moves(&self) -> usize {
         let Facts { moves, inner_states, .. } = *self.chain.facts();
         // N players with A actions have about nNA moves, and nN/A lines with 2nN moves to and from them.
         inner_states.map_or(moves, |lines| 2 * (moves as f64 * lines as f64).sqrt() as usize)
-    }
-
-    /// Whether the trees have been found, as they are unless a formula gives the law.
-    pub fn has_trees(&self) -> bool {
-        !self.cycles.lock().is_empty()
     }
 
     /// For each state, the order of its stationary mass. The stochastically stable states are its zeros.
@@ -58,7 +78,7 @@ impl VanishingNoise {
 
     /// For each state, the least resistance of a spanning tree that is directed into it.
     pub fn stochastic_potential(&self) -> Result<Vec<Exact>> {
-        let mut resistances = self.cycles(self.bits())?.1.tree_resistances();
+        let mut resistances = self.trees()?.1.tree_resistances();
         resistances.truncate(self.chain.states());
         Ok(resistances)
     }
@@ -66,14 +86,17 @@ impl VanishingNoise {
     /// The closed classes of the chain without noise.
     pub fn recurrent_classes(&self) -> Result<Vec<Vec<usize>>> {
         let is_free = |chance: &Leading| chance.order().is_some_and(Exact::is_zero);
-        let mut classes = closed_classes(&self.cycles(self.bits())?.0, is_free);
+        let mut classes = closed_classes(&self.trees()?.0, is_free);
         classes.iter_mut().for_each(|class| class.retain(|&state| state < self.chain.states()));
         Ok(classes)
     }
 
     /// `[i][j]`: the least resistance of a path from the i-th of these recurrent `classes` to the j-th.
     pub fn resistances(&self, classes: &[Vec<usize>]) -> Result<Vec<Vec<Exact>>> {
-        let cycles = self.cycles(self.bits())?;
+        if let [_] = classes {
+            return Ok(vec![vec![Exact::ZERO]]);
+        }
+        let cycles = self.trees()?;
         let from = |class: &Vec<usize>| {
             crate::interrupt::checkpoint()?;
             let least = path_resistances(&cycles.0, class);
@@ -85,7 +108,8 @@ impl VanishingNoise {
     /// The limit of the stationary law, given the `stable` states. A large cycle is solved if it is `affordable`.
     pub fn limit(&self, stable: &[usize], affordable: &dyn Fn(&Facts) -> Result<()>) -> Result<Answer<Law>> {
         let goal = self.chain.goal();
-        let masses = |precision: Precision| match self.weights(precision.bits()) {
+        let masses = |precision: Precision| match (stable.len() > 1).then(|| self.weights(precision.bits())).flatten() {
+            None if stable.len() == 1 => Ok((vec![precision.count(1)], Rounding::new(Solver::Formula, 0.0))),
             Some(weights) => {
                 let weights = stable.iter().map(|&state| precision.round(weights[state].coefficient()));
                 let total = sum(weights.clone());
@@ -93,7 +117,7 @@ impl VanishingNoise {
             }
             None => {
                 let law_of = |jumps| self.law_of(jumps, precision, affordable);
-                self.cycles(precision.bits())?.1.limit(stable, precision, &law_of)
+                self.cycles(Some(precision.bits()))?.1.limit(stable, precision, &law_of)
             }
         };
         refine(
@@ -135,16 +159,22 @@ impl VanishingNoise {
         self.chain.goal().precision.bits()
     }
 
-    /// The leading terms of a formula for the law. The dense method takes no such shortcut.
+    /// The leading terms of that formula.
     fn weights(&self, bits: usize) -> Option<Vec<Leading>> {
-        let is_known = self.chain.facts().reversible && self.chain.goal().method == Method::Auto;
-        let weights: Vec<Leading> = is_known.then(|| SourceIn::weights(&*self.chain.source(), bits))??;
+        let weights: Vec<Leading> = self.has_formula().then(|| SourceIn::weights(&*self.chain.source(), bits))??;
         weights.iter().all(|weight| weight.order().is_some()).then_some(weights)
     }
 
-    fn cycles(&self, bits: usize) -> Result<Arc<(Sparse<Leading>, Cycles)>> {
+    fn trees(&self) -> Result<Arc<(Sparse<Leading>, Cycles)>> {
+        self.cycles(self.skeleton.is_none().then(|| self.bits()))
+    }
+
+    fn cycles(&self, bits: Option<usize>) -> Result<Arc<(Sparse<Leading>, Cycles)>> {
         self.cycles.get(bits, || {
-            let moves = self.leading_moves(bits)?;
+            let moves = match (bits, &self.skeleton) {
+                (None, Some(skeleton)) => skeleton.clone(),
+                _ => self.leading_moves(bits.unwrap_or(0))?,
+            };
             Ok((moves.clone(), Cycles::new(moves)?).into())
         })
     }
@@ -152,8 +182,8 @@ impl VanishingNoise {
     /// P; or if that is UV, the chain that takes a step of each in turn, whose further states come last. It has far
     /// fewer moves, and on the states of P it has the same law and the same least trees.
     fn leading_moves(&self, bits: usize) -> Result<Sparse<Leading>> {
-        let (source, states, count) = (self.chain.source(), self.chain.states(), self.moves());
-        limits::require_memory(format_args!("a least-resistance tree among {count} moves"), MOVE_BYTES * count as f64)?;
+        let (source, states) = (self.chain.source(), self.chain.states());
+        limits::require_trees(self.own_moves())?;
         let moves = match SourceIn::<Leading>::factors(&*source, bits)? {
             Some([first, second]) => {
                 let all = states + second.rows();

@@ -10,11 +10,11 @@ use super::imitation::Imitation;
 use crate::chain::{Answer, Basis, ErrorBound, Goal, Solver, Trace};
 use crate::error::Result;
 use crate::game::PopulationGame;
-use crate::interrupt;
 use crate::number::{Big, Enclosed, Exact, Interval, Precision, Real, Scalar, Wide, largest, sum};
 use crate::solve::goal::PROMISE;
 use crate::solve::refine::{Step, refine, require_within};
 use crate::solve::rounding::{ENTRY, MOVE, Rounding};
+use crate::{interrupt, limits};
 
 /// What becomes of some mutants: the chance that they take over, then the mean steps until they take over or die out,
 /// until they take over if they do, and until they die out if they do.
@@ -59,6 +59,9 @@ impl Imitation {
     }
 
     fn fate<S: Scalar>(&self, duel: &Duel<'_>, count: usize, bits: usize) -> Result<Fate<S>> {
+        // Five lists, for each of a few pairs of actions at a time.
+        let bytes = 5 * rayon::current_num_threads() * duel.size * (2 * size_of::<S>() + bits / 4);
+        limits::require_memory(format_args!("following the mutants among {} agents", duel.size), bytes as f64)?;
         // Any multiple of π will do. An irrational one keeps intervals from carrying fractions that grow with each product.
         let (size, first) = (duel.size, S::exp_of_product(&Exact::ONE, &Exact::ONE, bits));
         let (mut products, mut ups) = (vec![first], vec![S::zero()]);

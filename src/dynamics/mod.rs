@@ -23,6 +23,7 @@ mod many_revisers;
 mod multinomial;
 mod one_reviser;
 mod protocol;
+mod ranked_moves;
 pub mod regret;
 mod revisers;
 mod rows;

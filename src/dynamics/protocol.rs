@@ -9,14 +9,15 @@ use super::count_chain::{Clock, CountChain};
 use super::count_game::CountGame;
 use super::game_chain::GameChain;
 use super::guarantees::Guarantees;
+use super::ranked_moves::ranked_moves;
 use super::revisers::Revisers;
 use super::sampler::Sampler;
 use super::schedule::{BETA_FACTORS, Schedule, require_one_each};
 use super::trial::Trial;
-use crate::chain::Chain;
+use crate::chain::{Chain, Sparse};
 use crate::error::{Error, Result};
 use crate::game::{Game, Moves, PopulationGame, SymmetricGame};
-use crate::number::Exact;
+use crate::number::{Exact, Leading};
 
 /// A [`Choice`], such as a [`Rule`](super::Rule) at its parameters, under a [`Schedule`].
 ///
@@ -108,6 +109,14 @@ impl Protocol {
     /// Whether several players can move in one step.
     pub(crate) fn moves_several(&self) -> bool {
         !matches!(self.schedule, Schedule::One | Schedule::Weighted(_))
+    }
+
+    /// Far fewer moves that have the resistances of the chain on `game`, if the choice is binary or Metropolis and there are such.
+    pub(crate) fn ranked_moves(&self, game: &Game) -> Result<Option<Sparse<Leading>>> {
+        let (Guarantees { tries_one_action, gibbs, .. }, shape) = (self.guarantees(), game.shape());
+        let is_ranked = tries_one_action && gibbs && !self.is_checked && game.moves().is_none();
+        let saves = !self.moves_several() && shape.counts().iter().any(|&actions| actions > 3);
+        (is_ranked && saves).then(|| ranked_moves(&*self.revisers(game)?)).transpose()
     }
 
     /// Whether a potential may stand for the utilities.

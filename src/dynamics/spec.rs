@@ -22,7 +22,7 @@ pub struct RuleSpec {
     pub(super) evolution: Option<(BuildEvolution, usize)>,
     pub(super) space: Space,
     /// Whether β enters its chances only through terms e^{β·payoff}.
-    pub(super) is_exponential: bool,
+    pub(super) is_exponential: fn(&Values) -> bool,
     /// Whether its players revise by a [`Schedule`], whose options it then takes.
     pub(super) is_scheduled: bool,
     /// Whether it reads β, at the options that were given.
@@ -54,14 +54,14 @@ impl RuleSpec {
         params: &'static [&'static Param],
         build: fn(Exact, &Values) -> Result<Protocol>,
     ) -> Self {
-        Self { is_built_in: false, is_exponential: false, ..Self::built_in(name, params, build) }
+        Self { is_built_in: false, is_exponential: |_| false, ..Self::built_in(name, params, build) }
     }
 
     /// The same rule, with the promise that β enters its chances only through the weights e^{βU}. A landscape then
     /// finds its stochastically stable profiles.
     #[must_use]
     pub const fn exponential(self) -> Self {
-        Self { is_exponential: true, ..self }
+        Self { is_exponential: |_| true, ..self }
     }
 
     pub(super) const fn evolutionary(
@@ -86,7 +86,7 @@ impl RuleSpec {
             build,
             evolution: None,
             space: Space::Profiles,
-            is_exponential: true,
+            is_exponential: |_| true,
             is_scheduled: true,
             has_beta: |_| true,
             derive: |_, _, _| Ok(()),
@@ -131,8 +131,8 @@ impl RuleSpec {
     }
 
     /// Whether β enters its chances only through terms e^{β·payoff}.
-    pub(crate) fn is_exponential(&self) -> bool {
-        self.is_exponential
+    pub(crate) fn is_exponential(&self, values: &Values) -> bool {
+        (self.is_exponential)(values)
     }
 
     pub(crate) fn is_built_in(&self) -> bool {

@@ -8,7 +8,7 @@ pub const BETA: Param = Param {
     symbol: "β",
     doc: "Rationality, on the payoffs as given",
     domain: Domain::Number(Range::NonNegative),
-    default: Fallback::Derived("the paper's Eq 6 for ε"),
+    default: Fallback::Derived("the paper's Eq 6 for ε; 1 for fermi and moran, 100 for alpha-rank"),
 };
 
 /// The target precision ε, in units of the scale s.

@@ -36,6 +36,6 @@ pub use parameters::Parameters;
 pub(crate) use relaxed::Relaxed;
 pub use space::StateSpace;
 pub use states::States;
-pub(crate) use states::{read_profile, symmetric_profile};
+pub(crate) use states::{find_action, read_profile, symmetric_profile};
 pub use subject::{Subject, Summary};
 pub use threshold::Threshold;

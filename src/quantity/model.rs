@@ -7,7 +7,7 @@ use dashu_int::UBig;
 
 use super::input::{Input, StartAt};
 use super::parameters::Parameters;
-use super::space::{StateSpace, no_potential_on_actions};
+use super::space::{StateSpace, find_in_population, no_potential_on_actions};
 use super::states::States;
 use super::subject::{Subject, no_game};
 use super::threshold::Levels;
@@ -332,6 +332,14 @@ impl Model {
         }
         let departure = self.parameters().protocol()?.departure(self.constraints());
         Ok(departure.or_else(|| self.population().map(|_| "the states are count vectors, and not profiles".into())))
+    }
+
+    /// Refuses a `text` that names none of the states.
+    pub(crate) fn require_state(&self, text: &str) -> Result<()> {
+        match self.population() {
+            Some(game) => find_in_population(game, &self.states(), text).map(drop),
+            None => self.input().subject.find(text).map(drop),
+        }
     }
 
     /// The game, if it is a population.

@@ -3,7 +3,7 @@
 use super::input::{Input, StartAt, place};
 use super::lumping::{start_on, uniform_start};
 use super::parameters::Parameters;
-use super::states::{States, symmetric_profile};
+use super::states::{States, find_action, symmetric_profile};
 use super::subject::Subject;
 use crate::chain::{Chain, Goal, Objective, Start};
 use crate::dynamics::{CountGame, Evolution};
@@ -74,7 +74,7 @@ impl StateSpace {
             }
             _ => (States::Counts(CountGame::of_population(game)?), input.subject.potential(), input.start_at.clone()),
         };
-        let find = |text: &str| states.find(text).map(|state| vec![state]);
+        let find = |text: &str| find_in_population(game, &states, text).map(|state| vec![state]);
         let (start, targets) = place(&states, find, &start, &input.target_names)?;
         let chain = parameters.chain(&input.subject, &states)?.with_goal(goal);
         Ok(Self::new(chain, states, potential, start, targets))
@@ -116,6 +116,11 @@ impl StateSpace {
         let objective = potential.map(|potential| Objective::new(potential.values().clone()));
         Self { chain, states, start, objective, targets }
     }
+}
+
+/// The one of `states`, which are the count vectors of `game` or its actions, that `text` names.
+pub(super) fn find_in_population(game: &PopulationGame, states: &States, text: &str) -> Result<usize> {
+    if let States::Counts(_) = states { states.find(text) } else { find_action(game, text) }
 }
 
 /// A law that names actions is read as one on the count vectors at which all play one action. This takes it back.

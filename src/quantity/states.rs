@@ -133,16 +133,23 @@ pub(crate) fn symmetric_profile(game: &SymmetricGame, text: &str) -> Result<Vec<
     read_profile(text, &vec![game.counts().actions(); game.counts().players()], |_, action| game.action_name(action))
 }
 
+/// The action of a population that `text` names, or else numbers from 1.
+pub(crate) fn find_action(game: &PopulationGame, text: &str) -> Result<usize> {
+    read_profile(text, &[game.actions()], |_, action| game.action_name(action)).map(|one| one[0]).map_err(|_| {
+        let known = some_of(game.actions(), |action| game.action_name(action));
+        Error::Input(format!("there is no action `{text}`\nhelp: the actions are {known}"))
+    })
+}
+
 fn find_counts(game: &CountGame, text: &str) -> Result<usize> {
     let counts = game.counts();
     let (actions, help) = match game {
         CountGame::Symmetric(game) => (symmetric_profile(game, text).ok(), "is no profile and no count vector".into()),
-        CountGame::Population(..) => {
-            let action = read_profile(text, &[counts.actions()], |_, action| game.action_name(action));
+        CountGame::Population(population, _) => {
             let example = States::Counts(game.clone()).label(0);
             let help = format!("a state looks like {example}, which may also be written {}", game.action_name(0));
             (
-                action.ok().map(|one| one.repeat(counts.players())),
+                find_action(population, text).ok().map(|action| vec![action; counts.players()]),
                 format!("is no count vector and no action\nhelp: {help}"),
             )
         }

@@ -76,7 +76,8 @@ impl Cooling {
         absorbing: &[usize],
     ) -> Result<AnnealedLaws> {
         let (sensitivity, mut last) = (Interval::rounded(&model.sensitivity()?, 0), None);
-        let is_bounded = model.parameters().rule.is_built_in() && model.parameters().rule.is_exponential();
+        let Parameters { rule, values, .. } = model.parameters();
+        let is_bounded = rule.is_built_in() && rule.is_exponential(values);
         let mut stages = |t: u64, bits: usize| {
             let drift = |radius: &Real| (Interval::point(radius.clone()) * &sensitivity).upper().clone();
             let tolerated = Real::from(TOLERATED_DRIFT).times_power_of_two(-(bits as i64));

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Accuracy, Context, Notes, Parameters, States, Study, Subject, Uses};
+use super::{Accuracy, Context, Notes, Parameters, Study, Subject, Uses};
+use crate::chain::Answer;
 use crate::dynamics::{Evolution, RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::PopulationGame;
 use crate::limits;
 use crate::number::{Exact, Real};
+use crate::quantity::find_action;
 use crate::spelling::{option, option_with};
 
 /// What [`fixation`] is asked.
@@ -112,7 +114,7 @@ pub fn fixation(study: &Study, options: &FixationOptions) -> Result<Fixation> {
         Some((field, each.reduce(Accuracy::or_worse)?))
     };
     let accuracy = Invasion::FIELDS.into_iter().enumerate().filter_map(accuracy).collect();
-    let invasion = |(pair, fate): (&[usize; 2], crate::chain::Answer<[Real; 4]>)| {
+    let invasion = |(pair, fate): (&[usize; 2], Answer<[Real; 4]>)| {
         let [mutant, resident] = pair.map(|action| game.action_name(action));
         let [probability, mean_time, fixation_time, extinction_time] = fate.value;
         Invasion { mutant, resident, probability, mean_time, fixation_time, extinction_time }
@@ -131,7 +133,7 @@ pub fn fixation(study: &Study, options: &FixationOptions) -> Result<Fixation> {
 /// The actions of the mutants and of the residents that were asked for.
 fn pairs(game: &PopulationGame, FixationOptions { mutant, resident, .. }: &FixationOptions) -> Result<Vec<[usize; 2]>> {
     let chosen = |key, name: &Option<String>| match name {
-        Some(name) => States::actions_of(game).find(name).map(|one| one..one + 1).map_err(|error| error.at_option(key)),
+        Some(name) => find_action(game, name).map(|one| one..one + 1).map_err(|error| error.at_option(key)),
         None => Ok(0..game.actions()),
     };
     let (mutants, residents) = (chosen("mutant", mutant)?, chosen("resident", resident)?);

@@ -75,12 +75,7 @@ pub fn passage(study: &Study, options: &PassageOptions) -> Result<Passage> {
     }
     let model = study.model_or_usual(options.rule)?;
     for name in &options.avoid {
-        let found = if model.population().is_some() {
-            model.states().find(name).map(drop)
-        } else {
-            study.subject().find(name).map(drop)
-        };
-        found.map_err(|error| error.at_option("avoid"))?;
+        model.require_state(name).map_err(|error| error.at_option("avoid"))?;
     }
     let settings = Settings { targets: options.avoid.clone(), ..study.settings().clone() };
     let avoiding =

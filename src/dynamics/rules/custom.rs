@@ -19,7 +19,10 @@ pub static CUSTOM: &RuleSpec = &RuleSpec {
         Ok((_, text)) => parse(&text.to_string()).is_ok_and(|formula| formula.uses("beta")),
         Err(_) => false,
     },
-    is_exponential: false,
+    is_exponential: |given| match definition(given) {
+        Ok((role, Value::Text(text))) => parse(text).is_ok_and(|formula| Known::of(&formula, role).is_some()),
+        _ => false,
+    },
     derive: |values, _, _| definition(values).map(drop),
     ignores: |param, given| *param == TRIAL && given.given(&ACCEPT).is_none(),
     ..RuleSpec::built_in("custom", &[&CHOOSE, &ACCEPT, &TRIAL], build)

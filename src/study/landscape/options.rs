@@ -1,6 +1,6 @@
 //! Which parts of a landscape are wanted.
 
-use crate::chain::{Facts, VanishingNoise};
+use crate::chain::Facts;
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::spelling::switch;
@@ -11,7 +11,7 @@ const DEFAULT_WORK: f64 = 2e11;
 /// What building and reading a chain costs for each of its states, in multiply-adds.
 const WORK_PER_STATE: f64 = 1e5;
 /// What the trees and paths of least resistance cost for each move, in exact fractions.
-const WORK_PER_MOVE: f64 = 1e6;
+const WORK_PER_MOVE: f64 = 4e5;
 /// The moves of each state in a mesh of triangles, as the count vectors of three actions make.
 const MESH_MOVES: usize = 7;
 
@@ -46,9 +46,9 @@ impl LandscapeOptions {
         self.allow(if facts.moves <= MESH_MOVES * facts.states { WORK_PER_STATE * states } else { states.powi(3) })
     }
 
-    /// The same for the least-resistance trees, unless they have been found.
-    pub(super) fn afford_trees(&self, chain: &VanishingNoise) -> Result<()> {
-        self.allow(if chain.has_trees() { 0.0 } else { WORK_PER_MOVE * chain.moves() as f64 })
+    /// The same for trees or paths of least resistance among so many `moves`.
+    pub(super) fn afford_moves(&self, moves: usize) -> Result<()> {
+        self.allow(WORK_PER_MOVE * moves as f64)
     }
 
     fn allow(&self, work: f64) -> Result<()> {

@@ -5,13 +5,16 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::options::LandscapeOptions;
-use crate::chain::{Facts, Law, VanishingNoise};
+use crate::chain::{Facts, Law, Method, VanishingNoise};
 use crate::dynamics::rules;
 use crate::error::{Error, Result};
 use crate::number::{Exact, serialize_exact};
 use crate::param::Value;
 use crate::spelling::option;
 use crate::study::{Accuracy, Model, Notes, Parameters, StateSpace, States};
+
+/// The searches for paths that cost as much as the search for trees.
+const PATHS_PER_TREE: usize = 4;
 
 /// The limit of the stationary law as a noise δ vanishes. A move has resistance r if its chance is of order δ^r.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -71,7 +74,12 @@ impl Stability {
         notes: &mut Notes,
     ) -> Result<Self> {
         let found = vanishing_noise(model, space).and_then(|(noise, chain, unit)| {
-            let rates = in_units(chain.decay_rates()?, &unit);
+            // Under a fixed share no move becomes rare, which spares a large game the look at its moves.
+            let has_share = model.parameters().values.number(&rules::XI).is_ok_and(|share| !share.is_zero());
+            let rates = match has_share && space.chain.facts().ergodic {
+                true => Resistances(vec![Exact::ZERO; space.chain.states()]),
+                false => in_units(chain.decay_rates()?, &unit),
+            };
             Ok((noise, chain, unit, rates))
         });
         let Some((noise, chain, unit, rates)) = notes.keep("stochastically_stable", found)? else {
@@ -81,7 +89,8 @@ impl Stability {
         if stable.len() == rates.0.len() {
             notes.add("stochastically_stable: every state keeps a positive mass as the noise vanishes");
         }
-        let limit = chain.limit(&stable, &|cycle: &Facts| options.afford_solving(cycle));
+        let limit = options.afford_moves(chain.moves_for_limit(stable.len()));
+        let limit = limit.and_then(|()| chain.limit(&stable, &|cycle: &Facts| options.afford_solving(cycle)));
         let limit = notes.keep_if_affordable("limit", limit)?;
         let mut result = Self {
             noise: Some(noise),
@@ -92,7 +101,8 @@ impl Stability {
             ..Self::default()
         };
         // A formula for the law gives all the above with no look at the moves.
-        let potential = options.afford_trees(&chain).and_then(|()| chain.stochastic_potential());
+        let potential = options.afford_moves(if chain.has_trees() { 0 } else { chain.moves() });
+        let potential = potential.and_then(|()| chain.stochastic_potential());
         if let Some(potential) = notes.keep_if_affordable("stochastic_potential, recurrent_classes", potential)? {
             result.add_classes(&chain, in_units(potential, &unit), &unit, options, notes)?;
         }
@@ -113,7 +123,10 @@ impl Stability {
         if count > 0 && count < classes.len() {
             notes.add(format!("resistances: given among the first {count} classes; {} lists more", option("passages")));
         }
-        let mut rows = chain.resistances(&classes[..count])?.into_iter().map(|row| in_units(row, unit));
+        let paths = options.afford_moves(count.saturating_sub(1) * chain.moves() / PATHS_PER_TREE);
+        let rows =
+            notes.keep_if_affordable("resistances", paths.and_then(|()| chain.resistances(&classes[..count])))?;
+        let mut rows = rows.into_iter().flatten().map(|row| in_units(row, unit));
         let class = |members: Vec<usize>| RecurrentClass {
             states: states.subset(&members[..]),
             stochastic_potential: potential.0[members[0]].clone(),
@@ -133,7 +146,7 @@ fn in_units(orders: Vec<Exact>, unit: &Exact) -> Resistances {
 /// The name of the noise, the chain as it vanishes, and the order of a move of resistance 1 there.
 fn vanishing_noise(model: &Model, space: &StateSpace) -> Result<(&'static str, VanishingNoise, Exact)> {
     let (Parameters { rule, .. }, mut parameters) = (model.parameters(), model.parameters().clone());
-    if !rule.is_exponential() {
+    if !rule.is_exponential(&parameters.values) {
         return Err(Error::Undefined(format!("it is not known how the chances of the rule {rule} fall as β grows")));
     }
     // The leading terms are the same at any positive noise. These values keep them short, and within every limit.
@@ -146,5 +159,10 @@ fn vanishing_noise(model: &Model, space: &StateSpace) -> Result<(&'static str, V
         parameters.beta = Some(beta.clone());
         ("beta", beta)
     };
-    Ok((noise, VanishingNoise::new(model.chain_at(&parameters, space)?), unit))
+    let chain = VanishingNoise::new(model.chain_at(&parameters, space)?);
+    let skeleton = match (&space.states, parameters.protocol(), model.goal().method) {
+        (States::Profiles(game), Ok(protocol), Method::Auto) if !chain.has_formula() => protocol.ranked_moves(game)?,
+        _ => None,
+    };
+    Ok((noise, chain.with_skeleton(skeleton), unit))
 }

@@ -141,7 +141,7 @@ fn a_state_is_its_counts_or_the_action_of_everybody() {
 #[test]
 fn the_papers_claims_are_those_of_the_agents_told_apart() {
     let [counted, listed] = both_forms("[[3, 1], [1, 2]]", "");
-    let line = "check --beta 2 --claim lemma-5,lemma-2 --rule log-linear";
+    let line = "check --beta 2 --claim eq-5,lemma-2 --rule log-linear";
     let (found, whole) = (result(&counted, line), result(&listed, line));
     for place in 0..2 {
         assert_eq!(found["claims"][place]["verdict"], "holds");

@@ -59,8 +59,7 @@ fn fixation_agrees_with_passage_on_the_whole_simplex() {
 
 #[test]
 fn rare_mutations_leave_the_ratio_of_the_fixation_probabilities() {
-    for (rule, way) in ["fermi --beta 2100", "moran --beta 40", "moran --selection 1/2", "fermi"].into_iter().zip(WAYS)
-    {
+    for (rule, way) in ["fermi --beta 20", "moran --beta 40", "moran --selection 1/2", "fermi"].into_iter().zip(WAYS) {
         let fixes = result(STAG_HUNT, &format!("fixation --digits 40 --rule {rule}"));
         let truth = law_of([0, 1].map(|pair| real(&fixes["invasions"][pair]["probability"])).into());
         let found = result(STAG_HUNT, &format!("stationary --mutation 1e-300 --rule {rule} {way}"));

@@ -69,7 +69,7 @@ fn the_resistances_of_a_convention_count_the_mutations_that_tip_it() {
     ]);
     assert_eq!(
         [&found["recurrent_classes"], &found["noise"], &found["stability_margin"]],
-        [&truth, &json!("mutation"), &json!(2)]
+        [&truth, &json!("mutation"), &json!(1)]
     );
     assert_eq!([&found["stochastic_potential"][8], &found["stochastically_stable"]], [&json!(3), &json!([[0, 8]])]);
 }
@@ -94,6 +94,23 @@ fn a_formula_for_the_law_and_the_trees_agree() {
     }
     let found = result(&games[1].to_string(), "landscape --beta 1e-9 --epsilon 0.99");
     assert_near(&found["decay_rates"], &json!([0, 3e9, 2_999_999_999.5, 0]), 0.0, "");
+}
+
+#[test]
+fn the_moves_between_neighbours_in_rank_give_the_trees_of_all_moves() {
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    for rule in ["--rule binary --beta-factors 1,3", "--rule metropolis", "--accept '1/(1 + exp(beta*(u_now - u)))'"] {
+        // The wide payoffs leave several recurrent classes.
+        let own = |random: &mut ChaCha8Rng| -> Vec<Vec<i32>> {
+            (0..7).map(|a| (0..6).map(|b| random.random_range(0..9) + 9 * i32::from(a == b)).collect()).collect()
+        };
+        let game = json!({"utilities": [own(&mut random), own(&mut random)]}).to_string();
+        let [fast, dense] =
+            ["auto", "dense"].map(|method| result(&game, &format!("landscape {rule} --method {method}")));
+        assert!(fast["recurrent_classes"].as_array().unwrap().len() > 1, "{rule}");
+        ["stochastic_potential", "recurrent_classes"].iter().for_each(|field| assert_eq!(fast[field], dense[field]));
+        assert_near(&fast["limit"], &dense["limit"], 1e-12, rule);
+    }
 }
 
 #[test]
