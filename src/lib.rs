@@ -72,6 +72,7 @@ pub use number::{Exact, Precision, Real};
 #[doc = include_str!("../docs/bounds.md")]
 #[doc = include_str!("../docs/equilibria.md")]
 #[doc = include_str!("../docs/formats.md")]
+#[doc = include_str!("../docs/game-classes.md")]
 #[doc = include_str!("../docs/games.md")]
 #[doc = include_str!("../docs/learning.md")]
 #[doc = include_str!("../docs/populations.md")]

@@ -79,6 +79,8 @@ pub const SUBTRACTED_MOVES: usize = 30_000_000;
 pub const UNASKED_DIGITS: usize = 12_000;
 /// The most steps of one simulation, over all its runs. It is a few hours on two cores.
 pub const SIMULATED_STEPS: f64 = 1e12;
+/// The most revisions of one simulation without tables, over all its runs. It is a few hours on two cores.
+pub const PLAYED_REVISIONS: f64 = 2e10;
 /// The most times at which one simulated run is observed.
 pub const OBSERVATIONS: u64 = 10_000_000;
 /// The most steps of annealing, each of which makes a matrix of its own.

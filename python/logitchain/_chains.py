@@ -362,7 +362,8 @@ def simulate(
 
     There are `runs` (1,000) of `steps` (1,000) each, observed `every` so many steps (a hundredth of a run).
     The first `paths` of them are given in full. `observe` is as in `curve`, and adds each mean and its standard error
-    to `curve`. So is `anneal`. See `Settings` for the other keywords.
+    to `curve`. So is `anneal`. A compact game of over 2²² profiles is played without tables, and has `ends` in place
+    of `counts`, `visits` and `paths`. See `Settings` for the other keywords.
     """
     keywords: dict[str, Any] = {"rule": rule, "runs": runs, "steps": steps, "every": every, "paths": paths}
     keywords |= {"observe": assignments(observe), "anneal": anneal}

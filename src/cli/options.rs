@@ -7,7 +7,7 @@ use logitchain::format::{extension, read_noise, read_start};
 use logitchain::number::parse_exact;
 use logitchain::param::Value;
 use logitchain::study::{Notes, Settings, StartAt, Study, Subject};
-use logitchain::{Error, Method, Precision, Result};
+use logitchain::{AnyGame, Error, Method, Precision, Result};
 
 use super::files::{MatrixArgs, PayoffsArgs};
 use super::params::{OfChain, ParamArgs};
@@ -21,9 +21,24 @@ pub struct StudyArgs {
     pub settings: SettingsArgs,
 }
 
+pub enum Input {
+    Study(Study),
+    Compact(Box<AnyGame>, Settings),
+}
+
 impl StudyArgs {
     pub fn read(&self) -> Result<Study> {
         self.settings.study(self.subject.read()?)
+    }
+
+    /// The study, unless the game is one that `stays_compact`.
+    pub fn read_unless(&self, stays_compact: fn(&AnyGame) -> bool) -> Result<Input> {
+        let Some(path) = &self.subject.game else { return self.read().map(Input::Study) };
+        let game = self.subject.payoffs.read(path)?;
+        if stays_compact(&game) {
+            return Ok(Input::Compact(Box::new(game), self.settings.without_tables()?));
+        }
+        self.settings.study(Subject::new(game).map_err(|error| error.at(path.display()))?).map(Input::Study)
     }
 }
 
@@ -56,7 +71,7 @@ impl SubjectArgs {
 pub struct SettingsArgs {
     #[command(flatten)]
     params: ParamArgs<OfChain>,
-    /// uniform, a profile such as 1,3 (action names, else numbers from 1), or a file holding a law
+    /// uniform, a profile such as 1,3 or all=2 (action names, else numbers from 1), or a file holding a law
     #[arg(long, value_name = "S", default_value = "uniform", allow_hyphen_values = true)]
     pub start: String,
     /// A state to reach, in place of the maximisers; may be repeated
@@ -85,6 +100,17 @@ impl SettingsArgs {
             targets: self.target.clone(),
             goal: self.computation.goal()?,
         })
+    }
+
+    /// The settings for a game too large for a file of noise or of a law to describe.
+    fn without_tables(&self) -> Result<Settings> {
+        if let Some((param, _)) = self.params.files.first() {
+            return Err(Error::Limit("the game has too many profiles for tables".into()).at_option(param.key));
+        }
+        let is_uniform = self.start.eq_ignore_ascii_case("uniform");
+        let start = if is_uniform { StartAt::Uniform } else { StartAt::State(self.start.clone()) };
+        let (values, targets, goal) = (self.params.values.clone(), self.target.clone(), self.computation.goal()?);
+        Ok(Settings { values, start, targets, goal, notes: Notes::default() })
     }
 
     /// A state's name wins over a file of that name.

@@ -7,7 +7,7 @@ use logitchain::study::{self, Observable, SimulateOptions};
 use logitchain::{Exact, Result};
 
 use super::Exit;
-use super::options::{StudyArgs, whole};
+use super::options::{Input, StudyArgs, whole};
 use super::output::OutputArgs;
 use super::params::rule_help;
 use super::plot::PlotArgs;
@@ -57,9 +57,17 @@ impl Args {
             anneal,
             observe: Observable::parse_each(&self.observe)?,
         };
-        let simulation = study::simulate(&self.study.read()?, &options)?;
-        let exit = self.output.emit(&simulation)?;
-        self.plot.draw(|| Ok(figures::simulation(&simulation)))?;
-        Ok(exit)
+        match self.study.read_unless(study::is_played)? {
+            Input::Study(study) => {
+                let simulation = study::simulate(&study, &options)?;
+                let exit = self.output.emit(&simulation)?;
+                self.plot.draw(|| Ok(figures::simulation(&simulation))).map(|()| exit)
+            }
+            Input::Compact(game, settings) => {
+                let play = study::play(&game, &settings, &options)?;
+                let exit = self.output.emit(&play)?;
+                self.plot.draw(|| figures::play(&play)).map(|()| exit)
+            }
+        }
     }
 }

@@ -9,6 +9,7 @@ use super::count_chain::{Clock, CountChain};
 use super::count_game::CountGame;
 use super::game_chain::GameChain;
 use super::guarantees::Guarantees;
+use super::play::Walk;
 use super::ranked_moves::ranked_moves;
 use super::revisers::Revisers;
 use super::sampler::Sampler;
@@ -16,7 +17,7 @@ use super::schedule::{BETA_FACTORS, Schedule, require_one_each};
 use super::trial::Trial;
 use crate::chain::{Chain, Sparse};
 use crate::error::{Error, Result};
-use crate::game::{Game, Moves, PopulationGame, SymmetricGame};
+use crate::game::{Game, Moves, Playable, PopulationGame, SymmetricGame};
 use crate::number::{Exact, Leading};
 
 /// A [`Choice`], such as a [`Rule`](super::Rule) at its parameters, under a [`Schedule`].
@@ -139,6 +140,15 @@ impl Protocol {
         let agents = Agents::new(game, self.choice.clone(), self.trial)?;
         self.is_checked.then(|| agents.require_laws()).transpose()?;
         Ok(Chain::new(CountChain::new(agents, clock)))
+    }
+
+    /// Runs on a `game` that is not tabulated.
+    pub(crate) fn walk<'a>(&self, game: &'a dyn Playable) -> Result<Walk<'a>> {
+        self.require_fit(game.counts().len())?;
+        if self.clock.is_none() {
+            return Err(Error::Limit("the rule needs tables, and the game has too many profiles for them".into()));
+        }
+        Ok(Walk::new(game, self.choice.clone(), &self.schedule, self.beta_factors.clone(), self.trial))
     }
 
     pub(crate) fn sampler(&self, game: &Game) -> Result<Sampler> {

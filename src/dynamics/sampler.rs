@@ -12,7 +12,7 @@ use super::walker::{Chances, Choices, Turns, Walker};
 use crate::chain::{Chain, Start, out_rates};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::number::{Exact, Scalar, Wide, largest};
+use crate::number::{Scalar, Wide, largest};
 
 /// Draws sample paths. Run k of a seed is the same with any number of threads.
 #[derive(Clone)]
@@ -42,13 +42,7 @@ impl Sampler {
     /// Each step draws who revises by the `schedule`, and each of them draws her action.
     pub(super) fn new(revisers: &Arc<Revisers>, schedule: &Schedule) -> Self {
         let (states, movers) = (revisers.shape().profiles(), revisers.shape().players());
-        let double = |chance: &Exact| f64::from_exact(chance, 0);
-        let turns = match (schedule.shares(movers), schedule.update_probability()) {
-            _ if *schedule == Schedule::One => Turns::Uniform,
-            (Some(shares), _) => Turns::Weighted(Chances::of(shares.iter().map(double).enumerate())),
-            (None, Some(probability)) => Turns::AtOnce(double(&probability)),
-            (None, None) => Turns::InOrder,
-        };
+        let turns = Turns::of(schedule, movers);
         let (chooser, memoryless) = (revisers.chooser::<Wide>(0), revisers.is_memoryless());
         let choice = Box::new(move |profile, player| {
             Ok(chooser.reviser()(profile, player)?.each().map(|(next, chance)| (next, chance.to_f64())).collect())

@@ -144,6 +144,11 @@ impl RuleSpec {
         self.evolution.map(|(_, beta)| beta.into())
     }
 
+    /// Whether actions spread by imitation, so that it is no protocol.
+    pub(crate) fn is_evolution(&self) -> bool {
+        self.evolution.is_some()
+    }
+
     /// The rule at `beta` and at its [`values`](Self::values), if it is no protocol.
     pub(crate) fn build_evolution(&self, beta: Exact, values: &Values) -> Result<Option<Evolution>> {
         self.evolution.map(|(build, _)| build(beta, values)).transpose()

@@ -5,8 +5,10 @@ use std::ops::Range;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
+use super::schedule::Schedule;
 use crate::error::Result;
 use crate::interrupt;
+use crate::number::{Exact, Scalar};
 
 /// The most outcomes that one thread remembers, about 200 MB of them. Past it, it starts afresh.
 const REMEMBERED: usize = 3 << 22;
@@ -28,6 +30,20 @@ pub(super) enum Turns {
     InOrder,
     /// Each with this probability, from the old state. Their changes to its number add up.
     AtOnce(f64),
+}
+
+impl Turns {
+    pub fn of(schedule: &Schedule, movers: usize) -> Self {
+        let double = |chance: &Exact| f64::from_exact(chance, 0);
+        if *schedule == Schedule::One {
+            return Self::Uniform;
+        }
+        match (schedule.shares(movers), schedule.update_probability()) {
+            (Some(shares), _) => Self::Weighted(Chances::of(shares.iter().map(double).enumerate())),
+            (None, Some(probability)) => Self::AtOnce(double(&probability)),
+            (None, None) => Self::InOrder,
+        }
+    }
 }
 
 /// How a step is made: some of the `movers` have their turns, and draw the next state.

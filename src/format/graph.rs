@@ -15,6 +15,9 @@ use crate::study::{GRAPH, Notes};
 /// The headings of the two ends of an edge.
 const ENDS: [[&str; 2]; 5] = [["source", "target"], ["from", "to"], ["node1", "node2"], ["src", "dst"], ["u", "v"]];
 
+/// The lines among which a heading is looked for.
+const TITLE_LINES: usize = 5;
+
 /// Reads the edges at `path`. Vertices that are all whole numbers, or tuples of them, become players in ascending order,
 /// and any others in the order in which they first occur.
 pub fn read_network(path: &Path) -> Result<Noted<Network>> {
@@ -69,13 +72,22 @@ impl Columns {
     }
 }
 
-fn parse(text: &str, is_adjacency: bool) -> Result<Noted<Network>> {
-    let is_data = |line: &&str| !line.trim_start().starts_with(['#', '%']) && line.contains(char::is_alphanumeric);
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| is_data(line)).peekable();
-    let first = lines.peek().map(|(_, line)| *line).ok_or_else(|| Error::Input("the file lists no edge".into()))?;
-    let delimiter = ['\t', ';', ','].into_iter().find(|&mark| cells(first, Some(mark)).len() > 1);
-    let columns = Columns::of_heading(&cells(first, delimiter)).filter(|_| !is_adjacency).inspect(|_| _ = lines.next());
-    let (mut labels, mut edges, mut is_weighted) = (Labels::default(), Vec::new(), false);
+fn no_edge() -> Error {
+    Error::Input("the file lists no edge".into())
+}
+
+fn parse<'a>(text: &'a str, is_adjacency: bool) -> Result<Noted<Network>> {
+    let is_data = |line: &&str| !line.trim_start().starts_with(['#', '%', '`']) && line.contains(char::is_alphanumeric);
+    let all = || (1..).zip(text.lines()).filter(|(_, line)| is_data(line));
+    let delimiter_of = |line| ['\t', ';', ','].into_iter().find(|&mark| cells(line, Some(mark)).len() > 1);
+    let heading = |(skipped, (_, line)): (usize, (usize, &'a str))| {
+        Some((skipped, Columns::of_heading(&cells(line, delimiter_of(line)))?))
+    };
+    let heading = all().take(if is_adjacency { 0 } else { TITLE_LINES }).enumerate().find_map(heading);
+    let (titles, columns) = heading.map_or((0, None), |(skipped, columns)| (skipped, Some(columns)));
+    let (_, first) = all().nth(titles).ok_or_else(no_edge)?;
+    let (delimiter, lines) = (delimiter_of(first), all().skip(titles + usize::from(columns.is_some())));
+    let (mut labels, mut edges, mut weighted) = (Labels::default(), Vec::new(), 0);
     for (number, line) in lines {
         let cells = cells(line, delimiter);
         if is_adjacency {
@@ -84,11 +96,18 @@ fn parse(text: &str, is_adjacency: bool) -> Result<Noted<Network>> {
             continue;
         }
         let (ends, weight) = edge(&cells, columns.as_ref()).map_err(|error| error.at(format!("line {number}")))?;
-        is_weighted |= weight.is_some();
+        weighted += usize::from(weight.is_some());
         edges.push(Edge { ends: ends.map(|end| labels.number(end)), weight: weight.unwrap_or(Exact::ONE) });
     }
-    require_compact_players(labels.names.len())?;
-    let (places, mut notes) = labels.players();
+    require_compact_players(Some(labels.names.len()).filter(|&count| count > 0).ok_or_else(no_edge)?)?;
+    labels.require_no_heading()?;
+    let ((places, mut notes), is_weighted) = (labels.players(), weighted > 0);
+    if titles > 0 {
+        notes.add("the lines above the heading were passed over");
+    }
+    if weighted < edges.len() && (is_weighted || columns.is_some_and(|columns| columns.weight.is_some())) {
+        notes.add(format!("edges that have no weight were given 1: {}", edges.len() - weighted));
+    }
     edges.iter_mut().for_each(|edge| edge.ends = edge.ends.map(|end| places[end]));
     let (listed, edges) = (edges.len(), if is_weighted { each_once(edges) } else { distinct(edges) });
     if edges.len() < listed {
@@ -141,8 +160,10 @@ fn edge<'a>(cells: &[&'a str], columns: Option<&Columns>) -> Result<([&'a str; 2
         Some(data) if data.starts_with('{') => weight_among(data.strip_circumfix('{', '}').ok_or_else(malformed)?),
         weight => weight,
     };
-    let number =
-        |text| parse_exact(text).map_err(|error| if let Error::Input(_) = error { malformed() } else { error });
+    let number = |text: &str| match parse_exact(text) {
+        Err(Error::Input(_)) => Err(Error::Input(format!("the weight {} is no number\nhelp: {help}", quoted(text)))),
+        read => read,
+    };
     Ok(([cell(ends[0]).ok_or_else(malformed)?, cell(ends[1]).ok_or_else(malformed)?], weight.map(number).transpose()?))
 }
 
@@ -187,6 +208,22 @@ impl<'a> Labels<'a> {
             self.names.push(name);
             self.names.len() - 1
         })
+    }
+
+    /// Refuses two words on the first line above nothing but numbers.
+    fn require_no_heading(&self) -> Result<()> {
+        let is_word = |name: &&str| matches!(Key::of(name), Key::Text(_));
+        match &self.names[..] {
+            [one, other, rest @ ..]
+                if is_word(one) && is_word(other) && !rest.is_empty() && !rest.iter().any(is_word) =>
+            {
+                let (one, other) = (quoted(one), quoted(other));
+                Err(Error::Input(format!(
+                    "{one} and {other} may be a heading\nhelp: call the columns source and target"
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The player of each vertex, and a note on who is who unless the vertices are 1, 2, ….

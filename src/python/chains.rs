@@ -253,6 +253,14 @@ pub(super) fn simulate(
         observe: Observable::parse_each(&keywords.get::<Vec<String>>("observe")?)?,
         anneal: keywords.get("anneal")?,
     };
+    if let Given::Game(game) = &subject
+        && study::is_played(game)
+    {
+        let game = game.clone();
+        return settings.run_without_tables(py, move |settings| {
+            Ok(Record::drawn(study::play(&game, &settings, &options)?, |result, _| figures::play(result)))
+        });
+    }
     settings.run(py, subject, move |study| {
         Ok(Record::drawn(study::simulate(&study, &options)?, |result, _| Ok(figures::simulation(result))))
     })

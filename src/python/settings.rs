@@ -65,6 +65,19 @@ impl Settings {
         job::run(py, self.threads, || work(settings.study(subject.subject()?)?))
     }
 
+    /// Runs `work` with these settings, for a game too large for a law or noise to describe.
+    pub fn run_without_tables<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(study::Settings) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        if let Some(key) = self.tables.first().map(|(param, _)| param.key).or(self.law.as_ref().map(|_| "start")) {
+            return Err(Error::Limit("the game has too many profiles for tables".into()).at_option(key).into());
+        }
+        let plain = self.plain.clone();
+        job::run(py, self.threads, || work(plain))
+    }
+
     pub fn start(self, states: impl FnOnce() -> Result<States>, notes: &mut Notes) -> Result<StartAt> {
         match self.law {
             None => Ok(self.plain.start),

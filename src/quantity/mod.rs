@@ -30,7 +30,7 @@ pub use meter::{Kind, Lumping, Quantity};
 pub(crate) use meter::{Meter, Modular, Ties};
 pub use model::Model;
 pub(crate) use model::Reference;
-pub(crate) use observable::PROFILE_NAMES;
+pub(crate) use observable::{Observer, PROFILE_NAMES, Players, Reading};
 pub(crate) use observed::{Deviations, Observed};
 pub use parameters::Parameters;
 pub(crate) use relaxed::Relaxed;

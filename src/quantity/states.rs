@@ -176,13 +176,20 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
     inner.unwrap_or(text).split(',').map(str::trim)
 }
 
+/// Reads one action for each player, or `all=ACTION`.
 pub(crate) fn read_profile(text: &str, counts: &[usize], name: impl Fn(usize, usize) -> String) -> Result<Vec<usize>> {
     if let Some(actions) = read_names(text, counts, &name) {
         return Ok(actions);
     }
-    let words: Vec<&str> = split(text.trim()).collect();
+    let words: Vec<&str> = match text.trim().strip_prefix("all=") {
+        Some(action) => vec![action.trim(); counts.len()],
+        None => split(text.trim()).collect(),
+    };
     if words.len() != counts.len() {
-        let example: Vec<String> = (0..counts.len()).map(|player| name(player, 0)).collect();
+        let example: Vec<String> = match counts.len() {
+            ..=20 => (0..counts.len()).map(|player| name(player, 0)).collect(),
+            _ => vec![format!("all={}", name(0, 0))],
+        };
         return Err(Error::Input(format!(
             "`{text}` is not one action for each of the {} players\nhelp: a profile looks like {}",
             counts.len(),

@@ -1,7 +1,7 @@
 //! β as a formula in the time.
 
 use super::observe::Observable;
-use super::settings::exact_bytes;
+use super::settings::{Settings, exact_bytes};
 use super::setup::Study;
 use crate::chain::{AnnealedLaws, Annealing, Stage, require_annealable};
 use crate::dynamics::{Sample, Sampler};
@@ -41,7 +41,13 @@ impl Cooling {
     /// The `formula` if there is one, and `study` at its first β. What is to be observed must not depend on β.
     pub fn of(study: &Study, formula: Option<&str>, observe: &[Observable]) -> Result<(Option<Self>, Study)> {
         let Some(formula) = formula else { return Ok((None, study.clone())) };
-        if study.settings().beta().is_some() {
+        let cooling = Self::new(formula, study.settings(), observe)?;
+        let first = cooling.in_doubles(0)?;
+        Ok((Some(cooling), study.with_beta(first)))
+    }
+
+    pub fn new(formula: &str, settings: &Settings, observe: &[Observable]) -> Result<Self> {
+        if settings.beta().is_some() {
             let (anneal, beta) = (option(ANNEAL.key), option(BETA.key));
             return Err(Error::Input(format!("{anneal} gives β at every step, so it takes no {beta}")));
         }
@@ -50,9 +56,12 @@ impl Cooling {
             let cause = format!("`{name}` cannot be used with {}, under which the chain changes", option(ANNEAL.key));
             return Err(Error::Input(cause).at_option("observe"));
         }
-        let cooling = Self(Formula::parse(formula, &["t"]).map_err(|error| error.at_option(ANNEAL.key))?);
-        let first = cooling.beta(0, Precision::Double.bits())?.0;
-        Ok((Some(cooling), study.with_beta(first)))
+        Formula::parse(formula, &["t"]).map(Self).map_err(|error| error.at_option(ANNEAL.key))
+    }
+
+    /// β(t), as near as doubles need it.
+    pub fn in_doubles(&self, t: u64) -> Result<Exact> {
+        Ok(self.beta(t, Precision::Double.bits())?.0)
     }
 
     /// The parameters of `model` as results report them. It refuses a rule that cannot be annealed.
@@ -107,7 +116,7 @@ impl Cooling {
     pub fn run(&self, model: &Model, space: &StateSpace, times: &[f64], runs: usize, seed: u64) -> Result<Sample> {
         require_annealable(&space.chain, times.last().copied().unwrap_or(0.0), 1.0)?;
         let sampler = |t| {
-            let beta = self.beta(t, Precision::Double.bits())?.0;
+            let beta = self.in_doubles(t)?;
             model.sampler_at(&at_beta(model, beta), space).map_err(|error| at_time(error, t))
         };
         Sampler::run_changing(&sampler, &space.start, times, runs, seed)

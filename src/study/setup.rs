@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::{Game, SymmetricGame};
 use crate::memo::Memo;
 use crate::number::{Exact, Precision, serialize_exact};
-use crate::param::{BETA, EPSILON, Param, SEED};
+use crate::param::{BETA, EPSILON, Param, SEED, Values};
 use crate::quantity::{Input, Model, Parameters, Reference, StartAt, Subject, Summary, Threshold};
 use crate::spelling::{option, option_with};
 
@@ -212,15 +212,7 @@ impl Study {
 
     /// The rules `asked` for, or else log-linear learning, unless that would ignore another rule's parameter.
     pub(super) fn rules_or_log_linear(&self, asked: &[&'static RuleSpec]) -> Result<Vec<&'static RuleSpec>> {
-        let is_foreign = |param: &&Param| **param != SEED && !rules::LOG_LINEAR.takes(param);
-        let mut foreign = self.settings.values.changed().filter(is_foreign);
-        let owned = foreign.find_map(|param| Some((param, rules::ALL.iter().find(|rule| rule.takes(param))?)));
-        match owned.filter(|_| rules::asked(asked, &self.settings.values).is_empty()) {
-            Some((param, rule)) => {
-                Err(Error::Input(format!("{} needs {}", option(param.key), option_with("rule", rule))))
-            }
-            None => Ok(self.rules(asked, &[rules::LOG_LINEAR])),
-        }
+        require_owner(asked, &self.settings.values).map(|()| self.rules(asked, &[rules::LOG_LINEAR]))
     }
 
     /// The same study for rules that nobody named.
@@ -231,6 +223,17 @@ impl Study {
     /// The game on count vectors, if it was given so or turns out to be symmetric.
     pub(crate) fn symmetric(&self) -> Option<&SymmetricGame> {
         self.input.symmetric()
+    }
+}
+
+/// Refuses a `given` option of another rule than log-linear learning, if no rule is `asked` for.
+pub(super) fn require_owner(asked: &[&'static RuleSpec], given: &Values) -> Result<()> {
+    let is_foreign = |param: &&Param| **param != SEED && !rules::LOG_LINEAR.takes(param);
+    let mut foreign = given.changed().filter(is_foreign);
+    let owned = foreign.find_map(|param| Some((param, rules::ALL.iter().find(|rule| rule.takes(param))?)));
+    match owned.filter(|_| rules::asked(asked, given).is_empty()) {
+        Some((param, rule)) => Err(Error::Input(format!("{} needs {}", option(param.key), option_with("rule", rule)))),
+        None => Ok(()),
     }
 }
 

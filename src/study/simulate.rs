@@ -88,7 +88,7 @@ pub struct Simulation {
     pub notes: Notes,
 }
 
-fn serialize_times<S: Serializer>(times: &[Exact], to: S) -> std::result::Result<S::Ok, S::Error> {
+pub(super) fn serialize_times<S: Serializer>(times: &[Exact], to: S) -> std::result::Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     #[serde(transparent)]
     struct Time<'a>(#[serde(serialize_with = "serialize_exact")] &'a Exact);
@@ -186,7 +186,10 @@ fn double(time: &Exact) -> f64 {
     Precision::Double.real(time).to_f64()
 }
 
-fn observation_times(SimulateOptions { steps, every, .. }: &SimulateOptions, continuous: bool) -> Result<Vec<Exact>> {
+pub(super) fn observation_times(
+    SimulateOptions { steps, every, .. }: &SimulateOptions,
+    continuous: bool,
+) -> Result<Vec<Exact>> {
     let refuse = |key, time, cause| Err(Error::Input(format!("{} is {}, but {cause}", option(key), exact_text(time))));
     let fractional = "it must be a whole number unless time is continuous";
     let every = match every {

@@ -63,7 +63,8 @@ def test_the_dask_example_gives_the_whole_sweep(tmp_path):
 
 
 def test_the_examples_of_the_docs_and_the_docstrings():
-    outcomes = [doctest.testfile("docs/python.md", module_relative=False, optionflags=doctest.ELLIPSIS)]
+    pages = [f"docs/{page}.md" for page in ("python", "game-classes", "welfare")]
+    outcomes = [doctest.testfile(page, module_relative=False, optionflags=doctest.ELLIPSIS) for page in pages]
     outcomes += [doctest.testmod(module) for module in (lc, lc._subjects, lc._values)]
     assert all(outcome.attempted and not outcome.failed for outcome in outcomes)
     assert all(getattr(lc, name).__doc__ for name in lc.__all__)

@@ -5,6 +5,7 @@ mod claims;
 mod command_line;
 mod exported_files;
 mod fuzz;
+mod game_classes;
 mod game_files;
 mod gibbs;
 mod hard_files;

@@ -47,7 +47,8 @@ pub(super) fn read(document: Part<'_>) -> Result<AnyGame> {
     }?;
     // Actions beside a compact form are not read.
     let actions = matches!(game, AnyGame::Table(_)).then_some("actions");
-    let keys: Vec<&str> = forms.chain(actions).chain(["format", "welfare", "moves"]).collect();
+    // A key that is close to a form that is not in use, as `average` is to `coverage`, is only passed over.
+    let keys: Vec<&str> = forms.take(3).chain(given).chain(actions).chain(["format", "welfare", "moves"]).collect();
     extras::read(game.with_notes(object.unread(&keys)?), &object)
 }
 

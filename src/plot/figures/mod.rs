@@ -17,6 +17,6 @@ pub use curve::curve;
 pub(crate) use figure_1::figure_1;
 pub use law::stationary;
 pub use regret::regrets;
-pub use simulation::simulation;
+pub use simulation::{play, simulation};
 pub use slack::slack;
 pub use sweep::SweepPlot;

@@ -2,9 +2,10 @@
 
 use super::law::bars;
 use super::shared::{OBSERVED_PANELS, band, caption, real, target_rule};
+use crate::error::{Error, Result};
 use crate::number::{Exact, Real};
 use crate::plot::{Axis, Figure, Mark, Panel, Series};
-use crate::study::{Estimate, Observation, Parameters, Simulation};
+use crate::study::{Estimate, Observation, Parameters, Play, Simulation};
 
 /// The most paths that are drawn.
 const PATHS: usize = 6;
@@ -22,6 +23,14 @@ pub fn simulation(result: &Simulation) -> Figure {
     let mut panel = runs("potential Φ", curve, paths, result.runs).title(caption(&result.parameters));
     panel.extend(target_rule(&result.context));
     panel.into()
+}
+
+/// The same for a game without tables.
+pub fn play(result: &Play) -> Result<Figure> {
+    match (&result.observed[..], result.potential.as_slice()) {
+        ([], []) => Err(Error::Undefined("there is no potential and no observable to draw".into())),
+        ([], drawn) | (drawn, _) => Ok(observations(drawn, &result.parameters, result.runs)),
+    }
 }
 
 /// A panel for each of the first observables.

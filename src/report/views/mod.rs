@@ -12,6 +12,7 @@ mod landscape;
 mod law_test;
 mod no_regret;
 mod passage;
+mod play;
 mod quantities;
 mod reproduce;
 mod shared;

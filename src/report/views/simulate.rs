@@ -1,17 +1,14 @@
 //! A simulation: its counts, or the sample paths or observables that were asked for.
 
 use super::{describe_rule, describe_subject, state_cells, state_columns};
+use crate::number::Exact;
 use crate::report::{Block, Cell, Column, Report, Table};
 use crate::study::{Estimate, Notes, Observation, Simulation};
 
 impl Report for Simulation {
     fn page(&self) -> Vec<Block<'_>> {
         let (subject, rule) = (describe_subject(&self.context), describe_rule(&self.parameters));
-        let mut heading = format!("{subject}\n{rule}\nruns: {}, each to t = {}", self.runs, Cell::from(&self.steps));
-        if let Some(last) = self.curve.as_ref().and_then(|curve| curve.last()) {
-            heading += &format!("\nmean Φ at the end: {}", Cell::from(&last.mean));
-            heading.extend(last.standard_error.as_ref().map(|error| format!(", with a standard error of {error:.2}")));
-        }
+        let heading = format!("{subject}\n{rule}\n{}", describe_runs(self.runs, &self.steps, self.curve.as_deref()));
         let seen = |state: &usize| self.counts[*state] + self.visits[*state] > 0;
         let table = table(self, || (0..self.counts.len()).filter(seen).collect());
         vec![Block::Text(heading), Block::Table(table)]
@@ -37,6 +34,16 @@ impl Report for Simulation {
     }
 }
 
+/// How many runs there are and how long, and where their `potential` ends.
+pub(super) fn describe_runs(runs: usize, steps: &Exact, potential: Option<&[Estimate]>) -> String {
+    let mut text = format!("runs: {runs}, each to t = {}", Cell::from(steps));
+    if let Some(last) = potential.and_then(<[Estimate]>::last) {
+        text += &format!("\nmean Φ at the end: {}", Cell::from(&last.mean));
+        text.extend(last.standard_error.as_ref().map(|error| format!(", with a standard error of {error:.2}")));
+    }
+    text
+}
+
 /// The paths if any were asked for, or else the means of any observables, or else the counts of the states `shown`.
 fn table(simulation: &Simulation, shown: impl Fn() -> Vec<usize>) -> Table<'_> {
     match (&simulation.paths[..], &simulation.observed[..]) {
@@ -47,7 +54,7 @@ fn table(simulation: &Simulation, shown: impl Fn() -> Vec<usize>) -> Table<'_> {
 }
 
 /// A row for each time: the estimate of Φ, and each observable's mean and standard error.
-fn means<'a>(potential: Option<&'a [Estimate]>, observed: &'a [Observation]) -> Table<'a> {
+pub(super) fn means<'a>(potential: Option<&'a [Estimate]>, observed: &'a [Observation]) -> Table<'a> {
     let times = potential.or(observed.first().map(|first| &first.curve[..])).unwrap_or_default();
     let mut columns = vec![Column::new("t")];
     columns.extend(potential.iter().flat_map(|_| ["mean", "std", "standard_error"].map(Column::new)));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use logitchain::claims::{Finding, Verdict};
 use logitchain::dynamics::rules;
-use logitchain::game::{Sense, Shape, family};
+use logitchain::game::{Design, Sense, Shape, family};
 use logitchain::number::parse_exact;
 use logitchain::param::{BETA, EPSILON, SEED};
 use logitchain::study::{BoundOptions, Bounds, BoundsFile, Settings, Study};
@@ -46,6 +46,13 @@ fn game(random: &mut ChaCha8Rng, seed: u64) -> Game {
         Game::from_payoffs(shape.clone(), Sense::Utilities, (0..shape.players()).map(of).collect()).unwrap()
     };
     match seed % 6 {
+        5 => {
+            let (field, design) = ("path:3".parse().unwrap(), Design::ALL[seed as usize / 6 % 3]);
+            let (places, detection) = (vec![3, 2, 2], parse_exact("0.6").unwrap());
+            let sensors =
+                family::Sensors { field, places, reach: seed as usize / 18 % 2, detection, design, walks: false };
+            sensors.game(seed).unwrap().tabulate().unwrap()
+        }
         0 => utilities(0),
         1 => utilities(1),
         2 => ising(random),
