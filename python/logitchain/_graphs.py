@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ._arguments import is_file
 from ._errors import InputError
 
 
@@ -31,7 +30,7 @@ def with_graph(options: Mapping[str, Any]) -> dict[str, Any]:
     if is_networkx(graph := plain.get("graph")):
         vertices, edges = numbered(graph)
         plain["graph"] = f"edges:{vertices}:" + ",".join(f"{u}-{v}={weight}" for u, v, weight in edges)
-    elif is_file(graph):
+    elif isinstance(graph, str | os.PathLike):
         plain["graph"] = os.fspath(graph)
     elif graph is not None:
         raise TypeError(f"graph is a graph of networkx, a path or a text such as 'ring:8', not {type(graph).__name__}")
