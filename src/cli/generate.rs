@@ -15,7 +15,7 @@ use super::{Exit, progress, tell_notes};
   logitchain generate planted --players 3 --actions 4 --delta 0.075 --seed 7
   logitchain generate funnel --players 5 --radius 2 --form compact
   logitchain generate graphical --graph grid:4x4 --stage 4,0,3,2
-  logitchain generate coverage --graph grid:3x3 --players 3 --utility equal-share")]
+  logitchain generate coverage --graph grid:3x3 --utility equal-share")]
 pub struct Args {
     #[arg(help = format!("One of {}; planted is the paper's", family_names()))]
     family: &'static Family,

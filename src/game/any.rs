@@ -64,7 +64,7 @@ impl AnyGame {
     }
 
     /// The games between neighbours, if it is played on a graph.
-    pub fn polymatrix(&self) -> Option<&Polymatrix> {
+    pub(crate) fn polymatrix(&self) -> Option<&Polymatrix> {
         match self {
             Self::MaxCut(MaxCut(game)) | Self::Graphical(game) => Some(&game.pairs),
             Self::Polymatrix(game) => Some(game),

@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::Exact;
 
+/// What one place of one sensor takes, besides the cells that are seen from it.
+const PLACE_BYTES: f64 = 100.0;
+
 /// Each sensor stands on a cell, and sees those within its reach. A cell has a value from 1 to 9, which is drawn.
 #[derive(Clone, Debug)]
 pub struct Sensors {
@@ -39,6 +42,7 @@ impl Sensors {
         if self.walks && self.places.iter().any(|&places| places < cells) {
             return Err(Error::Input(format!("sensors that walk need all {cells} cells as their places")));
         }
+        limits::require_memory("the game", PLACE_BYTES * self.places.iter().map(|&places| places as f64).sum::<f64>())?;
         let pairs: Vec<[usize; 2]> = self.field.network(cells, seed)?.edges.iter().map(|edge| edge.ends).collect();
         let steps = Moves::new(&[cells], &[Some(pairs)])?;
         let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -47,8 +51,8 @@ impl Sensors {
         for &count in &self.places {
             let mut places = sample(&mut random, cells, count).into_vec();
             places.sort_unstable();
-            // The first place of the first sensor stands for those to come.
-            let each = 100.0 + 8.0 * self.seen_from(places[0], &steps).len() as f64;
+            // One place stands for all those to come.
+            let each = PLACE_BYTES + 8.0 * self.seen_from(places[0], &steps).len() as f64;
             bytes = f64::max(bytes, each * count as f64 * self.places.len() as f64);
             limits::require_memory("the game", bytes)?;
             let seen: Vec<Vec<usize>> = places.iter().map(|&place| self.seen_from(place, &steps)).collect();

@@ -239,13 +239,13 @@ pub(super) fn require_owner(asked: &[&'static RuleSpec], given: &Values) -> Resu
 
 /// Whether `game` is one square table whose rows are laws, and not just of zeros and ones.
 fn looks_stochastic(game: &Game) -> bool {
-    let (&[rows, columns], table) = (game.shape().counts(), game.utilities(0)) else { return false };
+    let &[rows, columns] = game.shape().counts() else { return false };
     let is_law = |row: &[Exact]| {
         let total: f64 = row.iter().map(|value| Precision::Double.real(value).to_f64()).sum();
         (total - 1.0).abs() < 1e-9 && row.iter().all(|value| *value >= Exact::ZERO)
     };
     rows == columns
         && game.has_common_utility()
-        && table.chunks(columns).all(is_law)
-        && !table.iter().all(Exact::is_int)
+        && game.utilities(0).chunks(columns).all(is_law)
+        && !game.utilities(0).iter().all(Exact::is_int)
 }

@@ -98,6 +98,7 @@ impl Rule for Noisy {
                 "the noise must be {players} tables of {profiles} entries, one for each player"
             )));
         }
+        game.require_utilities()?;
         let seen =
             |player: usize| game.utilities(player).iter().zip(&*noise[player]).map(|(u, noise)| u + noise).collect();
         Game::from_payoffs(game.shape().clone(), Sense::Utilities, (0..players).map(seen).collect())?

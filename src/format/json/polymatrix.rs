@@ -49,10 +49,11 @@ pub(super) fn write(game: &Polymatrix, out: &mut dyn Write) -> io::Result<()> {
     let of = |(player, count)| Actions::to_json(count, game.names.of(player));
     let actions: Value = game.counts().into_iter().enumerate().map(of).collect();
     write!(out, "\"polymatrix\": {{\"actions\": {actions}, \"edges\": [")?;
-    for (index, (edge, pair)) in game.edges().iter().zip(game.games()).enumerate() {
+    for (index, (edge, pair)) in game.played().enumerate() {
         let (comma, players) = (if index == 0 { "" } else { "," }, edge.ends.map(|end| end + 1));
         write!(out, "{comma}\n {{\"players\": {players:?}, \"utilities\": ")?;
-        nested(&[2, pair.size()[0], pair.size()[1]], &pair.utilities().concat(), out)?;
+        let utilities: Vec<_> = pair.utilities().iter().flatten().map(|utility| utility * &edge.weight).collect();
+        nested(&[2, pair.size()[0], pair.size()[1]], &utilities, out)?;
         write!(out, "}}")?;
     }
     write!(out, "]}}")

@@ -88,12 +88,12 @@ impl Polymatrix {
         &self.edges
     }
 
-    /// The games of the edges, in their order.
-    pub fn games(&self) -> &[Bimatrix] {
+    pub(super) fn games(&self) -> &[Bimatrix] {
         &self.games
     }
 
-    fn played(&self) -> impl Iterator<Item = (&Edge, &Bimatrix)> {
+    /// Each edge that is no loop, with its game before it is multiplied by the weight.
+    pub fn played(&self) -> impl Iterator<Item = (&Edge, &Bimatrix)> {
         self.edges.iter().zip(self.games.iter().cycle()).filter(|(edge, _)| edge.ends[0] != edge.ends[1])
     }
 

@@ -1,7 +1,7 @@
 //! The mean of a function of the profile, under the stationary law or at a time.
 
 use super::law::{law, law_residues};
-use super::mixing::at_time;
+use super::mixing::work_until;
 use crate::chain::{Answer, ErrorBound, question};
 use crate::error::{Error, Result};
 use crate::formula::{Integrand, no_identity};
@@ -10,6 +10,10 @@ use crate::quantity::meter::{Meter, Modular, OfFunction, Quantity};
 use crate::quantity::observed::Observed;
 use crate::quantity::space::StateSpace;
 use crate::solve::goal::PROMISE;
+
+/// The law at a time has an absolute error, so a small mean needs more digits even where nothing is tied. Up to these
+/// bits they are not held to the short budget of a tie, but only to the chain's own.
+const SMALL_MEAN_BITS: usize = 512;
 
 pub static MEAN: Quantity = Quantity {
     arguments: &["F", "t"],
@@ -37,7 +41,9 @@ pub(super) fn mean(meter: &Meter<'_>, function: Integrand<'_>, time: &[Exact]) -
         [] => law(meter, space).map(|(law, error)| (law, error, Real::zero()))?,
         [t, ..] => {
             let curve = question::Curve { start: &space.start, times: time, objective: None, keep_laws: true };
-            let mut answer = at_time(meter, space, MEAN.name, t)?.solve(curve)?;
+            let work = work_until(space, MEAN.name, t)?;
+            let mut answer =
+                meter.chain(space, if meter.bits() <= SMALL_MEAN_BITS { 0.0 } else { work })?.solve(curve)?;
             meter.rest_on(&answer);
             let point = answer.value.swap_remove(0);
             (point.law.expect("the law was kept"), Real::zero(), point.errors.law)

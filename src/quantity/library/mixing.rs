@@ -88,17 +88,18 @@ pub static BOTTLENECK: Quantity = Quantity {
 
 /// The full chain, for a look at the time `t`.
 fn evolving(meter: &Meter<'_>, name: &str, t: &Exact) -> Result<Chain> {
-    at_time(meter, meter.full()?, name, t)
+    let space = meter.full()?;
+    meter.chain(space, work_until(space, name, t)?)
 }
 
-/// The chain of `space`, for what the quantity `name` needs of the time `t`.
-pub(super) fn at_time(meter: &Meter<'_>, space: &StateSpace, name: &str, t: &Exact) -> Result<Chain> {
+/// The multiply-adds that take `space` to the time `t`, for the quantity `name`.
+pub(super) fn work_until(space: &StateSpace, name: &str, t: &Exact) -> Result<f64> {
     if *t < Exact::ZERO || !(t.is_int() || space.chain.facts().continuous) {
         let need = if *t < Exact::ZERO { "a time that is not negative" } else { "a whole number of steps" };
         return Err(Error::Undefined(format!("`{name}` needs {need}, not {}", exact_text(t))));
     }
     let octaves = Precision::Double.real(t).log10().max(0.0) / 2f64.log10();
-    meter.chain(space, (space.chain.states() as f64).powi(3) * (2.0 + octaves))
+    Ok((space.chain.states() as f64).powi(3) * (2.0 + octaves))
 }
 
 /// Where the reviser draws from μ given the others' actions, P is the mean of N orthogonal projections. A player with

@@ -1,5 +1,8 @@
 //! One point of a search: a small game, with β and the other numbers that go with it.
 
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
 use super::axis::to_f64;
 use super::patterns::Source;
 use super::payoffs::{Payoffs, UNIT};
@@ -7,7 +10,7 @@ use crate::error::Result;
 use crate::game::AnyGame;
 use crate::number::{Exact, exact_text};
 use crate::param::{BETA, Domain, EPSILON, Fallback, Param, Range, SEED, Value, Values};
-use crate::study::generate::{ACTIONS, GRAPH, UTILITY};
+use crate::study::generate::{ACTIONS, DELTA, GRAPH, STAGE, UTILITY};
 
 /// The graphs on the players that are tried where none is given.
 const GRAPHS: [&str; 7] = ["ring", "path", "star", "complete", "grid", "random", "random"];
@@ -39,6 +42,9 @@ impl Candidate {
         let mut values = self.values.clone().with(&ACTIONS, Value::List(counts)).with(&SEED, seed);
         if values.given(&GRAPH).is_none() && !family.takes(&UTILITY) {
             values.set(&GRAPH, Value::Text(GRAPHS[seed as usize % GRAPHS.len()].into()));
+        }
+        if family.takes(&STAGE) && values.given(&STAGE).or(values.given(&DELTA)).is_none() {
+            values.set(&STAGE, Value::List(stage(self.payoffs.layout.size()[1], seed)));
         }
         family.game(&values)
     }
@@ -102,6 +108,19 @@ impl Candidate {
         let cover = self.payoffs.cover.iter().map(|cover| 4 * cover.length());
         levels.chain(numbers.map(|number| 2 * written(number))).chain(cover).sum()
     }
+}
+
+/// A matrix of tenths for so many `actions`, row by row. It is diagonal, symmetric, or neither.
+fn stage(actions: usize, seed: u64) -> Vec<Exact> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let (kind, tenths): (u8, Vec<u8>) =
+        (random.random_range(0..3), (0..actions * actions).map(|_| random.random_range(0..=10)).collect());
+    let entry = |(row, column): (usize, usize)| match kind {
+        0 if row != column => 0,
+        1 => tenths[row.min(column) * actions + row.max(column)],
+        _ => tenths[row * actions + column],
+    };
+    (0..actions * actions).map(|at| Exact::from(entry((at / actions, at % actions))) / Exact::from(10)).collect()
 }
 
 /// The lesser, the smaller the game: whether each player has a table of her own, and its states, players and actions.

@@ -15,7 +15,7 @@ use super::payoffs::{Layout, Payoffs, UNIT};
 use super::resize::Resize;
 use crate::chain::Goal;
 use crate::claims::{Claim, Hypothesis, Strain};
-use crate::dynamics::RuleSpec;
+use crate::dynamics::{RuleSpec, rules};
 use crate::error::{Error, Result};
 use crate::game::{Counts, Design};
 use crate::interrupt;
@@ -31,6 +31,9 @@ const USUAL_SIZE: [usize; 2] = [6, 8];
 /// The most states that are tried unasked, on profiles and on count vectors.
 const USUAL_STATES: [f64; 2] = [64.0, 128.0];
 
+/// The family that imitation needs.
+const POPULATION: &str = "population";
+
 pub(super) struct Space<'a> {
     pub claim: &'a Claim,
     pub rule: &'static RuleSpec,
@@ -42,6 +45,8 @@ pub(super) struct Space<'a> {
     pub is_square: bool,
     /// Whether each player may have utilities of her own.
     pub allows_utilities: bool,
+    /// Whether the states are count vectors.
+    on_counts: bool,
     /// Of every eight new games, how many are coverage games of any structure.
     coverage_share: u32,
     fixed: Values,
@@ -65,7 +70,10 @@ impl<'a> Space<'a> {
             false if rule.is_continuous() => [USUAL_SIZE[0], least + 1],
             false => [3, least + 2],
         };
-        let (family, coverage_share) = sources(claim, options);
+        let (family, coverage_share) = sources(claim, rule, options);
+        let has_stage = matches!(family, Some(Source::Generated(family)) if family.takes(&STAGE));
+        let on_counts =
+            rule.is_continuous() || matches!(family, Some(Source::Generated(own)) if own.name() == POPULATION);
         let [own_players, own_actions] = match family {
             Some(Source::Generated(family)) => family.implied_size(&options.values)?,
             _ => [None, None],
@@ -81,7 +89,8 @@ impl<'a> Space<'a> {
         // A size that was asked for is reached, with the least of the other.
         let [most_players, most_actions] = [(&options.players()?, &players), (&options.actions, &actions)]
             .map(|(given, range)| if given.is_some() { *range.end() } else { *range.start() });
-        let asked = states(rule, most_players, *actions.start()).max(states(rule, *players.start(), most_actions));
+        let asked =
+            states(on_counts, most_players, *actions.start()).max(states(on_counts, *players.start(), most_actions));
         if asked > limits::HUNT_STATES as f64 {
             let limit = limits::HUNT_STATES;
             let states = limits::size_past(asked, limit as f64);
@@ -96,13 +105,14 @@ impl<'a> Space<'a> {
             rule,
             axes,
             family,
-            is_square: needed.is_some() || rule.is_continuous(),
+            is_square: needed.is_some() || on_counts || has_stage,
+            on_counts,
             allows_utilities: !has_potential && !rule.is_continuous(),
             coverage_share,
             fixed,
             players,
             actions,
-            most_states: asked.max(USUAL_STATES[usize::from(rule.is_continuous())]),
+            most_states: asked.max(USUAL_STATES[usize::from(on_counts)]),
             // An Ising game on six players has a range of up to 18.
             coldest: beta.map_or(0.0, |beta| 18.0 * to_f64(&beta)).max(COLDEST),
         })
@@ -122,12 +132,12 @@ impl<'a> Space<'a> {
     pub fn layout(&self, counts: Vec<usize>) -> Option<Layout> {
         let fits = |count: &usize| self.actions.contains(count) && (!self.is_square || *count == counts[0]);
         let is_allowed = self.players.contains(&counts.len()) && counts.iter().all(fits) && self.is_small(&counts);
-        is_allowed.then(|| Layout::new(counts, self.rule.is_continuous()).ok()).flatten()
+        is_allowed.then(|| Layout::new(counts, self.on_counts).ok()).flatten()
     }
 
     fn is_small(&self, counts: &[usize]) -> bool {
-        let states = match self.rule.is_continuous() {
-            true => states(self.rule, counts.len(), counts[0]),
+        let states = match self.on_counts {
+            true => states(self.on_counts, counts.len(), counts[0]),
             false => counts.iter().map(|&count| count as f64).product(),
         };
         states <= self.most_states
@@ -136,7 +146,7 @@ impl<'a> Space<'a> {
     /// Each number of players with each greatest number of actions that a game may have.
     pub fn sizes(&self) -> impl Iterator<Item = [usize; 2]> {
         let all = self.players.clone().flat_map(|players| self.actions.clone().map(move |actions| [players, actions]));
-        all.filter(|&[players, actions]| states(self.rule, players, actions) <= self.most_states)
+        all.filter(|&[players, actions]| states(self.on_counts, players, actions) <= self.most_states)
     }
 
     /// A game of some family, with few states more often than with many, and its parameters.
@@ -149,7 +159,7 @@ impl<'a> Space<'a> {
         let has_spins = matches!(source, Source::Pattern(pattern) if matches!(pattern.draw, Draw::Spins(_)));
         let sizes: Vec<[usize; 2]> = self.sizes().filter(|size| !has_spins || size[1] == 2).collect();
         let [one, other] = [*sizes.choose(random)?, *sizes.choose(random)?];
-        let is_less = states(self.rule, other[0], other[1]) < states(self.rule, one[0], one[1]);
+        let is_less = states(self.on_counts, other[0], other[1]) < states(self.on_counts, one[0], one[1]);
         let [players, actions] = if is_less && random.random() { other } else { one };
         let mut counts = vec![actions; players];
         if !self.is_square && random.random_ratio(1, 4) {
@@ -234,19 +244,22 @@ impl<'a> Space<'a> {
 }
 
 /// The number of states of a game in which all `players` have so many `actions`.
-fn states(rule: &RuleSpec, players: usize, actions: usize) -> f64 {
-    if rule.is_continuous() { Counts::number(players, actions) } else { (actions as f64).powf(players as f64).round() }
+fn states(on_counts: bool, players: usize, actions: usize) -> f64 {
+    if on_counts { Counts::number(players, actions) } else { (actions as f64).powf(players as f64).round() }
 }
 
 /// The family that the games are kept to, and the eighths of them that are coverage games of any structure. Those stand
 /// for the family `coverage`, unless an option of its sensors is given.
-fn sources(claim: &Claim, options: &HuntOptions) -> (Option<Source>, u32) {
+fn sources(claim: &Claim, rule: &RuleSpec, options: &HuntOptions) -> (Option<Source>, u32) {
     match options.family.map(|family| family.0) {
         Some(Source::Generated(family))
             if family.takes(&UTILITY)
                 && options.given().all(|param| *param == UTILITY || !family.params.contains(&param)) =>
         {
             (None, 8)
+        }
+        None if rule.is_evolution() && rule.takes(&rules::MUTATION) => {
+            (POPULATION.parse().ok().map(Source::Generated), 0)
         }
         None if claim.uses("is_coverage") || claim.uses("is_concave") => (None, 7),
         family => (family, 0),
@@ -272,8 +285,9 @@ fn axes(
         _ if has_coverage => &[&UTILITY],
         _ => &[],
     };
-    // A given matrix replaces the game that Δ describes.
-    let is_read = |param: &Param| *param != SEED && (*param != DELTA || options.values.given(&STAGE).is_none());
+    // Unless Δ asks for coordination, the matrix is drawn.
+    let has_delta = !of_family.contains(&&STAGE) || options.given().any(|param| *param == DELTA);
+    let is_read = |param: &Param| *param != SEED && (*param != DELTA || has_delta);
     let common = [
         (&BETA, claim.threshold().is_none() && rule.has_beta(&options.values)),
         (&EPSILON, reads_epsilon(claim)),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use logitchain::claims::{Finding, Verdict};
 use logitchain::dynamics::rules;
-use logitchain::game::{Design, Sense, Shape, family};
+use logitchain::game::{Sense, Shape, family};
 use logitchain::number::parse_exact;
 use logitchain::param::{BETA, EPSILON, SEED};
 use logitchain::study::{BoundOptions, Bounds, BoundsFile, Settings, Study};
@@ -46,13 +46,6 @@ fn game(random: &mut ChaCha8Rng, seed: u64) -> Game {
         Game::from_payoffs(shape.clone(), Sense::Utilities, (0..shape.players()).map(of).collect()).unwrap()
     };
     match seed % 6 {
-        5 => {
-            let (field, design) = ("path:3".parse().unwrap(), Design::ALL[seed as usize / 6 % 3]);
-            let (places, detection) = (vec![3, 2, 2], parse_exact("0.6").unwrap());
-            let sensors =
-                family::Sensors { field, places, reach: seed as usize / 18 % 2, detection, design, walks: false };
-            sensors.game(seed).unwrap().tabulate().unwrap()
-        }
         0 => utilities(0),
         1 => utilities(1),
         2 => ising(random),
@@ -97,7 +90,9 @@ fn no_seeded_game_violates_a_known_bound() {
     }
     let violated: Vec<_> = all.iter().filter(|(_, finding)| finding.verdict == Verdict::Violated).take(5).collect();
     assert!(violated.is_empty(), "{violated:#?}");
-    assert_eq!(by_bound.len(), bounds.claims().len(), "some bound applied to no game");
+    // The bounds on coverage games have a survey of their own.
+    let surveyed = bounds.claims().into_iter().filter(|claim| !claim.uses("is_coverage")).count();
+    assert_eq!(by_bound.len(), surveyed, "some bound applied to no game");
 
     let undecided: Vec<&Finding> =
         all.iter().map(|(_, found)| found).filter(|found| found.verdict == Verdict::Undecided).collect();

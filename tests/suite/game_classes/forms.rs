@@ -179,6 +179,12 @@ fn a_game_of_a_million_profiles_opens_without_its_utilities() {
 }
 
 #[test]
+fn a_key_that_is_close_to_a_form_not_in_use_is_passed_over() {
+    assert_eq!(game(&r#"{"potential": [0, 1], "average": 0.5}"#).notes(), ["keys that were passed over: `average`"]);
+    run_on("convert -", r#"{"potential": [0, 1], "wellfare": [1, 0]}"#).fails(2, &["is it `welfare`?"]);
+}
+
+#[test]
 fn a_mistake_is_refused_with_its_place() {
     let pair = |edge: &str| format!(r#"{{"polymatrix": {{"actions": [2, 1], "edges": [{edge}]}}}}"#);
     let cover = |rest: &str| format!(r#"{{"coverage": {{"resources": {{"a": [1]}}, {rest}}}}}"#);

@@ -52,6 +52,12 @@ fn each_class_can_be_hunted() {
     }
 }
 
+#[test]
+fn imitation_is_hunted_on_populations() {
+    let found = refuted("--bound 'regret <= 0.1/beta' --rule fermi --mutation 0.1 --players 12 --budget 100");
+    assert_eq!(found["game"]["population"]["size"], 12, "{found}");
+}
+
 /// With simultaneous moves the regret need not vanish as β grows.
 #[test]
 fn joint_moves_break_the_gibbs_bound_with_a_factor_to_spare() {

@@ -24,7 +24,7 @@ fn every_command_uses_the_welfare_of_a_coverage_game() {
     let (found, e) = (analyzed(fields, &tight("marginal")), 1f64.exp());
     assert_near(&found["expected_welfare"], (3.0 + 2.0 * e) / (3.0 + e));
     let facts = ["max_welfare", "worst_nash_welfare", "is_coverage", "is_concave"].map(|field| found[field].clone());
-    assert_eq!(facts, [json!(2.0), json!(1.0), json!(true), json!(true)]);
+    assert_eq!(facts, [json!(2), json!(1), json!(true), json!(true)]);
     for design in Design::NAMES {
         let tables = logitchain::AnyGame::from(game(&tight(design)).tabulate().unwrap()).to_json();
         for input in [tight(design), tables] {
@@ -76,8 +76,5 @@ fn no_seeded_coverage_game_breaks_a_bound_on_anarchy() {
     assert!((240..300).contains(&held), "{held}");
     let finding =
         run_on("check - --claim anarchy --beta 1 --certify --json", &tight("marginal")).json()["claims"][0].take();
-    assert_eq!(
-        (&finding["verdict"], &finding["measured"], &finding["bound"]),
-        (&json!("holds"), &json!(1.0), &json!(1.0))
-    );
+    assert_eq!((&finding["verdict"], &finding["measured"], &finding["bound"]), (&json!("holds"), &json!(1), &json!(1)));
 }
