@@ -75,7 +75,8 @@ impl Stability {
     ) -> Result<Self> {
         let found = vanishing_noise(model, space).and_then(|(noise, chain, unit)| {
             // Under a fixed share no move becomes rare, which spares a large game the look at its moves.
-            let has_share = model.parameters().values.number(&rules::XI).is_ok_and(|share| !share.is_zero());
+            let Parameters { rule, values, .. } = model.parameters();
+            let has_share = rule.takes(&rules::XI) && values.number(&rules::XI).is_ok_and(|share| !share.is_zero());
             let rates = match has_share && space.chain.facts().ergodic {
                 true => Resistances(vec![Exact::ZERO; space.chain.states()]),
                 false => in_units(chain.decay_rates()?, &unit),
