@@ -52,6 +52,8 @@ pub mod format;
 
 pub mod report;
 
+pub mod testing;
+
 #[cfg(feature = "plots")]
 pub mod plot;
 

@@ -8,6 +8,7 @@ attributes of the result.
 array([0.25, 0.25, 0.25, 0.25])
 """
 
+from . import testing
 from ._chains import (
     Settings,
     analyze,
@@ -68,4 +69,5 @@ __all__ = [
     "spectrum",
     "stationary",
     "sweep",
+    "testing",
 ]

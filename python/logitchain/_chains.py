@@ -293,6 +293,7 @@ def check(
     for_: Variables = (),
     let: Definitions = (),
     rule: Names = (),
+    all: bool = False,
     certify: bool = False,
     **settings: Unpack[Settings],
 ) -> Result:
@@ -305,13 +306,14 @@ def check(
     them from TOML files, or from "library". `given` adds hypotheses, and `let` names values. With `for_`, as in
     `{"t": range(100)}`, a bound must hold for each value, and `where` gives the worst.
 
-    With `certify`, each verdict is `certified`, or else undecided.
+    With `certify`, each verdict is `certified`, or else undecided. The page and the plot show what is violated or
+    undecided and the tightest bounds, and with `all` every verdict; `claims` always has them all.
 
     >>> check(Game([[1, 0], [0, 2]]), beta=4, bound="regret <= log(states)/beta").claims[0].verdict
     'holds'
     """
     claims = native_bounds(claim=claim, bound=bound, bounds=bounds, given=given, for_=for_, let=let)
-    return Result(_core.check(*prepare(game, settings, certify), claims, listed(rule)))
+    return Result(_core.check(*prepare(game, settings, certify), claims, listed(rule), all))
 
 
 def compare(

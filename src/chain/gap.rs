@@ -160,7 +160,9 @@ impl Chain {
     fn require_reversal(&self, kind: Reversal) -> Result<()> {
         let reason = match self.kept_classes()?.only()?.states.len() {
             _ if kind == Reversal::Multiplicative && self.facts().continuous => "a chain in continuous time has no PP*",
-            recurrent if recurrent < self.states() => "the chain has transient states, and so no time reversal",
+            recurrent if recurrent < self.states() => {
+                "the chain leaves some states for good, so it has no time reversal P*, which this needs"
+            }
             1 => "the chain has one state, and so no second eigenvalue",
             _ => return Ok(()),
         };

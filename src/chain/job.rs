@@ -98,7 +98,9 @@ impl Chain {
         let goal = self.goal();
         let plan = |precision| {
             if goal.keeps_precision && precision != goal.precision {
-                return Err(Error::Accuracy("this would take more digits".into()));
+                return Err(Error::Accuracy(
+                    "rounding would decide this, and it is not computed in more digits".into(),
+                ));
             }
             let solvers = plan::plan(task, self.facts(), &goal, precision);
             if solvers.iter().any(|solver| matches!(solver, Solver::Dense | Solver::Intervals)) {

@@ -94,6 +94,6 @@ fn is_true(condition: &Formula, meter: &Meter<'_>) -> Result<bool> {
     let truth = |meter: &Meter<'_>| meter.watching_brackets(|| condition.truth(meter, meter.bits()));
     let decision = decide(meter, meter.known(), truth, |&(truth, is_bracket)| truth.is_none() && !is_bracket)?;
     meter.rest_on_basis(decision.basis);
-    let why = decision.tie.unwrap_or_else(|| "a bracket is too wide to tell".into());
+    let why = decision.tie.unwrap_or_else(|| "its lower and upper bounds are too far apart to tell".into());
     decision.value.0.ok_or_else(|| Error::Limit(format!("whether {condition} is not known, as {why}")))
 }

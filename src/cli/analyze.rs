@@ -10,7 +10,7 @@ use super::options::{CertifyArgs, StudyArgs};
 use super::output::OutputArgs;
 use super::params::rule_help;
 
-/// The rules side by side: stationary law, gaps, times, and the theorems' verdicts
+/// Where play ends up, how long that takes and why, for each rule side by side
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   logitchain analyze fixtures/planted-10x10.json
@@ -34,7 +34,7 @@ pub struct Args {
 fn only_help() -> String {
     let names: Vec<String> = Field::all().iter().map(Field::to_string).collect();
     format!(
-        "Compute just these fields, or names from --let. The usual ones are those up to the distances, and claims: {}",
+        "Compute just these fields, or names from --let. `usual` is all that is shown by default. The fields: {}",
         names.join(", ")
     )
 }

@@ -4,6 +4,7 @@ use logitchain::Result;
 use logitchain::claims::Verdict;
 use logitchain::dynamics::RuleSpec;
 use logitchain::plot::figures;
+use logitchain::report::InFull;
 
 use super::Exit;
 use super::formulas::BoundArgs;
@@ -12,8 +13,9 @@ use super::output::OutputArgs;
 use super::params::rule_help;
 use super::plot::PlotArgs;
 
-/// The paper's claims, or your own bounds, for each rule: measured value, bound, slack and verdict
+/// Whether the paper's claims or your own bounds hold, and how tightly
 ///
+/// It shows the verdict, what is violated or undecided, the tightest bounds, and a count of the rest.
 /// With no claim or bound named, all the paper's claims but the misprints are checked.
 /// Without --beta, a claim with a threshold on β is checked at that threshold, where it is tightest.
 /// The exit code is 1 if a claim is violated.
@@ -34,6 +36,9 @@ pub struct Args {
     proof: CertifyArgs,
     #[command(flatten)]
     output: OutputArgs,
+    /// Show and draw every verdict; JSON and CSV always have them all
+    #[arg(long, help_heading = "Output")]
+    all: bool,
     #[command(flatten)]
     plot: PlotArgs,
 }
@@ -42,8 +47,13 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         self.output.check()?;
         let result = self.bounds.read()?.check(&self.study.read()?.with_certify(self.proof.certify), &self.rule)?;
-        let exit = self.output.emit(&result)?;
-        self.plot.draw(|| figures::slack(&result))?;
-        Ok(exit.or_finding(result.count(Verdict::Violated) > 0))
+        let is_violated = result.count(Verdict::Violated) > 0;
+        let exit = if self.all {
+            let result = InFull(result);
+            self.output.emit(&result).and_then(|exit| self.plot.draw(|| figures::every_slack(&result.0)).map(|()| exit))
+        } else {
+            self.output.emit(&result).and_then(|exit| self.plot.draw(|| figures::slack(&result)).map(|()| exit))
+        };
+        Ok(exit?.or_finding(is_violated))
     }
 }

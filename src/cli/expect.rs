@@ -10,6 +10,8 @@ use logitchain::{Error, Real, Result};
 use super::output::OutputArgs;
 use super::{Exit, tell_notes};
 
+pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds numbers of any size";
+
 #[derive(clap::Args)]
 pub struct ArrayOutputArgs {
     #[command(flatten)]
@@ -26,15 +28,33 @@ pub struct CheckedOutputArgs {
     /// Compare with a saved result, a column of numbers or visit counts; exit 1 if they differ
     #[arg(long, value_name = "FILE", help_heading = "Regression test")]
     pub expect: Option<PathBuf>,
+    #[command(flatten)]
+    tolerance: ToleranceArgs,
+}
+
+/// Needs an argument `expect` beside it.
+#[derive(clap::Args)]
+pub struct ToleranceArgs {
     /// Relative tolerance [default: 1e-9]
     #[arg(long, value_name = "R", requires = "expect", allow_hyphen_values = true, help_heading = "Regression test")]
     rtol: Option<Real>,
-    /// Absolute tolerance [default: 0 for a stationary law, 1e-9 on a curve]
+    /// Absolute tolerance [default: 0, and 1e-9 on a curve]
     #[arg(long, value_name = "A", requires = "expect", allow_hyphen_values = true, help_heading = "Regression test")]
     atol: Option<Real>,
-    /// The chance that right visit counts are rejected [default: 0.001]
+    /// The chance that right visit counts or sample paths are rejected [default: 0.001]
     #[arg(long, value_name = "P", requires = "expect", help_heading = "Regression test")]
     significance: Option<f64>,
+}
+
+impl ToleranceArgs {
+    pub fn read(&self) -> Tolerance {
+        let usual = Tolerance::default();
+        Tolerance {
+            rtol: self.rtol.clone().unwrap_or(usual.rtol),
+            atol: self.atol.clone(),
+            significance: self.significance.unwrap_or(usual.significance),
+        }
+    }
 }
 
 impl ArrayOutputArgs {
@@ -42,7 +62,7 @@ impl ArrayOutputArgs {
     pub fn check(&self) -> Result<()> {
         match self.array_path() {
             Some(_) => Ok(()),
-            None if self.log10 => Err(Error::Input(super::matrix::LOG10_NEEDS_NPY.into())),
+            None if self.log10 => Err(Error::Input(LOG10_NEEDS_NPY.into())),
             None => self.output.check(),
         }
     }
@@ -78,12 +98,7 @@ impl CheckedOutputArgs {
     }
 
     pub fn tolerance(&self) -> Tolerance {
-        let usual = Tolerance::default();
-        Tolerance {
-            rtol: self.rtol.clone().unwrap_or(usual.rtol),
-            atol: self.atol.clone(),
-            significance: self.significance.unwrap_or(usual.significance),
-        }
+        self.tolerance.read()
     }
 
     /// Writes `report` where it was asked for. The verdict of a comparison takes the place of the

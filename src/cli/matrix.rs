@@ -3,19 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use logitchain::dynamics::RuleSpec;
-use logitchain::format::{MatrixFormat, Scale, write_file};
-use logitchain::study::{self};
+use logitchain::format::{MatrixFormat, MovesFile, Scale, write_file, write_stream};
+use logitchain::report::ReportFormat;
+use logitchain::study::{self, Study, Transitions};
 use logitchain::{Error, Result};
 
+use super::expect::{LOG10_NEEDS_NPY, ToleranceArgs};
 use super::options::StudyArgs;
+use super::output::print;
 use super::params::rule_help;
 use super::{Exit, progress, tell_notes};
 
-pub const LOG10_NEEDS_NPY: &str = "--log10 is for -o FILE.npy; text holds numbers of any size";
-
-/// The full transition matrix, as CSV, .npy, Matrix Market or .tra for PRISM or Storm
+/// The transition matrix, or a test of your matrix or sample paths against it
+///
+/// It is written as CSV, .npy, Matrix Market, JSON, or .tra for PRISM or Storm.
+/// A file of paths has a row for each step, with the columns player_1, player_2, … (or state), and perhaps t and run.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  logitchain matrix fixtures/wells-4x4.json --rule binary --beta 20 -o P.npy")]
+#[command(after_help = "Examples:
+  logitchain matrix fixtures/wells-4x4.json --rule binary --beta 20 -o P.npy
+  logitchain matrix fixtures/files/stag-hunt.csv --beta 1 \\
+    --expect fixtures/files/stag-hunt-path.csv")]
 pub struct Args {
     #[arg(long, value_name = "R", help = rule_help("One", "log-linear"))]
     rule: Option<&'static RuleSpec>,
@@ -33,6 +40,11 @@ pub struct Args {
     /// With -o FILE.npy: write logarithms to base 10, which never leave the range of a double
     #[arg(long, help_heading = "Output")]
     log10: bool,
+    /// Compare with your matrix, or test your sample paths; exit 1 if they differ
+    #[arg(long, value_name = "FILE", help_heading = "Regression test")]
+    expect: Option<PathBuf>,
+    #[command(flatten)]
+    tolerance: ToleranceArgs,
 }
 
 impl Args {
@@ -46,16 +58,40 @@ impl Args {
         };
         let format = self.refine(named.unwrap_or(piped))?;
         let study = self.study.read()?;
-        format.require_room(study.model_or_usual(self.rule)?.states().count())?;
-        let result = study::matrix(&study, self.rule)?;
+        let Some(file) = &self.expect else { return self.write(&study, format, named.is_some()).map(|()| Exit::Done) };
+        if self.output.is_none() && self.layout.is_some() {
+            return Err(Error::Input("with --expect the matrix is not printed, so --layout needs -o FILE".into()));
+        }
+        let result = study.compare_moves(self.rule, file, MovesFile::Any, &self.tolerance.read())?;
+        if self.output.is_some() {
+            let matrix = self.compute(&study, format)?;
+            write_file(path, |out| format.write(&matrix, out))?;
+        }
         progress::stop();
-        write_file(path, |out| format.write(&result, out))?;
-        if self.json && named.is_some() {
+        let matrix_is_printed = self.output.as_deref() == Some(Path::new("-"));
+        if self.json || matrix_is_printed {
+            write_stream(std::io::stderr().lock(), |out| ReportFormat::Text.write(&result, out))?;
+        }
+        if !matrix_is_printed {
+            print(if self.json { ReportFormat::Json } else { ReportFormat::Text }, &result)?;
+        }
+        Ok(Exit::Done.or_finding(!result.expect.matches))
+    }
+
+    fn compute(&self, study: &Study, format: MatrixFormat) -> Result<Transitions> {
+        format.require_room(study.model_or_usual(self.rule)?.states().count())?;
+        study::matrix(study, self.rule).inspect(|_| progress::stop())
+    }
+
+    fn write(&self, study: &Study, format: MatrixFormat, is_to_file: bool) -> Result<()> {
+        let result = self.compute(study, format)?;
+        write_file(self.output.as_deref().unwrap_or(Path::new("-")), |out| format.write(&result, out))?;
+        if self.json && is_to_file {
             write_file(Path::new("-"), |out| MatrixFormat::Json.write(&result, out))?;
         } else if format != MatrixFormat::Json {
             tell_notes(&result.notes);
         }
-        Ok(Exit::Done)
+        Ok(())
     }
 
     fn refine(&self, format: MatrixFormat) -> Result<MatrixFormat> {

@@ -4,6 +4,7 @@ mod exit;
 mod expect;
 mod files;
 mod formulas;
+mod help;
 mod messages;
 mod options;
 mod output;
@@ -62,8 +63,10 @@ struct Cli {
     verbose: bool,
 }
 
-const AFTER_HELP: &str = "Example:
+const AFTER_HELP: &str = "Examples:
   logitchain analyze fixtures/planted-10x10.json
+  logitchain check fixtures/planted-4x4.json --beta 4 --bound 'gap >= 0.1'
+  logitchain help matrix
 
 Exit codes: 0 done; 1 a violated claim, or a difference from --expect; 2 bad input or usage;
 3 past a stated limit, or not computable to the promised accuracy.";
@@ -115,7 +118,8 @@ commands! {
 
 pub fn main() -> ExitCode {
     logitchain::spelling::set(spelling::spell);
-    let parsed = Cli::command().try_get_matches().and_then(|words| Ok((Cli::from_arg_matches(&words)?, words)));
+    let parsed =
+        help::grouped(Cli::command()).try_get_matches().and_then(|words| Ok((Cli::from_arg_matches(&words)?, words)));
     let exit = match parsed {
         Ok((cli, words)) => run(cli, &words).unwrap_or_else(|error| {
             tell(format_args!("error: {error}"));

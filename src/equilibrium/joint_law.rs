@@ -91,7 +91,7 @@ fn whole_weights(weights: &[Exact]) -> Result<Vec<IBig>> {
         return Err(Error::Input(format!("entry {} of the law is negative", place + 1)));
     }
     if weights.iter().all(Exact::is_zero) {
-        return Err(Error::Input("the law has no mass".into()));
+        return Err(Error::Input("every entry of the law is 0".into()));
     }
     Ok(over_common_denominator(weights)?.0)
 }

@@ -67,7 +67,7 @@ impl AnyGame {
     /// As [`Self::from_bytes`], with the `options` of [`Self::read_as`].
     pub fn from_bytes_as(bytes: &[u8], format: Option<GameFormat>, options: GameOptions) -> Result<Self> {
         let format = format.map_or_else(|| GameFormat::of_bytes(bytes), Ok)?;
-        let no_use = |key, files| Err(Error::Input(format!("{} is for {files} files, and this is none", option(key))));
+        let no_use = |key, files| Err(Error::Input(format!("{} is only for {files} files", option(key))));
         match format.extensions[0] {
             name if name != "npy" && options.players_axis.is_some() => no_use("players_axis", ".npy"),
             name if !matches!(name, "npy" | "csv") && options.payoffs.is_some() => no_use("payoffs", "CSV and .npy"),

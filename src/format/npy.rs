@@ -64,7 +64,7 @@ fn read_header(input: &mut dyn Read) -> Result<(Header, u64)> {
     let mut bytes = vec![0; 12];
     input.read_exact(&mut bytes).map_err(|_| damaged(&"it is cut short"))?;
     if !recognises(&bytes) {
-        return Err(Error::Input("this is no .npy file: it does not start with \\x93NUMPY".into()));
+        return Err(Error::Input("this is not a .npy file: it does not start with \\x93NUMPY".into()));
     }
     let length = match bytes[6] {
         1 => 10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]])),

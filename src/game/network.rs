@@ -148,7 +148,7 @@ impl FromStr for Topology {
 
     fn from_str(text: &str) -> Result<Self> {
         let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
-        let malformed = || Error::Input(format!("`{shown}` is no graph\nhelp: use {EXAMPLES}"));
+        let malformed = || Error::Input(format!("`{shown}` is not a graph\nhelp: use {EXAMPLES}"));
         let count = |word: &str| word.trim().parse::<usize>().map_err(|_| malformed());
         let mut parts = text.splitn(3, ':');
         let (name, size, more) = (parts.next().unwrap_or_default().trim().to_lowercase(), parts.next(), parts.next());

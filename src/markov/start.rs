@@ -45,7 +45,7 @@ impl Start {
                 let weights: Vec<S::Ranged> = weights.iter().map(|weight| Scalar::from_exact(weight, bits)).collect();
                 let total = sum(weights.iter().cloned());
                 if total.is_zero() {
-                    return Err(Error::Input("the start has no mass".into()));
+                    return Err(Error::Input("every entry of the start is 0".into()));
                 }
                 Ok(weights.into_iter().map(|weight| (weight / &total).convert()).collect())
             }

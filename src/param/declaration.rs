@@ -84,7 +84,7 @@ impl Param {
             Domain::List(_) => text.split(',').map(parse_exact).collect::<Result<_>>().map(Value::List),
             Domain::Word(words) => by_name(self.symbol, words, |word| word, text).map(|word| Value::Text(word.into())),
             Domain::Text(_) => Ok(Value::Text(text.into())),
-            Domain::Switch | Domain::Tables => Err(Error::Input(format!("`{text}` is no value of {}", self.key))),
+            Domain::Switch | Domain::Tables => Err(Error::Input(format!("`{text}` is not a value of {}", self.key))),
         }
     }
 

@@ -16,19 +16,19 @@ use crate::format::read_expected_law;
 use crate::number::{Real, Scalar};
 use crate::plot::Figure;
 use crate::plot::figures;
-use crate::report::{Compared, Report};
+use crate::report::{Compared, InFull, Report};
 use crate::study::{
     self, Comparison, CurveOptions, ExpectedLaw, FixationOptions, LandscapeOptions, Observable, PassageOptions,
     SimulateOptions, SpectrumOptions, Tolerance, Transitions,
 };
 
-type Rule = Option<Named<&'static RuleSpec>>;
+pub(super) type Rule = Option<Named<&'static RuleSpec>>;
 type Rules = Vec<Named<&'static RuleSpec>>;
 
 /// `rtol`, `atol` and `significance`.
-type Tolerances = (Option<Named<Real>>, Option<Named<Real>>, Option<f64>);
+pub(super) type Tolerances = (Option<Named<Real>>, Option<Named<Real>>, Option<f64>);
 
-fn tolerance((rtol, atol, significance): Tolerances) -> Tolerance {
+pub(super) fn tolerance((rtol, atol, significance): Tolerances) -> Tolerance {
     let usual = Tolerance::default();
     Tolerance {
         rtol: rtol.plain().unwrap_or(usual.rtol),
@@ -202,10 +202,15 @@ pub(super) fn check(
     settings: &Settings,
     bounds: &Bounds,
     rules: Rules,
+    all: bool,
 ) -> PyResult<Record> {
     let bounds = bounds.0.clone();
     settings.run(py, subject, move |study| {
-        Ok(Record::drawn(bounds.check(&study, &rules.plain())?, |result, _| figures::slack(result)))
+        let result = bounds.check(&study, &rules.plain())?;
+        Ok(match all {
+            true => Record::drawn(InFull(result), |result, _| figures::every_slack(&result.0)),
+            false => Record::drawn(result, |result, _| figures::slack(result)),
+        })
     })
 }
 

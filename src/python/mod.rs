@@ -10,6 +10,7 @@ mod params;
 mod record;
 mod settings;
 mod subjects;
+mod testing;
 mod tree;
 
 use pyo3::exceptions::PyKeyboardInterrupt;
@@ -41,6 +42,8 @@ mod _core {
     use super::settings::Settings;
     #[pymodule_export]
     use super::subjects::{Game, Matrix};
+    #[pymodule_export]
+    use super::testing::compare_moves;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -19,4 +19,4 @@ pub use form::ReportFormat;
 pub use part::Part;
 pub use table::Table;
 pub(crate) use table::{Cell, Column};
-pub use views::{ClaimList, Compared, HuntReport, QuantityList};
+pub use views::{ClaimList, Compared, HuntReport, InFull, QuantityList};

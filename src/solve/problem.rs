@@ -50,7 +50,7 @@ impl Problem {
             return Ok(());
         }
         Err(Error::Limit(format!(
-            "{} bits would take long on {} states\nhelp: pass {} to compute it all the same",
+            "this needs arithmetic of {} bits, which would take long on {} states\nhelp: pass {} to compute it all the same",
             self.bits(),
             self.facts.states,
             option_with("digits", "12")

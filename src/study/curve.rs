@@ -238,7 +238,9 @@ fn trace(
     let Some(answer) = ground else { return Ok(Vec::new()) };
     let stationary = match refusal {
         _ if cooling.is_some() => Err(Error::Undefined("an annealed chain has no stationary law".into())),
-        Some(reason) => Err(reason.at("lumping loses them from a start that is not symmetric")),
+        Some(reason) => {
+            Err(reason.at("the chain on counts of players cannot give them from a start that is not symmetric"))
+        }
         None => chain.stationary(),
     };
     let limit = notes.keep_if_affordable(format_args!("tv, relative_entropy ({rule})"), stationary)?;

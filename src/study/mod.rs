@@ -44,8 +44,10 @@ pub use equilibria::{
 };
 pub use estimate::{Estimate, Observation};
 pub use expect::{
-    Comparison, CurveColumn, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoint, Fit, Test, Tolerance,
+    Comparison, CurveColumn, Difference, ExpectedCurve, ExpectedLaw, ExpectedPoint, Fit, Impossible, Move,
+    MoveComparison, PathFit, Pattern, Test, Tolerance,
 };
+pub(crate) use expect::{ExpectedMoves, compare_law, compare_matrix, compare_paths, path_space};
 pub use field::{Field, NamedValue, Value};
 pub use fixation::{Fixation, FixationOptions, Invasion, fixation};
 pub use generate::{Family, GRAPH};

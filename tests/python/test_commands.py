@@ -119,7 +119,7 @@ def test_a_result_has_the_fields_of_its_command_and_pickles(line):
 
 
 def test_every_command_has_a_function():
-    listed = command("--help").split("Commands:")[1].split("\n\n")[0]
+    listed = command("--help").split("Options:")[0]
     commands = set(re.findall(r"^  (\w+)", listed, re.MULTILINE))
     assert len(commands) > 12 and commands - set(lc.__all__) <= {"convert", "help", "man", "completions"}
 

@@ -181,9 +181,13 @@ fn the_extension_picks_the_format_and_pipes_get_no_progress() {
 #[test]
 fn every_help_has_an_example_that_80_columns_do_not_wrap() {
     let help = run("--help").stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = help.lines().take_while(|line| *line != "Options:");
     let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
-    assert!(commands.contains(&"analyze"));
+    assert!(
+        ["analyze", "man"].iter().all(|command| commands.contains(command))
+            && help.contains("\nCheck a bound:\n  check ")
+    );
+    assert!(help.lines().all(|line| line.chars().count() <= 100), "{help}");
     for command in commands.into_iter().filter(|command| !["", "help"].contains(command)) {
         let help = run(&format!("{command} --help")).stdout;
         let examples = help.rsplit_once("\nExample").unwrap().1;

@@ -11,7 +11,7 @@ use petgraph::graph::DiGraph;
 
 /// Each may import only those before it.
 const LAYERS: &str = "spelling error interrupt limits memo number param formula linalg markov solve chain game \
-                      equilibrium dynamics quantity claims study format report plot cli python";
+                      equilibrium dynamics quantity claims study format report testing plot cli python";
 
 /// The words of a path, such as `["crate", "game", "Shape"]`.
 type Words = Vec<String>;

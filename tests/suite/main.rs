@@ -20,6 +20,7 @@ mod output_files;
 mod output_forms;
 mod output_safety;
 mod passage;
+mod paths;
 mod populations;
 mod protocols;
 mod public_files;

@@ -108,7 +108,7 @@ impl Choice for ByFormula {
 
     fn chances<S: Scalar>(&self, at: &Revision<'_, S>) -> Result<Vec<S>> {
         if TypeId::of::<S>() == TypeId::of::<Leading>() {
-            return Err(Error::Undefined("a formula does not say how rare its moves become".into()));
+            return Err(Error::Undefined("it is not known how fast the chances of a formula vanish as β grows".into()));
         }
         let actions = 0..at.utilities.len();
         let best = actions.clone().filter(|_| self.reads_best).max_by_key(|&action| at.utilities[action]).unwrap_or(0);

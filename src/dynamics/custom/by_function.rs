@@ -60,7 +60,9 @@ impl Choice for ByFunction {
 
     fn chances<S: Scalar>(&self, at: &Revision<'_, S>) -> Result<Vec<S>> {
         if TypeId::of::<S>() == TypeId::of::<Leading>() {
-            return Err(Error::Undefined("a function does not say how rare its moves become".into()));
+            return Err(Error::Undefined(
+                "it is not known how fast the chances of a function vanish as β grows".into(),
+            ));
         }
         let double = |value: &Exact| value.to_f64().value();
         let utilities: Vec<f64> = at.utilities.iter().copied().map(double).collect();

@@ -63,7 +63,8 @@ pub(super) fn constraints(shape: &Shape, correlation: Correlation) -> Result<Vec
     let count = count_constraints(shape, correlation);
     if count > limits::LP_CONSTRAINTS || coefficients > limits::LP_COEFFICIENTS {
         return Err(Error::Limit(format!(
-            "the linear program has {count} constraints and {coefficients:.0e} coefficients; the limits are {} and {:.0e}",
+            "the linear program has {count} constraints and {} coefficients; the limits are {} and {:.0e}",
+            limits::size_past(coefficients, limits::LP_COEFFICIENTS),
             limits::LP_CONSTRAINTS,
             limits::LP_COEFFICIENTS
         )));

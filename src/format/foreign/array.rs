@@ -25,7 +25,7 @@ impl Game {
         let refuse = |cause: String| Err(Error::Input(format!("an array of shape {lengths:?} {cause}")));
         match (options.payoffs, &axes[..]) {
             (Some(Payoffs::PerPlayer(_)), &[]) => {
-                refuse(format!("is no stack of tables: the axis of the players would have length {players}"))
+                refuse(format!("is not one table for each player: the axis of the players would have length {players}"))
             }
             (Some(Payoffs::PerPlayer(_)), &[0, last]) if last > 0 && !stack(&array, 0).eq(stack(&array, last)) => {
                 refuse(format!(

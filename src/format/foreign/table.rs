@@ -20,7 +20,8 @@ pub(super) fn parse(layout: Layout, payoffs: Option<Payoffs>) -> Result<Game> {
             tables[0].push(parse_exact(&sheet.number(cell)?)?);
             return Ok(());
         }
-        let pair = split_pair(cell).ok_or_else(|| Error::Input(format!("{} is no pair of payoffs", quoted(cell))))?;
+        let pair =
+            split_pair(cell).ok_or_else(|| Error::Input(format!("{} is not a pair of payoffs", quoted(cell))))?;
         tables.iter_mut().zip(pair).try_for_each(|(table, payoff)| parse_exact(payoff).map(|value| table.push(value)))
     })?;
     let counts @ [height, width] = [grid.height, grid.columns.len()];

@@ -41,7 +41,8 @@ fn site(name: String, part: Part<'_>) -> Result<Site> {
 
 fn design(part: Part<'_>) -> Result<Design> {
     let (name, known) = (part.name()?, Design::NAMES.join(", "));
-    Design::named(&name).ok_or_else(|| part.error(format!("{} is no utility design\nhelp: use {known}", quoted(&name))))
+    Design::named(&name)
+        .ok_or_else(|| part.error(format!("{} is not a utility design\nhelp: use {known}", quoted(&name))))
 }
 
 pub(super) fn write(game: &Coverage, out: &mut dyn Write) -> io::Result<()> {

@@ -133,7 +133,7 @@ impl<'a> Part<'a> {
         if !value.denominator().is_one() || value < Exact::ZERO {
             return Err(self.error(format!("{} is not a count", self.text)));
         }
-        let too_large = |_| self.blame(Error::Limit(format!("the count {} is past every limit", self.text)));
+        let too_large = |_| self.blame(Error::Limit(format!("the count {} is too large", self.text)));
         usize::try_from(value.numerator()).map_err(too_large)
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::study::States;
 
-pub(super) struct Index<'a> {
+pub(crate) struct Index<'a> {
     states: &'a States,
     labels: HashMap<String, usize>,
     /// For each player of a game, her actions by name and by number.

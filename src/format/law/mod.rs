@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::number::{Exact, Precision, Real, parse_exact, parse_scalar};
 use crate::study::{ExpectedLaw, StartAt, States};
+pub(super) use index::Index;
 use written::Written;
 
 /// Reads one exact, non-negative weight for each of `states`, such as a start or a law to test.

@@ -88,7 +88,12 @@ impl Written {
         let found = Counts::new(players, actions).and_then(|counts| {
             let place = |parts: &Vec<String>| {
                 let vector: Option<Vec<usize>> = parts.iter().map(|part| part.parse().ok()).collect();
-                let unread = || Error::Input(format!("{} is no count vector", quoted(&parts.join(","))));
+                let unread = || {
+                    Error::Input(format!(
+                        "{} is not a list of how many players take each action",
+                        quoted(&parts.join(","))
+                    ))
+                };
                 counts.find(&vector.ok_or_else(unread)?)
             };
             let places = self.labels.iter().map(place).collect::<Result<Vec<_>>>()?;

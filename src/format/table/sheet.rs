@@ -24,12 +24,21 @@ pub(crate) struct Sheet<'a> {
     separator: u8,
     /// The empty columns to the left of the table.
     margin: usize,
-    /// Whether a cell may hold two numbers, as in a bimatrix.
-    pairs: bool,
+    values: Values<'a>,
     /// The decimal mark of the numbers read so far.
     mark: Cell<Option<char>>,
     /// The first number whose mark may separate thousands, and whether another shows that it does not.
     grouped: (OnceCell<String>, Cell<bool>),
+}
+
+/// What a cell of data may hold, besides a number.
+#[derive(Clone, Copy)]
+enum Values<'a> {
+    Numbers,
+    /// Two numbers, as in a bimatrix.
+    Pairs,
+    /// A name that this function knows.
+    Names(&'a dyn Fn(&str) -> bool),
 }
 
 #[derive(Clone)]
@@ -67,7 +76,16 @@ impl Row {
 impl<'a> Sheet<'a> {
     /// The sheet of `text`, unless it is damaged or has more than `most_rows` rows of numbers.
     pub fn new(text: &'a str, pairs: bool, most_rows: usize) -> Result<Self> {
-        let mut sheet = Self::separated(text, pairs);
+        Self::holding(text, if pairs { Values::Pairs } else { Values::Numbers }, most_rows)
+    }
+
+    /// The sheet of `text`, whose data may have no number: each cell that `is_name` counts as one.
+    pub fn of_names(text: &'a str, is_name: &'a dyn Fn(&str) -> bool) -> Result<Self> {
+        Self::holding(text, Values::Names(is_name), usize::MAX)
+    }
+
+    fn holding(text: &'a str, values: Values<'a>, most_rows: usize) -> Result<Self> {
+        let mut sheet = Self::separated(text, values);
         sheet.require_size(most_rows)?;
         sheet.require_closed_quotes()?;
         (sheet.text, sheet.footer) = text.split_at(sheet.footer_start());
@@ -76,30 +94,30 @@ impl<'a> Sheet<'a> {
         Ok(sheet)
     }
 
-    fn of(text: &'a str, separator: u8, pairs: bool) -> Self {
-        Self { text, footer: "", separator, margin: 0, pairs, mark: Cell::new(None), grouped: Default::default() }
+    fn of(text: &'a str, separator: u8, values: Values<'a>) -> Self {
+        Self { text, footer: "", separator, margin: 0, values, mark: Cell::new(None), grouped: Default::default() }
     }
 
     /// The end of the text, since its head may hold nothing but names.
     fn sample(&self) -> Self {
         let start = self.text.floor_char_boundary(self.text.len().saturating_sub(SAMPLE_BYTES));
-        Self::of(&self.text[start..], self.separator, self.pairs)
+        Self::of(&self.text[start..], self.separator, self.values)
     }
 
     /// Takes the separator that finds the most numbers.
-    fn separated(text: &'a str, pairs: bool) -> Self {
+    fn separated(text: &'a str, values: Values<'a>) -> Self {
         let numbers = |&separator: &u8| {
-            let sample = Self::of(text, separator, pairs).sample();
+            let sample = Self::of(text, separator, values).sample();
             let rows = sample.rows().map(|row| (sample.score(&row), row.len()));
             rows.fold((0, false), |(total, splits), (score, cells)| (total + score, splits || score > 0 && cells > 1))
         };
         // The last of equal maxima is taken.
-        Self::of(text, SEPARATORS.into_iter().rev().max_by_key(numbers).unwrap_or(b','), pairs)
+        Self::of(text, SEPARATORS.into_iter().rev().max_by_key(numbers).unwrap_or(b','), values)
     }
 
     /// How many numbers a separator finds in `row`. Those beside a bare pair are the ends of pairs that it cut.
     fn score(&self, row: &Row) -> usize {
-        let is_bare_pair = |cell: &&str| !self.is_number(cell) && self.numbers_in(cell) == Some(1);
+        let is_bare_pair = |cell: &&str| self.has_pairs() && !self.is_number(cell) && self.numbers_in(cell) == Some(1);
         match row.cells().filter(is_bare_pair).count() {
             0 => row.cells().filter_map(|cell| self.numbers_in(cell)).sum(),
             pairs => pairs,
@@ -152,7 +170,7 @@ impl<'a> Sheet<'a> {
             let is_data = |row: Row| self.has_value(&row) || (row.len() > 1 && self.separator != b' ');
             if content.is_empty() {
                 start = self.text.substr_range(line).map_or(start, |range| range.start);
-            } else if !is_prose || Self::of(content, self.separator, false).rows().any(is_data) {
+            } else if !is_prose || Self::of(content, self.separator, Values::Numbers).rows().any(is_data) {
                 break;
             }
         }
@@ -241,13 +259,17 @@ impl<'a> Sheet<'a> {
         is_number(cell) || (self.has_decimal_comma(cell) && is_number(&cell.replace(',', ".")))
     }
 
+    fn has_pairs(&self) -> bool {
+        matches!(self.values, Values::Pairs)
+    }
+
     fn numbers_in(&self, cell: &str) -> Option<usize> {
-        if self.is_number(cell) {
+        if self.is_number(cell) || matches!(self.values, Values::Names(is_name) if is_name(cell)) {
             return Some(1);
         }
         // A bare `1,2` must not outvote the comma as a separator.
         let weight = if cell.starts_with(['(', '[']) { 2 } else { 1 };
-        split_pair(cell).filter(|pair| self.pairs && pair.iter().copied().all(is_number)).map(|_| weight)
+        split_pair(cell).filter(|pair| self.has_pairs() && pair.iter().copied().all(is_number)).map(|_| weight)
     }
 
     /// Whether a comma in `cell` can be a decimal mark.

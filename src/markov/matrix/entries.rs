@@ -168,15 +168,23 @@ impl Source for Arc<Entries> {
     }
 
     fn moves<S: Scalar>(&self, bits: usize) -> Result<Sparse<S>> {
-        let Facts { states, moves, .. } = self.facts;
+        let states = self.facts.states;
         if let Store::Dense(values) = &self.store
             && let Some(values) = (values as &dyn Any).downcast_ref::<Arc<Vec<S>>>()
             && !(0..states).any(|state| self.needs_rescaling(state, 0))
         {
             return Ok(Sparse::full(states, values.clone()));
         }
+        Ok(self.rows(bits, true))
+    }
+}
+
+impl Entries {
+    /// The rows; if `is_rescaled`, each divided by its sum.
+    pub fn rows<S: Scalar>(&self, bits: usize, is_rescaled: bool) -> Sparse<S> {
+        let Facts { states, moves, .. } = self.facts;
         let mut row: Vec<(usize, S::Ranged)> = Vec::new();
-        Ok(Sparse::from_rows(states, states, moves, |state, entries| {
+        Sparse::from_rows(states, states, moves, |state, entries| {
             for entry in self.row(state) {
                 let value: S::Ranged = entry.value_in(self.texts(), bits);
                 match row.last_mut() {
@@ -184,12 +192,13 @@ impl Source for Arc<Entries> {
                     _ => row.push((entry.to as usize, value)),
                 }
             }
-            let total = self.needs_rescaling(state, bits).then(|| sum(row.iter().map(|(_, value)| value.clone())));
+            let total = (is_rescaled && self.needs_rescaling(state, bits))
+                .then(|| sum(row.iter().map(|(_, value)| value.clone())));
             entries.extend(row.drain(..).map(|(to, value)| match &total {
                 Some(total) => (to, (value / total).convert()),
                 None => (to, value.convert()),
             }));
-        }))
+        })
     }
 }
 

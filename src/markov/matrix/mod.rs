@@ -13,7 +13,8 @@ use nalgebra::DMatrix;
 use ndarray::Array2;
 
 use crate::error::{Error, Result};
-use crate::markov::Source;
+use crate::markov::{Source, Sparse, generator};
+use crate::number::{Big, Precision, Real, Wide};
 use entries::Entries;
 pub(crate) use listing::Listing;
 pub use options::MatrixOptions;
@@ -143,6 +144,15 @@ impl Matrix {
     /// The entries, as a chain reads them.
     pub(crate) fn source(&self) -> impl Source + use<> {
         self.entries.clone()
+    }
+
+    /// The entries as they were given, whatever their rows sum to.
+    pub(crate) fn as_written(&self, precision: Precision) -> Sparse<Real> {
+        let entries = match precision {
+            Precision::Double => self.entries.rows::<Wide>(precision.bits(), false).map(|&entry| entry.into()),
+            Precision::Digits(_) => self.entries.rows::<Big>(precision.bits(), false).map(|entry| entry.clone().into()),
+        };
+        if self.is_continuous() { generator(&entries) } else { entries }
     }
 
     pub(crate) fn is_continuous(&self) -> bool {

@@ -18,5 +18,5 @@ pub(crate) use figure_1::figure_1;
 pub use law::stationary;
 pub use regret::regrets;
 pub use simulation::{play, simulation};
-pub use slack::slack;
+pub use slack::{every_slack, slack};
 pub use sweep::SweepPlot;

@@ -9,10 +9,34 @@ use crate::study::Check;
 /// A bar that is shorter than this on the axis gets a dot, so that it shows.
 const SHORTEST_BAR: f64 = 0.05;
 
-/// A bar from 1 to the slack of each claim that has been measured, coloured by its verdict.
+/// The most bars on a page.
+const BARS: usize = 20;
+
+/// A bar from 1 to the slack of each claim, coloured by its verdict. Where they are too many for a page, it has those
+/// that are violated or undecided, and the tightest of the rest.
 pub fn slack(check: &Check) -> Result<Figure> {
-    let findings: Vec<&Finding> =
-        check.claims.iter().filter(|row| row.concerns_rule && row.measured.is_some()).collect();
+    let all = measured(check.ranked());
+    if all.len() <= BARS {
+        return bars(&all, "");
+    }
+    let mut shown = measured(check.leading(usize::MAX, BARS));
+    if shown.iter().filter(|finding| finding.verdict != Verdict::Holds).count() > BARS {
+        shown = measured(check.leading(BARS, BARS));
+    }
+    shown.truncate(BARS);
+    bars(&shown, &format!("{} of {} verdicts, the tightest first", shown.len(), all.len()))
+}
+
+/// The same for every claim and rule, however many they are.
+pub fn every_slack(check: &Check) -> Result<Figure> {
+    bars(&measured(check.concerned()), "")
+}
+
+fn measured(findings: Vec<&Finding>) -> Vec<&Finding> {
+    findings.into_iter().filter(|finding| finding.measured.is_some()).collect()
+}
+
+fn bars(findings: &[&Finding], title: &str) -> Result<Figure> {
     let Some(first) = findings.first() else {
         return Err(Error::Undefined("none of these claims applies, so there is no slack to draw".into()));
     };
@@ -21,7 +45,9 @@ pub fn slack(check: &Check) -> Result<Figure> {
     let rows =
         Axis::names("", findings.iter().map(name).collect()).notes(findings.iter().map(|row| note(row)).collect());
     let axis = Axis::ratio("slack: at least 1 where the claim holds");
-    let mut panel = Panel::new(axis.clone(), rows).title(if one_rule { first.rule.name() } else { "" });
+    let mut title = vec![if one_rule { first.rule.name() } else { "" }, title];
+    title.retain(|part| !part.is_empty());
+    let mut panel = Panel::new(axis.clone(), rows).title(title.join(": "));
     for (verdict, colour) in [(Verdict::Holds, 0), (Verdict::Violated, 1), (Verdict::Undecided, 4)] {
         let own = findings.iter().enumerate().filter(|(_, finding)| finding.verdict == verdict);
         let end = |(row, finding): (usize, &&Finding)| Some([axis.coordinate(finding.slack.as_ref()?), row as f64]);

@@ -27,7 +27,8 @@ impl Report for Analysis {
         let findings: Vec<_> = self.rules.iter().flat_map(|rule| rule.claims.iter().flatten()).collect();
         if !findings.is_empty() {
             let of = |claim: &'static Claim| findings.iter().copied().filter(|finding| finding.id == claim.id);
-            page.extend(verdicts(&Claim::all().flat_map(of).collect::<Vec<_>>(), false, self.context.certify));
+            let findings: Vec<_> = Claim::all().flat_map(of).collect();
+            page.extend(verdicts(&findings, &findings, false, self.context.certify));
         }
         page
     }

@@ -6,15 +6,19 @@ use super::{describe_rule, describe_subject, within};
 use crate::claims::{Claim, Finding, Relation, Status, VACUOUS, Verdict};
 use crate::number::{Precision, Real, Scalar};
 use crate::report::{Block, Cell, Column, Report, Table};
-use crate::study::{Check, Distances, Notes};
+use crate::study::{Distances, Notes};
 
 /// A list of claims is broken into lines of about this many characters.
 const LINE: usize = 110;
-/// A check of at most this many claims states them all, and a longer one only those that are violated.
-const STATED: usize = 8;
 
-/// The table of the `findings` that have numbers, its footnotes, and the others under their reasons.
-pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool, is_certified: bool) -> Vec<Block<'a>> {
+/// The table of the `findings` that have numbers, its footnotes, and the others under their reasons. They are some
+/// of `all`, which are in the order of the claims.
+pub(super) fn verdicts<'a>(
+    findings: &[&'a Finding],
+    all: &[&Finding],
+    with_beta: bool,
+    is_certified: bool,
+) -> Vec<Block<'a>> {
     let (measured, bare): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|row| row.relation.is_some());
     let notes = distinct(measured.iter().filter_map(|finding| footnote(finding)));
     let row = |finding: &&Finding| {
@@ -30,14 +34,16 @@ pub(super) fn verdicts<'a>(findings: &[&'a Finding], with_beta: bool, is_certifi
     let columns = heads.into_iter().filter(|head| with_beta || *head != "β").map(Column::new).collect();
     let table = (!measured.is_empty()).then(|| Table::from_rows(columns, measured.iter().map(row).collect()));
     let mut lines: Vec<String> = (1..).zip(&notes).map(|(mark, note)| format!("[{mark}] {note}")).collect();
+    let is_shown = |finding: &Finding| findings.iter().any(|shown| std::ptr::eq(*shown, finding));
     for (verdict, reason) in distinct(bare.iter().map(|finding| (finding.verdict, footnote(finding)))) {
         lines.push(reason.as_ref().map_or_else(|| format!("{verdict}:"), |reason| format!("{verdict}: {reason}")));
-        lines.extend(names(findings, |finding| {
-            finding.relation.is_none() && finding.verdict == verdict && footnote(finding) == reason
+        lines.extend(names(all, |finding| {
+            is_shown(finding) && finding.relation.is_none() && finding.verdict == verdict && footnote(finding) == reason
         }));
     }
     let decided = || findings.iter().filter(|finding| matches!(finding.verdict, Verdict::Holds | Verdict::Violated));
-    let violations = names(findings, |finding| finding.certified && finding.verdict == Verdict::Violated);
+    let violations =
+        names(all, |finding| is_shown(finding) && finding.certified && finding.verdict == Verdict::Violated);
     if is_certified && decided().next().is_some() {
         lines.push("certified: every verdict of holds or violated".into());
     } else if !violations.is_empty() {
@@ -85,9 +91,8 @@ fn names(findings: &[&Finding], chosen: impl Fn(&Finding) -> bool) -> Vec<String
     lines
 }
 
-/// The statement of each claim that a reader is likely to cite.
-fn statements(findings: &[&Finding]) -> Option<Block<'static>> {
-    let is_short = distinct(findings.iter().map(|finding| &finding.id)).len() <= STATED;
+/// The statement of each claim if the check `is_short`, and else of those that are violated.
+pub(super) fn statements(findings: &[&Finding], is_short: bool) -> Option<Block<'static>> {
     let cited = findings.iter().filter(|finding| is_short || finding.verdict == Verdict::Violated);
     let state = |finding: &&Finding| {
         let given = (!finding.hypotheses.is_empty()).then(|| format!("given {}", finding.hypotheses.join("; ")));
@@ -177,42 +182,14 @@ fn status(status: Status) -> Cell {
     format!("{status:?}").to_lowercase().into()
 }
 
-impl Report for Check {
-    fn page(&self) -> Vec<Block<'_>> {
-        let beta = self.beta.as_ref().map_or(String::new(), |beta| format!(", β = {}", Cell::from(beta)));
-        let heading = format!("{}\nε = {}{beta}", describe_subject(&self.context), Cell::from(&self.context.epsilon));
-        let concerned: Vec<&Finding> = self.claims.iter().filter(|finding| finding.concerns_rule).collect();
-        let shown = if concerned.is_empty() { self.claims.iter().collect() } else { concerned };
-        let all = [Verdict::Holds, Verdict::Violated, Verdict::Undecided, Verdict::NotApplicable];
-        let count =
-            |verdict| format!("{verdict}: {}", shown.iter().filter(|finding| finding.verdict == verdict).count());
-        let mut page = vec![Block::Text(heading)];
-        page.extend(verdicts(
-            &shown,
-            self.beta.is_none() && shown.iter().any(|finding| finding.beta.is_some()),
-            self.context.certify,
-        ));
-        page.extend(statements(&shown));
-        page.push(Block::Text(all.map(count).join(", ")));
-        page
-    }
-
-    fn sheet(&self) -> Table<'_> {
-        sheet(&self.claims)
-    }
-
-    fn notes(&self) -> &Notes {
-        &self.notes
-    }
-}
-
 impl Report for Distances {
     fn page(&self) -> Vec<Block<'_>> {
         let (laws, matrices) = (self.stationary_distance_l2.as_ref(), self.matrix_distance_l2.as_ref());
         let distances = format!("‖μ₁−μ₂‖₂ = {}\n‖P₁−P₂‖₂ = {}", Cell::from(laws), Cell::from(matrices));
         let heading = format!("{}\n{}", describe_subject(&self.context), describe_rule(&self.parameters));
         let mut page = vec![Block::Text(heading), Block::Text(distances)];
-        page.extend(verdicts(&self.claims.iter().collect::<Vec<_>>(), false, self.context.certify));
+        let findings: Vec<&Finding> = self.claims.iter().collect();
+        page.extend(verdicts(&findings, &findings, false, self.context.certify));
         page
     }
 

@@ -77,7 +77,7 @@ impl Report for HuntReport<'_> {
             format!("{}: {}\nleast slack in {tried} games from seed {seed}: {least}", finding.id, finding.statement);
         let mut page = Vec::from_iter((claims.len() > 1).then(|| Block::Table(each_claim(claims))));
         page.extend([Block::Text(heading), Block::Text(format!("shrunk to {}", self.game))]);
-        page.extend(verdicts(&[finding], true, finding.certified && finding.verdict == Verdict::Holds));
+        page.extend(verdicts(&[finding], &[finding], true, finding.certified && finding.verdict == Verdict::Holds));
         if sizes.len() > 1 {
             page.extend([Block::Text("least slack at each size".into()), Block::Table(by_size(sizes))]);
             page.extend(trend(*growth).map(Block::Text));

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod best_response;
+mod check;
 mod claims;
 mod curve;
 mod equilibria;
@@ -21,6 +22,7 @@ mod spectrum;
 mod stationary;
 mod sweep;
 
+pub use check::InFull;
 pub use claims::ClaimList;
 pub use expect::Compared;
 pub use hunt::HuntReport;
@@ -28,6 +30,6 @@ pub use quantities::QuantityList;
 pub(super) use sweep::sheet as sweep_sheet;
 
 use shared::{
-    PAGE_ROWS, columns, describe_chain, describe_game, describe_rule, describe_subject, first_rows, potential_cell,
-    state_cells, state_columns, value_cell, within,
+    PAGE_ROWS, columns, describe_chain, describe_game, describe_rule, describe_subject, first_rows, in_words,
+    potential_cell, state_cells, state_columns, value_cell, within,
 };

@@ -100,3 +100,11 @@ pub(super) fn first_rows<'a>(
     let table = (length > 0).then(|| Block::Table(Table::new(columns, shown, row)));
     std::iter::once(Block::Lines(vec![title])).chain(table).collect()
 }
+
+/// Such as `a, b and c`.
+pub(super) fn in_words(items: &[String]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

@@ -84,7 +84,9 @@ impl Graph {
     pub fn require_gap(&self, is_product: bool) -> Result<()> {
         let reason = match self.only_class()?.len() {
             _ if is_product && self.continuous => "a chain in continuous time has no PP*",
-            recurrent if recurrent < self.states() => "the chain has transient states, and so no time reversal",
+            recurrent if recurrent < self.states() => {
+                "the chain leaves some states for good, so it has no time reversal P*, which this needs"
+            }
             1 => "the chain has one state, and so no second eigenvalue",
             _ => return Ok(()),
         };

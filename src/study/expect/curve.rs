@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Comparison, ExpectedLaw, Tolerance, USUAL_TOLERANCE, compare_entries, compare_law};
+use super::comparison::{Comparison, Difference, Tolerance, USUAL_TOLERANCE, compare_entries};
+use super::law::{ExpectedLaw, compare_law};
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::number::{Exact, Precision, Real, exact_text};
@@ -102,7 +103,9 @@ impl Curve {
         if pairs.is_empty() {
             return Err(Error::Input("the file has no value to compare the curve with".into()));
         }
-        compare_entries(&pairs, |index| self.describe(places[index].0, places[index].1), tolerance, USUAL_TOLERANCE)
+        let describe =
+            |index: usize, ours, theirs| Difference::new(self.describe(places[index].0, places[index].1), ours, theirs);
+        compare_entries(&pairs, describe, tolerance, USUAL_TOLERANCE)
     }
 
     /// The one of `points` that belongs to each point of the curve.

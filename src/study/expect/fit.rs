@@ -1,26 +1,21 @@
 //! Whether counts of independent draws fit a law: a likelihood-ratio test whose null law is simulated.
 //!
 //! G = 2 Σ O log(O/E). The χ² approximation to its law fails when expected counts E are small, as they
-//! are at large β, so G is ranked among multinomial samples instead. Sampling stops at the h-th sample
-//! that is as extreme, which keeps the p-value valid (Besag and Clifford's sequential test).
+//! are at large β, so G is ranked among multinomial samples instead.
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use serde::Serialize;
 
 use super::binomial;
+use super::rank::{self, EXTREME_SAMPLES, OUTRIGHT_SHARE};
 use crate::error::{Error, Result};
 use crate::interrupt;
 use crate::number::{Real, Scalar, sum};
 
-/// h: the p-value is then known to about a fifth.
-const EXTREME_SAMPLES: usize = 20;
 /// With more states than this, those of like probability share a cell.
 const CELLS: usize = 512;
-/// The share of the significance level that goes to visits of states that should never be seen.
-const UNSEEN_SHARE: f64 = 0.01;
 const MOST_DRAWS: u64 = 1_000_000_000_000;
-const LEAST_SIGNIFICANCE: f64 = 1e-5;
 
 /// The outcome of a test of visit counts against a law.
 #[derive(Clone, Debug, Serialize)]
@@ -36,20 +31,18 @@ pub struct Fit {
 impl Fit {
     /// Tests `counts`, one for each entry of `law`. The same input always gives the same outcome.
     pub fn test(law: &[Real], counts: &[u64], significance: f64) -> Result<Self> {
-        if !(LEAST_SIGNIFICANCE..1.0).contains(&significance) {
-            return Err(Error::Input(format!("the significance must be at least {LEAST_SIGNIFICANCE:e} and below 1")));
-        }
+        rank::require_significance(significance)?;
         let draws = counts.iter().try_fold(0u64, |total, &count| total.checked_add(count));
         let draws = draws.filter(|draws| (1..=MOST_DRAWS).contains(draws) && counts.len() == law.len());
         let draws =
             draws.ok_or_else(|| Error::Input("expected a count for each state, and 1 to 1e12 in all".into()))?;
         let mut order: Vec<usize> = (0..law.len()).collect();
         order.sort_by(|&a, &b| law[a].log10().total_cmp(&law[b].log10()));
-        let (unseen, surprise) = unseen_states(law, counts, &order, draws, significance * UNSEEN_SHARE);
+        let (unseen, surprise) = unseen_states(law, counts, &order, draws, significance * OUTRIGHT_SHARE);
         let p_value = match surprise {
             Some(chance) => chance,
             None => {
-                simulated_p_value(&pool(law, counts, &order[unseen..]), significance * (1.0 - UNSEEN_SHARE))?.into()
+                simulated_p_value(&pool(law, counts, &order[unseen..]), significance * (1.0 - OUTRIGHT_SHARE))?.into()
             }
         };
         Ok(Self { draws, p_value, significance })
@@ -57,7 +50,7 @@ impl Fit {
 
     /// Whether the counts are too unlikely under the law.
     pub fn rejects(&self) -> bool {
-        self.p_value < Real::from(self.significance * (1.0 - UNSEEN_SHARE))
+        self.p_value < Real::from(self.significance * (1.0 - OUTRIGHT_SHARE))
     }
 }
 
@@ -123,8 +116,7 @@ fn simulated_p_value(cells: &[Cell], level: f64) -> Result<f64> {
     let observed = cells.iter().map(|cell| term(cell, cell.count)).sum::<f64>() * (1.0 - 1e-9);
     // A seed from the data keeps the level exact over data sets, which one fixed set of samples would not.
     let mut random = ChaCha8Rng::seed_from_u64(observed.to_bits() >> 20);
-    let (samples, mut extreme) = ((EXTREME_SAMPLES as f64 / level) as usize, 0);
-    for sample in 1..=samples {
+    let is_extreme = || {
         interrupt::checkpoint()?;
         let (mut left, mut statistic) = (draws, 0.0);
         for cell in cells {
@@ -132,10 +124,7 @@ fn simulated_p_value(cells: &[Cell], level: f64) -> Result<f64> {
             left -= count;
             statistic += term(cell, count);
         }
-        extreme += usize::from(statistic >= observed);
-        if extreme == EXTREME_SAMPLES {
-            return Ok(extreme as f64 / sample as f64);
-        }
-    }
-    Ok((extreme + 1) as f64 / (samples + 1) as f64)
+        Ok(statistic >= observed)
+    };
+    rank::p_value((EXTREME_SAMPLES as f64 / level) as usize, std::iter::repeat_with(is_extreme))
 }

@@ -28,7 +28,10 @@ pub(super) fn least_beta(family: &Family) -> Result<Real> {
     let grid = std::iter::once(0.0).chain(spreads).map(|spread| family.beta_of(spread));
     let excess = |beta: &Real| excess(&family.at(beta.into_exact()?)?, &family.allowed);
     first_crossing(grid, excess, family.precision())?.ok_or_else(|| {
-        Error::Undefined(format!("the stationary law is not ε-efficient at any β up to {:.3}", family.beta_of(top)))
+        Error::Undefined(format!(
+            "the long-run potential is not within ε of its maximum at any β up to {:.3}",
+            family.beta_of(top)
+        ))
     })
 }
 
@@ -91,7 +94,9 @@ pub(super) fn largest_xi(family: &Family) -> Result<Real> {
         std::iter::successors(Some(0.1), |&depth| (depth < deepest).then_some(deepest.min(depth * GRID_RATIO)));
     let grid = std::iter::once(0.0).chain(depths).map(Real::from);
     let depth = first_crossing(grid, |depth| at_share(&(-depth.clone()).exp()), precision)?;
-    depth.map(|depth| (-depth).exp()).ok_or_else(|| Error::Undefined("no share is ε-efficient at this β".into()))
+    depth.map(|depth| (-depth).exp()).ok_or_else(|| {
+        Error::Undefined("no fixed share keeps the long-run potential within ε of its maximum at this β".into())
+    })
 }
 
 /// The stationary regret as a multiple of the `allowed` one, less 1.

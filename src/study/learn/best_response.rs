@@ -190,7 +190,7 @@ fn facts(game: &Game, graph: &Graph, first: &[usize], start: &StartAt, notes: &m
         notes.add("longest_path: best responses can cycle, so no path is longest");
     }
     if longest_path.is_none() && game.potential().is_ok() {
-        notes.add("cycle: the payoffs miss their potential by rounding, and that is all that its movers gain");
+        notes.add("cycle: its movers gain only the rounding by which the payoffs miss their potential");
     }
     Ok(GraphFacts {
         has_potential: game.potential().is_ok(),

@@ -51,7 +51,7 @@ fn parse_item(item: &str, limit: usize) -> Result<Vec<Exact>> {
     }
     if let Some(count) = step.and_then(|step| step.strip_prefix("log")) {
         let count = count.trim().parse().ok().filter(|&count: &usize| count >= 2 && first > Exact::ZERO);
-        let count = count.ok_or_else(|| fault("needs a positive start and 2 or more values"))?;
+        let count = count.ok_or_else(|| fault("needs a start above 0 and 2 or more values"))?;
         require_room_for_range(&count.into(), &[&first, &last], limit)?;
         return logarithmic(first, last, count);
     }
@@ -115,7 +115,7 @@ impl FromStr for Shard {
             Some((index, count @ 1..)) if index <= count => {
                 Ok(Self { first: index.checked_sub(1).unwrap_or(count - 1), count })
             }
-            _ => Err(Error::Input(format!("`{text}` is no shard\nhelp: write I/N with I at most N, such as 3/8"))),
+            _ => Err(Error::Input(format!("`{text}` is not a shard\nhelp: write I/N with I at most N, such as 3/8"))),
         }
     }
 }
