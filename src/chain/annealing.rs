@@ -29,8 +29,9 @@ pub(crate) struct Stage {
     pub drift: Real,
 }
 
-/// `(t, bits)`: the stage from t to t + 1, for arithmetic in `bits`. `None` if it is that of the step before.
-pub(crate) type Stages<'a> = dyn FnMut(u64, usize) -> Result<Option<Stage>> + 'a;
+/// `(t, bits, is_rough)`: the stage from t to t + 1, for arithmetic in `bits`. A rough one is quicker to make, and may
+/// drift by more than that rounds off. `None` if it is that of the step before.
+pub(crate) type Stages<'a> = dyn FnMut(u64, usize, bool) -> Result<Option<Stage>> + 'a;
 
 /// What is asked of an annealed chain.
 pub(crate) struct Annealing<'a> {
@@ -43,10 +44,13 @@ pub(crate) struct Annealing<'a> {
     pub absorbing: &'a [usize],
 }
 
+/// A law, and its error in ℓ1.
+type RoundedLaw = (Vec<Real>, Rounding);
+
 /// μ^t at each of the times that were asked for.
 pub(crate) struct AnnealedLaws {
     times: Vec<Exact>,
-    laws: Vec<(Vec<Real>, Rounding)>,
+    laws: Vec<RoundedLaw>,
     enclosures: Option<Vec<Vec<Interval>>>,
     precision: Precision,
     bits: usize,
@@ -77,8 +81,11 @@ impl Annealing<'_> {
             goal.precision,
             |precision| self.plan(precision, Solver::Steps),
             |step| match step.precision {
-                Precision::Double => self.estimate::<f64>(stages, step.precision),
-                digits => self.estimate::<Big>(stages, digits),
+                Precision::Double => match self.estimate::<f64>(stages, step.precision, true) {
+                    Err(Setback::Bits(_)) => self.estimate::<f64>(stages, step.precision, false),
+                    rough => rough,
+                },
+                digits => self.estimate::<Big>(stages, digits, false),
             },
         )?;
         let (mut trace, mut enclosures) = (Trace::new(Solver::Steps, bits), None);
@@ -126,10 +133,11 @@ impl Annealing<'_> {
         &self,
         stages: &mut Stages<'_>,
         precision: Precision,
-    ) -> Attempt<(Vec<(Vec<Real>, Rounding)>, usize)> {
+        is_rough: bool,
+    ) -> Attempt<(Vec<RoundedLaw>, usize)> {
         let (bits, mut current) = (precision.bits(), None);
         let step = |stepper: &mut Stepper<S>, t, absorb: &[bool]| {
-            if let Some(Stage { chain, drift }) = stages(t, bits)? {
+            if let Some(Stage { chain, drift }) = stages(t, bits, is_rough)? {
                 current = Some((entries::<S>(&*chain.source(), chain.facts(), bits)?, units(&drift, bits)));
             }
             current.iter().for_each(|(moves, drift)| stepper.step(moves, *drift, absorb));
@@ -147,7 +155,7 @@ impl Annealing<'_> {
     fn enclose(&self, stages: &mut Stages<'_>, precision: Precision) -> Attempt<(Vec<Vec<Interval>>, usize)> {
         let (bits, mut current, Goal { certify, .. }) = (precision.bits(), None, self.like.goal());
         let step = |law: &mut Vec<Interval>, t, absorb: &[bool]| {
-            if let Some(Stage { chain, drift }) = stages(t, bits)? {
+            if let Some(Stage { chain, drift }) = stages(t, bits, false)? {
                 let moves = enclosed_moves(&*chain.source(), chain.facts(), bits)?.ok_or(Setback::tie(precision))?;
                 current = Some((moves, Interval::new(-drift.clone(), drift).with_bits(bits).exp()));
             }

@@ -14,10 +14,10 @@ use crate::spelling::option;
 
 /// Past this many decades from 1, a β is past every limit or as good as 0.
 const DECADES: f64 = 1000.0;
-/// A β that is no short fraction is rounded, with this many bits to spare if it would otherwise move a chance by
-/// more than so many units of rounding.
+/// A β that is no short fraction is rounded with this many bits to spare. A rough stage spares none, if that moves its
+/// chances by at most so many units of rounding.
 const SPARE_BITS: usize = 64;
-const TOLERATED_DRIFT: f64 = 512.0;
+const TOLERATED_DRIFT: f64 = 16_384.0;
 
 /// The length of a curve whose times are not given.
 pub(super) const USUAL_STEPS: u64 = 1000;
@@ -87,13 +87,11 @@ impl Cooling {
         let (sensitivity, mut last) = (Interval::rounded(&model.sensitivity()?, 0), None);
         let Parameters { rule, values, .. } = model.parameters();
         let is_bounded = rule.is_built_in() && rule.is_exponential(values);
-        let mut stages = |t: u64, bits: usize| {
+        let mut stages = |t: u64, bits: usize, is_rough: bool| {
             let drift = |radius: &Real| (Interval::point(radius.clone()) * &sensitivity).upper().clone();
             let tolerated = Real::from(TOLERATED_DRIFT).times_power_of_two(-(bits as i64));
             let (beta, radius) = match self.beta(t, bits)? {
-                (beta, radius)
-                    if radius.is_zero() || is_bounded && !model.goal().certify && drift(&radius) <= tolerated =>
-                {
+                (beta, radius) if radius.is_zero() || is_bounded && is_rough && drift(&radius) <= tolerated => {
                     (beta, radius)
                 }
                 _ => self.beta(t, bits + SPARE_BITS)?,

@@ -80,11 +80,20 @@ impl Report for Landscape {
         wells.then_some("wells").into_iter().chain(stable.then_some("stochastically_stable")).collect()
     }
 
-    /// Some rules have stable profiles outside every well.
+    /// Some rules have stable profiles outside every well, and the sheet has no row for each state or class.
     fn not_in_sheet(&self) -> Vec<&'static str> {
-        let (Some(wells), stable) = (&self.wells, self.stable_labels()) else { return Vec::new() };
-        let within = wells.iter().flat_map(|well| labels(&well.plateau)).filter(|label| stable.contains(label));
-        (within.count() < stable.len()).then_some("stochastically_stable").into_iter().collect()
+        let (stable, Stability { limit, decay_rates, stochastic_potential, recurrent_classes, .. }) =
+            (self.stable_labels(), &self.stability);
+        let plateaus = self.wells.iter().flatten().flat_map(|well| labels(&well.plateau));
+        let is_outside = self.wells.is_some() && plateaus.filter(|label| stable.contains(label)).count() < stable.len();
+        let fields = [
+            ("stochastically_stable", is_outside),
+            ("limit", limit.is_some() && self.wells.is_some()),
+            ("decay_rates", decay_rates.is_some()),
+            ("stochastic_potential", stochastic_potential.is_some()),
+            ("recurrent_classes", recurrent_classes.is_some()),
+        ];
+        fields.into_iter().filter_map(|(field, is_missing)| is_missing.then_some(field)).collect()
     }
 
     fn notes(&self) -> &Notes {
