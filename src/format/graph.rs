@@ -61,14 +61,19 @@ fn without_loops(mut read: Noted<Network>) -> Noted<Network> {
 struct Columns {
     ends: [usize; 2],
     weight: Option<usize>,
+    /// The other headings.
+    unread: Vec<String>,
 }
 
 impl Columns {
     fn of_heading(cells: &[&str]) -> Option<Self> {
         let find = |name: &str| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name));
         let ends = ENDS.iter().find_map(|[one, other]| Some([find(one)?, find(other)?]))?;
+        let weight = find("weight");
+        let is_unread = |at: &usize| !ends.contains(at) && Some(*at) != weight && !cells[*at].is_empty();
+        let unread = (0..cells.len()).filter(is_unread).map(|at| quoted(cells[at])).collect();
         // Without a heading for the weight, `u v` may as well be an edge.
-        Some(Self { ends, weight: find("weight") }).filter(|found| cells[ends[0]].len() > 1 || found.weight.is_some())
+        (cells[ends[0]].len() > 1 || weight.is_some()).then_some(Self { ends, weight, unread })
     }
 }
 
@@ -104,6 +109,9 @@ fn parse<'a>(text: &'a str, is_adjacency: bool) -> Result<Noted<Network>> {
     let ((places, mut notes), is_weighted) = (labels.players(), weighted > 0);
     if titles > 0 {
         notes.add("the lines above the heading were passed over");
+    }
+    if let Some(Columns { unread, .. }) = columns.as_ref().filter(|columns| !columns.unread.is_empty()) {
+        notes.add(format!("columns that were passed over: {}", some_of(unread)));
     }
     if weighted < edges.len() && (is_weighted || columns.is_some_and(|columns| columns.weight.is_some())) {
         notes.add(format!("edges that have no weight were given 1: {}", edges.len() - weighted));

@@ -107,8 +107,10 @@ pub fn weighted(mut network: Network, seed: u64) -> Network {
 /// A potential game on each edge of `network`, for players with these action `counts`. Its potential is uniform on
 /// [0, 1), and each player also gets an amount from [0, 1) for the other's action. All is multiplied by the edge's weight.
 pub fn polymatrix(counts: Vec<usize>, network: &Network, seed: u64) -> Result<Polymatrix> {
-    if counts.len() != network.vertices {
-        return Err(Error::Input(format!("the graph has {} vertices for {} players", network.vertices, counts.len())));
+    if counts.len() != network.vertices
+        || network.edges.iter().flat_map(|edge| edge.ends).any(|end| end >= counts.len())
+    {
+        return Err(Error::Input(format!("the graph is not one on the {} players", counts.len())));
     }
     let entries = network.edges.iter().map(|edge| edge.ends.map(|end| counts[end] as f64)).map(|[a, b]| a * b);
     limits::require_memory("the game", 256.0 * entries.sum::<f64>())?;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::compact::{Bimatrix, Edge, Graphical, Playable, Position, require_compact_players};
+use super::compact::{Bimatrix, Edge, Graphical, Playable, Position, crowd, require_compact_players};
 use super::extras::Extras;
 use super::names::Names;
 use super::{Counts, Game, Moves, Shape, SymmetricGame, Table};
@@ -185,7 +185,7 @@ impl Playable for PopulationGame {
     }
 
     fn position(&self, actions: &[usize]) -> Box<dyn Position + '_> {
-        Box::new(Agents { game: self, actions: actions.to_vec(), vector: self.vector_of(actions) })
+        crowd(actions, self.vector_of(actions), |vector, own, action| self.payoff(vector, own, action))
     }
 
     fn potential_at(&self, actions: &[usize]) -> Option<Exact> {
@@ -204,22 +204,5 @@ impl Playable for PopulationGame {
 
     fn name(&self, _player: usize, action: usize) -> String {
         self.action_name(action)
-    }
-}
-
-struct Agents<'a> {
-    game: &'a PopulationGame,
-    actions: Vec<usize>,
-    vector: Vec<usize>,
-}
-
-impl Position for Agents<'_> {
-    fn utility(&self, agent: usize, action: usize) -> Exact {
-        self.game.payoff(&self.vector, self.actions[agent], action)
-    }
-
-    fn switch(&mut self, agent: usize, action: usize) {
-        self.vector[std::mem::replace(&mut self.actions[agent], action)] -= 1;
-        self.vector[action] += 1;
     }
 }

@@ -56,7 +56,9 @@ impl Game {
     }
 
     pub(super) fn of_form(form: Form, sense: Sense, names: Names, extras: Extras) -> Result<Self> {
-        let shape = Shape::new(form.playable().counts()).map_err(|error| error.at("tabulating"))?;
+        let help = "`simulate` and `learn` can play it without tables";
+        let too_large = |error| Error::Limit(format!("tabulating: {error}\nhelp: {help}"));
+        let shape = Shape::new(form.playable().counts()).map_err(too_large)?;
         let game = Self {
             names,
             extras,

@@ -1,4 +1,4 @@
-//! Playing a symmetric game one profile at a time.
+//! Playing a game on count vectors one profile at a time.
 
 use super::{Playable, Position};
 use crate::game::SymmetricGame;
@@ -10,8 +10,8 @@ impl Playable for SymmetricGame {
     }
 
     fn position(&self, actions: &[usize]) -> Box<dyn Position + '_> {
-        let state = self.counts().state_of_actions(actions.iter().copied());
-        Box::new(Crowd { game: self, actions: actions.to_vec(), vector: self.counts().vector(state).to_vec() })
+        let vector = self.counts().vector(self.counts().state_of_actions(actions.iter().copied()));
+        crowd(actions, vector.to_vec(), |vector, own, action| self.payoff(vector, own, action))
     }
 
     fn potential_at(&self, actions: &[usize]) -> Option<Exact> {
@@ -27,15 +27,24 @@ impl Playable for SymmetricGame {
     }
 }
 
-struct Crowd<'a> {
-    game: &'a SymmetricGame,
+/// Players at `actions`, whose count is `vector`. One who plays `own` gets `payoff(vector, own, action)` from an action.
+pub(in crate::game) fn crowd<'a>(
+    actions: &[usize],
+    vector: Vec<usize>,
+    payoff: impl Fn(&[usize], usize, usize) -> Exact + 'a,
+) -> Box<dyn Position + 'a> {
+    Box::new(Crowd { payoff, actions: actions.to_vec(), vector })
+}
+
+struct Crowd<F> {
+    payoff: F,
     actions: Vec<usize>,
     vector: Vec<usize>,
 }
 
-impl Position for Crowd<'_> {
+impl<F: Fn(&[usize], usize, usize) -> Exact> Position for Crowd<F> {
     fn utility(&self, player: usize, action: usize) -> Exact {
-        self.game.payoff(&self.vector, self.actions[player], action)
+        (self.payoff)(&self.vector, self.actions[player], action)
     }
 
     fn switch(&mut self, player: usize, action: usize) {

@@ -19,6 +19,7 @@ pub use bimatrix::Bimatrix;
 pub use congestion::Congestion;
 pub(crate) use congestion::{Delay, Resource, User};
 pub use coverage::{Coverage, Design, Site};
+pub(super) use crowd::crowd;
 pub(super) use form::Form;
 pub use graphical::Graphical;
 pub use max_cut::MaxCut;

@@ -48,6 +48,7 @@ fn a_note_says_who_is_who() {
     let numbered = ("edges:3:3-2,2-1".into(), "players 1, 2, … are the vertices `0`, `9`, `10`".into());
     assert_eq!(read("g", "10 9\n9 0").unwrap(), numbered);
     assert!(read("g", "1 2 1\n2 1 3").unwrap().1.contains("add up"));
+    assert_eq!(read("g", "source,target,cost\n1,2,5").unwrap().1, "columns that were passed over: `cost`");
     assert!(read("g", "1 2\n2 2").unwrap().1.contains("to itself"));
 }
 
