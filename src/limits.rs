@@ -16,6 +16,9 @@ pub const SYMMETRIC_PLAYERS: usize = 10_000;
 pub const UNFOLDED_PROFILES: usize = 1 << 20;
 /// The most payoffs that `analyze` draws noise for, unless `noisy` is asked for by name.
 pub const UNASKED_NOISE: usize = 1 << 22;
+/// The most moves, times the octaves of e^{β·range} and 100 more, of a chain too large to eliminate whose times
+/// `analyze` looks for unasked. It is about a minute.
+pub const UNASKED_SEARCH: f64 = 6e8;
 /// The most times on one curve.
 pub const CURVE_POINTS: usize = 1_000_000;
 /// The most observables of one curve or simulation.

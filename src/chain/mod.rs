@@ -13,6 +13,7 @@ mod gap;
 mod handle;
 mod job;
 mod matrix;
+mod mixing_bounds;
 mod moves;
 mod pairs;
 mod passage;

@@ -2,6 +2,7 @@
 
 use super::handle::Chain;
 use super::job::{Context, Job, Question};
+use super::mixing_bounds::{bracket_mixing_time, slowest_start};
 use crate::error::{Error, Result};
 use crate::markov::{Arithmetic, Objective, Start};
 use crate::number::{Exact, Interval, Real, Scalar, exact_text};
@@ -16,6 +17,7 @@ use crate::solve::times::{Convergence, Demand, Rational, Ties, mixing_time};
 use crate::solve::workspace::Workspace;
 
 /// The least t at which every start is within `distance` of μ in total variation. Undefined if that never comes.
+/// Where the starts are too many to follow, the answer's error is a wide interval.
 #[derive(Clone, Copy, Debug)]
 pub struct MixingTime<'a> {
     /// A positive number, usually ¼.
@@ -147,6 +149,10 @@ impl Job for Crossing<'_> {
             level: &level,
             precision: at.goal.precision,
             ties: Ties::new(at.chain.identity(), at.chain.facts()),
+            slowest: match self {
+                Self::Mixing(_) if timeline.has_dear_windows() => Some(slowest_start(&at.chain)?.value),
+                _ => None,
+            },
         };
         let time = match *self {
             Self::Mixing(_) => Some(mixing_time(timeline, &limit, &demand)?),
@@ -158,7 +164,9 @@ impl Job for Crossing<'_> {
         let time = time.ok_or_else(|| self.never())?;
         let rounding = time.rounding
             + if demand.ties.has_shown_one() { Rounding::new(Solver::Identity, 0.0) } else { Rounding::default() };
-        Ok(rounding.answer(at.round(time.value), ErrorBound::Absolute(time.error.to_wide().into()), at.bits()))
+        let answer =
+            rounding.answer(at.round(time.value), ErrorBound::Absolute(time.error.to_wide().into()), at.bits());
+        Ok(if time.is_lower_bound { bracket_mixing_time(&at.chain, &level, answer)? } else { answer })
     }
 
     fn dense<S: Arithmetic>(&self, at: &Context, dense: &Dense<S>) -> Attempt<Answer<Real>> {
@@ -223,7 +231,15 @@ impl Chain {
 
     /// The least t at which every start is within `distance` of μ.
     pub fn mixing_time_to(&self, distance: &Exact) -> Result<Real> {
-        Ok(self.solve(MixingTime { distance })?.value)
+        let answer = self.solve(MixingTime { distance })?;
+        match answer.interval() {
+            open if !self.goal().certify
+                && (!open.is_finite() || open.radius() > &answer.value * Real::from(LOOSE_PROMISE)) =>
+            {
+                Err(Error::Limit(format!("the starts are too many to follow; the mixing time lies in {open:.6}")))
+            }
+            _ => Ok(answer.value),
+        }
     }
 
     /// The least t at which the regret from `start` is at most `allowed`. It may rise again later.

@@ -14,6 +14,8 @@ use crate::number::{Scalar, sum};
 pub const LANES: usize = 16;
 /// The entries that one thread takes at a time.
 const BATCH: usize = 1 << 18;
+/// The parts in which a law is scattered. They are the same on any number of cores, and so is the rounding.
+const SCATTERED_PARTS: usize = 2;
 /// A row with more entries is summed with care: the rounding of equal terms leans one way, and adds up over many steps.
 const LONG_ROW: usize = 64;
 
@@ -43,11 +45,21 @@ impl<S: Kernel> Sparse<S> {
     }
 
     fn scatter(&self, input: &[S]) -> Vec<S> {
-        let mut output = vec![S::zero(); self.width()];
-        for (row, factor) in input.iter().enumerate() {
-            let (columns, values) = self.slices(row);
-            columns.iter().zip(values).for_each(|(&column, value)| output[column as usize] += factor.clone() * value);
-        }
+        let length = input.len().div_ceil(SCATTERED_PARTS);
+        let of_part = |(part, input): (usize, &[S])| {
+            let mut output = vec![S::zero(); self.width()];
+            for (row, factor) in (part * length..).zip(input).filter(|(_, factor)| !factor.is_zero()) {
+                let (columns, values) = self.slices(row);
+                columns
+                    .iter()
+                    .zip(values)
+                    .for_each(|(&column, value)| output[column as usize] += factor.clone() * value);
+            }
+            output
+        };
+        let mut parts: Vec<Vec<S>> = input.par_chunks(length).enumerate().map(of_part).collect();
+        let mut output = parts.swap_remove(0);
+        parts.iter().for_each(|part| add_multiple(&mut output, &S::one(), part));
         output
     }
 

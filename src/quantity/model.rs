@@ -1,6 +1,7 @@
 //! What one rule makes of a subject: its own chain, a lumped one where symmetry allows, and what was measured on them.
 
 use std::any::{Any, TypeId};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
@@ -18,7 +19,8 @@ use crate::game::{Moves, PopulationGame, Potential, SymmetricGame};
 use crate::limits;
 use crate::memo::{Memo, MemoMap};
 use crate::number::{Exact, Precision, Real};
-use crate::spelling::option_with;
+use crate::solve::plan::may_eliminate;
+use crate::spelling::{option, option_with};
 
 /// Claims on a symmetric game with more profiles are checked on its count vectors, which decide fewer of them.
 const UNLUMPED_PROFILES: f64 = 16_384.0;
@@ -61,6 +63,8 @@ struct Shared {
     full: OnceLock<Result<StateSpace>>,
     lumped: Option<StateSpace>,
     reference: Reference,
+    /// Whether nobody asked for its times, so that no search for one may take long.
+    is_brief: AtomicBool,
     measured: MemoMap<Question, Result<Answer<Real>>>,
     kept: MemoMap<(TypeId, Goal, Reach), Arc<dyn Any + Send + Sync>>,
 }
@@ -90,8 +94,9 @@ impl Model {
             };
             (OnceLock::new(), if goal.method == Method::Auto { on_counts().map_err(at_a_profile)? } else { None })
         };
-        let (measured, kept) = Default::default();
-        let shared = Shared { input, parameters, epsilon, asked: goal, full, lumped, reference, measured, kept };
+        let (is_brief, measured, kept) = Default::default();
+        let shared =
+            Shared { input, parameters, epsilon, asked: goal, full, lumped, reference, is_brief, measured, kept };
         Ok(Self { shared: Arc::new(shared), goal, reach: Reach::Profiles })
     }
 
@@ -200,6 +205,11 @@ impl Model {
             let reason = format!("noise on {entries} payoffs is past the limit of {limit}\nhelp: {help}");
             self.shared.full.get_or_init(|| Err(Error::Limit(reason)));
         }
+    }
+
+    /// Refuses long searches through time, for a report whose fields nobody named.
+    pub(crate) fn limit_searches(&self) {
+        self.shared.is_brief.store(true, Ordering::Relaxed);
     }
 
     pub(crate) fn input(&self) -> &Input {
@@ -397,6 +407,15 @@ impl Model {
     pub(crate) fn powers(&self, space: &StateSpace) -> Result<Chain> {
         let exponent = self.beta().ok().zip(space.objective().ok()).map(|(beta, objective)| beta * objective.range());
         let octaves = exponent.map_or(0.0, |exponent| Precision::Double.real(&exponent).to_f64() / 2f64.ln());
+        let facts = space.chain.facts();
+        let is_long =
+            !may_eliminate(facts) && facts.moves as f64 * (SEARCH_PRODUCTS + octaves) > limits::UNASKED_SEARCH;
+        if is_long && self.shared.is_brief.load(Ordering::Relaxed) {
+            let (states, only) = (facts.states, option("only"));
+            return Err(Error::Limit(format!(
+                "a search through time could take many minutes on {states} states\nhelp: name the field with {only}"
+            )));
+        }
         self.chain(space, (space.chain.states() as f64).powi(3) * (SEARCH_PRODUCTS + octaves))
     }
 

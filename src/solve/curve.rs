@@ -1,8 +1,9 @@
 //! The law of a chain against time, and what is measured on it.
 
+use dashu_base::BitTest;
 use dashu_int::UBig;
 
-use super::evolution::{Path, Timeline};
+use super::evolution::{Path, Purpose, Timeline};
 use super::problem::Limit;
 use super::refine::Attempt;
 use super::rounding::{self, Rounding};
@@ -142,7 +143,7 @@ pub fn points<S: Arithmetic>(
     let ticks = times.iter().map(|time| timeline.ticks(time)).collect::<crate::error::Result<Vec<UBig>>>()?;
     let limit = measurement.limit.as_ref().filter(|_| mixes);
     let start = start.law(timeline.whole.states(), timeline.problem.bits())?;
-    let mut path = Path::of_law(timeline, start, limit.map(|(limit, _)| &limit[..])).keeping_promise();
+    let mut path = Path::of_law(timeline, start, limit.map(|(limit, _)| &limit[..])).serving(Purpose::Report);
     let mut order: Vec<usize> = (0..ticks.len()).collect();
     order.sort_by_key(|&index| &ticks[index]);
     let (mut points, mut rounding) = (vec![None; ticks.len()], Rounding::default());
@@ -161,7 +162,7 @@ pub fn worst_regret<S: Arithmetic>(
     objective: &Objective,
     time: &Exact,
 ) -> Attempt<((usize, Real), Rounding)> {
-    let mut path = Path::of_function(timeline, objective.regrets(timeline.problem.bits())).keeping_promise();
+    let mut path = Path::of_function(timeline, objective.regrets(timeline.problem.bits())).serving(Purpose::Report);
     let regrets = path.at(&timeline.ticks(time)?)?;
     let start = position_of_largest(&regrets);
     Ok(((start, regrets[start].convert()), path.rounding()))
@@ -175,20 +176,34 @@ pub fn settling_time<S: Arithmetic>(
     period: usize,
 ) -> Attempt<Exact> {
     let limit: Vec<S> = limit.iter().map(Scalar::convert).collect();
-    timeline.require_searchable()?;
-    let mut path = Path::of_law(timeline, start.law(limit.len(), 0)?, (period == 1).then_some(&limit));
-    let mut ticks = UBig::ZERO;
-    loop {
-        let mut law = block_of(path.at(&ticks)?);
+    timeline.require_searchable(Side::Row)?;
+    let start = start.law(limit.len(), 0)?;
+    let mut path = Path::of_law(timeline, start, (period == 1).then_some(&limit)).serving(Purpose::Survey);
+    let is_near = |path: &mut Path<S>, ticks: &UBig| -> Attempt<bool> {
+        let mut law = block_of(path.at(ticks)?);
         let mut total = law.clone();
         for _ in 1..period {
             law = timeline.whole.apply(Side::Row, law.view());
             total += &law;
         }
         let average: Vec<S> = vector_of(total).into_iter().map(|mass| mass / S::count(period)).collect();
-        match path.after(&ticks)?.filter(|_| total_variation(&average, &limit) > S::from_f64(SETTLED)) {
-            Some(later) => ticks = later,
-            None => return Ok(timeline.exact_time(ticks.max(timeline.ticks_of_steps(period as u64)))),
-        }
+        Ok(total_variation(&average, &limit) <= S::from_f64(SETTLED))
+    };
+    let (mut far, mut ticks) = (0, UBig::ZERO);
+    // Where windows are dear, the number of octaves doubles, and is then halved.
+    let gallops = timeline.has_dear_windows();
+    if gallops && !is_near(&mut path, &ticks)? {
+        ticks = timeline.ticks_of_steps(1 << 15);
     }
+    while !is_near(&mut path, &ticks)?
+        && let Some(later) = path.after(&ticks)?
+    {
+        far = ticks.bit_len();
+        ticks = if gallops { later << far } else { later };
+    }
+    while gallops && far + 1 < ticks.bit_len() {
+        let middle = UBig::ONE << ((far + ticks.bit_len()) / 2 - 1);
+        if is_near(&mut path, &middle)? { ticks = middle } else { far = middle.bit_len() }
+    }
+    Ok(timeline.exact_time(ticks.max(timeline.ticks_of_steps(period as u64))))
 }

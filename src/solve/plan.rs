@@ -239,9 +239,24 @@ pub fn prefers_steps(stepping: f64, rounding: f64, squaring: f64, precision: Pre
     stepping < squaring && !is_too_rough
 }
 
-/// Whether a series in doubles with these units of `rounding` comes so near the promise that `squaring` takes over.
-pub fn prefers_squaring(rounding: f64, squaring: f64) -> bool {
-    rounding > 8e4 && squaring <= STEPPING_WORK
+/// Whether a series in doubles with these units of `rounding` comes so near the promise that a safer method takes over.
+pub fn is_near_promise(rounding: f64) -> bool {
+    rounding > 8e4
+}
+
+/// Whether multigrid may give the resolvents of a chain.
+pub fn has_multigrid_resolvents(facts: &Facts, precision: Precision) -> bool {
+    facts.reversible && facts.ergodic && iterates(facts.states, precision) && prefers_multigrid(facts)
+}
+
+/// The work of a series for `width` vectors with factors of so many `entries`. A narrow block is bound by memory.
+pub fn eliminated_series_work(entries: f64, width: usize) -> f64 {
+    60.0 * entries * width.max(12) as f64
+}
+
+/// The same by multigrid on so many `moves`: some hundreds of cycles, each of which passes over them several times.
+pub fn multigrid_series_work(moves: usize, width: usize) -> f64 {
+    1.2e5 * (moves * width) as f64
 }
 
 /// Whether (I − P²)⁻¹ is quicker as the mean of (I − P)⁻¹ and (I + P)⁻¹, because P² has far more entries than P.

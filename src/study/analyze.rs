@@ -19,7 +19,7 @@ use crate::solve::goal::LOOSE_PROMISE;
 
 /// Up to this many states the rules run side by side. A larger chain fills the cores by itself,
 /// and one at a time takes less memory.
-pub(super) const PARALLEL_STATES: usize = 1024;
+pub(super) const PARALLEL_STATES: usize = 8192;
 
 /// The result of [`analyze`].
 #[derive(Clone, Debug, Serialize)]
@@ -108,6 +108,7 @@ pub fn analyze(study: &Study, rules: &[&'static RuleSpec], only: &[Field]) -> Re
     let model =
         |&rule: &_| if is_small || rule != rules::LOG_LINEAR { study.model(rule) } else { study.apart().model(rule) };
     let models: Vec<Model> = rules.iter().map(model).collect::<Result<_>>()?;
+    models.iter().filter(|_| only.is_empty()).for_each(Model::limit_searches);
     let mut notes = study.notes_on(&rules, Field::uses(only));
     if Field::chosen(only).contains(&Field::Claims) {
         study.note_claims(&mut notes);

@@ -6,8 +6,10 @@
 //! Within a time scale a law is moved by sparse steps, by a series in a resolvent or by squaring.
 
 mod path;
+mod plateau;
 mod powers;
 mod propagator;
+mod resolvent;
 mod resolvent_series;
 #[cfg(test)]
 mod tests;
@@ -16,4 +18,5 @@ mod timeline;
 mod wells;
 
 pub use path::Path;
+pub use propagator::Purpose;
 pub use timeline::Timeline;

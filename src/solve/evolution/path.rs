@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use ndarray::Array2;
 
-use super::propagator::Propagator;
+use super::propagator::{Propagator, Purpose};
 use super::time_scale::{TimeScale, TimeScales};
 use super::timeline::Timeline;
 use crate::linalg::{Side, block_of, vector_of};
@@ -37,9 +37,9 @@ impl<'a, S: Arithmetic> Path<'a, S> {
         Self::new(timeline, Side::Column, function, None)
     }
 
-    /// The same path, whose every vector is to keep the promise.
-    pub fn keeping_promise(mut self) -> Self {
-        self.propagators[0].keeps_promise = true;
+    /// The same path, for another `purpose` than a search.
+    pub fn serving(mut self, purpose: Purpose) -> Self {
+        self.propagators[0].purpose = purpose;
         self
     }
 
@@ -56,7 +56,7 @@ impl<'a, S: Arithmetic> Path<'a, S> {
         while let Some(scale) = scales.get(self.propagators.len()) {
             let origin = scale.lower(self.side, self.propagators[self.propagators.len() - 1].origin.clone());
             let mut propagator = Propagator::new(scale.clone(), self.side, vector_of(origin), None);
-            propagator.keeps_promise = self.propagators[0].keeps_promise;
+            propagator.purpose = self.propagators[0].purpose;
             self.propagators.push(propagator);
         }
         let propagator = &mut self.propagators[scales.len() - 1];

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use dashu_base::BitTest;
 use dashu_int::UBig;
 use ndarray::{Array2, Zip, s};
 
-use super::resolvent_series::{Expansion, first_octave, magnitude};
+use super::plateau::{Plateau, STILL};
+use super::resolvent_series::{Expansion, FULL_ACCURACY, KEPT_BYTES, distance, first_octave, leak_octave, magnitude};
 use super::time_scale::{Engine, History, Moved, TimeScale};
+use crate::limits;
 use crate::linalg::{Side, block_of};
 use crate::markov::Arithmetic;
 use crate::number::sum;
@@ -24,6 +27,20 @@ const SEAM: f64 = 1.5e-12;
 /// A mark that has been through this many more products than a fresh start needs is not built on: their rounding adds up.
 const SPARE_PRODUCTS: usize = 48;
 
+/// What the vectors are for, which decides how right they must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// To be reported, and so to keep the promise.
+    Report,
+    /// To be held against a threshold, which matters only where they come near it.
+    Search,
+    /// To choose the times of a curve.
+    Survey,
+}
+
+/// The error of a series that serves a survey.
+const ROUGH: f64 = 1e-5;
+
 /// Times are the time scale's own, in ticks.
 pub struct Propagator<S: Arithmetic> {
     pub scale: Arc<TimeScale<S>>,
@@ -36,12 +53,15 @@ pub struct Propagator<S: Arithmetic> {
     marks: BTreeMap<UBig, Moved<S>>,
     /// The time of a mark that is kept whatever is asked for after it.
     pub pinned: Option<UBig>,
-    /// Whether every vector must keep the promise, and not only tell which side of a threshold it is on.
-    pub keeps_promise: bool,
+    pub purpose: Purpose,
     /// The largest error of any vector so far.
     pub rounding: Rounding,
     /// By window; `None` where the series failed.
     expansions: BTreeMap<usize, Option<Arc<Expansion<S>>>>,
+    /// By the window that each begins in. Only multigrid looks for them, since one solve is then far cheaper than a series.
+    plateaus: BTreeMap<usize, Plateau<S>>,
+    /// The work of the series by multigrid so far.
+    iterated: f64,
     /// How many steps have been watched, and the distance from the limit then; `None` once hope is gone.
     watched: Option<(usize, f64)>,
     settled: Option<(UBig, Array2<S>)>,
@@ -58,9 +78,11 @@ impl<S: Arithmetic> Propagator<S> {
             head: None,
             marks: BTreeMap::new(),
             pinned: None,
-            keeps_promise: false,
+            purpose: Purpose::Search,
             rounding: Rounding::default(),
             expansions: BTreeMap::new(),
+            plateaus: BTreeMap::new(),
+            iterated: 0.0,
             watched,
             settled: None,
         }
@@ -110,17 +132,26 @@ impl<S: Arithmetic> Propagator<S> {
             return self.by_engine(Engine::Steps, ticks);
         }
         if let Engine::Series(index) = self.scale.engine(ticks, 1)
-            && self.expand(index)?
-            && let Some(Some(expansion)) = self.expansions.get(&index)
+            && let Some((vector, rounding)) = self.in_window(index, ticks)?
+            && !(self.purpose == Purpose::Report && self.scale.prefers_squaring(ticks, rounding))
         {
-            let (vector, rounding) = self.by_series(expansion, ticks);
-            if !(self.keeps_promise && self.scale.prefers_squaring(ticks, rounding)) {
-                self.rounding = self.rounding.max(rounding);
-                self.note_distance(ticks, &vector);
-                return Ok(vector);
-            }
+            self.rounding = self.rounding.max(rounding);
+            self.note_distance(ticks, &vector);
+            return Ok(vector);
         }
         self.by_engine(self.scale.safe_engine(ticks, 1), ticks)
+    }
+
+    /// The vector at a time in window `index`, unless its series fails.
+    fn in_window(&mut self, index: usize, ticks: &UBig) -> Attempt<Option<(Array2<S>, Rounding)>> {
+        if !self.expansions.contains_key(&index)
+            && let Some((_, plateau)) = self.plateaus.range_mut(..index).next_back()
+            && let Some(level) = plateau.until(ticks.bit_len() - self.scale.unit, &self.scale.series.resolvents)?
+        {
+            return Ok(Some(level));
+        }
+        self.expand(index)?;
+        Ok(self.expansions[&index].as_ref().map(|expansion| self.by_series(expansion, ticks)))
     }
 
     /// Makes the series for a window, and returns whether it can be used.
@@ -134,17 +165,49 @@ impl<S: Arithmetic> Propagator<S> {
             Some(head) => head,
             None => scale.advance(Engine::Steps, self.side, self.beginning(), &scale.head_start())?,
         };
-        let expansion = scale.series.expand(index, self.side, &head, scale.steps(&scale.head_start()))?;
+        let (resolvents, leak) = (&scale.series.resolvents, leak_octave(index));
+        let is_iterated = resolvents.iterate(leak, self.side, 1);
+        if is_iterated {
+            self.iterated += resolvents.work(leak, 1);
+            limits::require_work(
+                format_args!("following {} states through so many octaves", scale.states()),
+                self.iterated,
+            )?;
+        }
+        let tolerance = if is_iterated && self.purpose == Purpose::Survey { ROUGH } else { FULL_ACCURACY };
+        let expansion =
+            scale.series.expand(index, (self.side, &head), scale.wide_steps(&scale.head_start()), tolerance)?;
         self.head = Some((head, history));
         let meets_before = |expansion: &Arc<Expansion<S>>| {
             let Some(before) = &before else { return true };
             let (after, rounding) = self.by_series(expansion, &start);
-            let seam = magnitude(self.side, &(after - before));
+            let seam = distance(self.side, &after, before);
             log::info!("the series meets the time before it within {seam:.1e}");
             seam <= (rounding + self.rounding).size::<f64>(53).min(SEAM)
         };
         let expansion = expansion.filter(meets_before);
+        if let Some(expansion) = &expansion {
+            self.make_room(index, expansion.bytes());
+            if is_iterated && self.purpose != Purpose::Survey {
+                self.look_for_plateau(index, expansion);
+            }
+        }
         Ok(self.expansions.entry(index).or_insert(expansion).is_some())
+    }
+
+    /// Drops the series farthest from window `index`. One stays, for a search that looks across the seam.
+    fn make_room(&mut self, index: usize, bytes: usize) {
+        let mut kept: Vec<usize> = self.verdicts().filter_map(|(window, is_used)| is_used.then_some(window)).collect();
+        kept.sort_by_key(|window| window.abs_diff(index));
+        kept.iter().skip((KEPT_BYTES / bytes).max(1)).for_each(|window| drop(self.expansions.remove(window)));
+    }
+
+    fn look_for_plateau(&mut self, index: usize, expansion: &Expansion<S>) {
+        let at = |window: usize| self.by_series(expansion, &(UBig::ONE << (first_octave(window) + self.scale.unit)));
+        let (first, (last, _)) = (at(index), at(index + 1));
+        if distance(self.side, &first.0, &last) <= STILL {
+            self.plateaus.insert(index, Plateau::new(first_octave(index), first));
+        }
     }
 
     fn beginning(&self) -> Moved<S> {
@@ -166,7 +229,7 @@ impl<S: Arithmetic> Propagator<S> {
     }
 
     fn by_series(&self, expansion: &Expansion<S>, ticks: &UBig) -> (Array2<S>, Rounding) {
-        let (vector, rounding) = self.scale.series.sum(expansion, self.scale.steps(ticks));
+        let (vector, rounding) = self.scale.series.sum(expansion, self.scale.wide_steps(ticks));
         let head = self.head.as_ref().map_or(History::default(), |(_, history)| *history);
         (self.normalised(block_of(vector)), self.scale.rounding(ticks, head.then_series(rounding)))
     }

@@ -4,11 +4,12 @@ use dashu_int::UBig;
 use ndarray::Array2;
 
 use super::powers::Powers;
-use super::resolvent_series::ResolventSeries;
+use super::resolvent::Resolvents;
+use super::resolvent_series::{FULL_ACCURACY, ResolventSeries};
 use super::wells::Wells;
 use crate::linalg::{Side, Sparse, block_of};
 use crate::markov::{Facts, Source};
-use crate::number::Scalar;
+use crate::number::{Scalar, Wide};
 use crate::solve::problem::Problem;
 
 /// Two states, left with the chances 3r and r. From the first, the second has the mass ¾(1 − (1 − 4r)^t).
@@ -28,11 +29,13 @@ fn squaring_keeps_a_move_that_the_diagonal_cannot_hold() {
 #[test]
 fn a_series_serves_every_time_of_its_window() {
     let (matrix, truth) = two_states(1e-12);
-    let series = ResolventSeries::new(Sparse::from_dense(matrix), false, true, true);
-    let window = series.index(1e11).unwrap();
-    let expansion = series.expand(window, Side::Row, &block_of(vec![1.0, 0.0]), 0.0).unwrap().unwrap();
+    let problem = Problem::new(std::sync::Arc::new(Saddle), Facts { states: 2, moves: 4, ..Facts::default() });
+    let series = ResolventSeries::new(Resolvents::new(&problem, Some(Sparse::from_dense(matrix))), false, true);
+    let window = series.index(Wide::from_f64(1e11)).unwrap();
+    let expansion =
+        series.expand(window, (Side::Row, &block_of(vec![1.0, 0.0])), Wide::ZERO, FULL_ACCURACY).unwrap().unwrap();
     for time in [4e10, 1e11, 1e12] {
-        let (law, rounding) = series.sum(&expansion, time);
+        let (law, rounding) = series.sum(&expansion, Wide::from_f64(time));
         assert!((law[1] - truth(time)).abs() <= rounding.size(53) && rounding.size::<f64>(53) < 1e-12);
     }
 }

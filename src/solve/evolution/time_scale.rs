@@ -7,7 +7,8 @@ use dashu_int::UBig;
 use ndarray::Array2;
 
 use super::powers::Powers;
-use super::resolvent_series::ResolventSeries;
+use super::resolvent::Resolvents;
+use super::resolvent_series::{ResolventSeries, leak_octave};
 use super::wells::Wells;
 use crate::error::{Error, Result};
 use crate::interrupt::checkpoint;
@@ -88,7 +89,6 @@ pub enum Engine {
 impl<S: Arithmetic> TimeScale<S> {
     fn new(problem: &Problem, step: Transition<S>, matrix: Option<Sparse<S>>, unit: usize, is_poisson: bool) -> Self {
         let has_real_modes = problem.facts.positive_spectrum || (problem.facts.reversible && is_poisson);
-        let has_resolvents = matrix.is_some() && plan::may_eliminate(&problem.facts);
         Self {
             problem: problem.clone(),
             from: UBig::ZERO,
@@ -100,12 +100,7 @@ impl<S: Arithmetic> TimeScale<S> {
             is_frozen: step.states() == 1,
             ranged: None,
             powers: Powers::new(step.states(), problem.bits()),
-            series: ResolventSeries::new(
-                matrix.as_ref().unwrap_or(&step.factors[0]).clone(),
-                is_poisson,
-                has_real_modes,
-                has_resolvents,
-            ),
+            series: ResolventSeries::new(Resolvents::new(problem, matrix.clone()), is_poisson, has_real_modes),
             inherited: Rounding {
                 units: rounding::ENTRY + problem.facts.extra_roundings as f64,
                 ..Rounding::default()
@@ -129,7 +124,8 @@ impl<S: Arithmetic> TimeScale<S> {
             let matrix = (problem.facts.moves <= FORMED_MOVES).then(|| whole.core()).transpose()?;
             return Ok(Self::new(problem, whole.clone(), matrix, unit, false));
         }
-        let scale = Self::of_matrix(problem, whole.core()?, unit, problem.facts.continuous);
+        let mut scale = Self::of_matrix(problem, whole.core()?, unit, problem.facts.continuous);
+        scale.series.resolvents.allow_multigrid(whole);
         let [enter, leave] = &whole.factors[..] else { return Ok(scale) };
         Ok(Self { from: UBig::ONE, delay: UBig::ONE, enter: Some(enter.clone()), leave: Some(leave.clone()), ..scale })
     }
@@ -159,7 +155,16 @@ impl<S: Arithmetic> TimeScale<S> {
 
     /// `ticks` as a number of steps, roughly.
     pub fn steps(&self, ticks: &UBig) -> f64 {
-        Wide::from_integer(ticks.as_ibig()).times_power_of_two(-(self.unit as i64)).to_f64()
+        self.wide_steps(ticks).to_f64()
+    }
+
+    pub fn wide_steps(&self, ticks: &UBig) -> Wide {
+        Wide::from_integer(ticks.as_ibig()).times_power_of_two(-(self.unit as i64))
+    }
+
+    /// Whether multigrid is the only way to late times. It then reaches them all, with no chain on the wells.
+    pub fn is_iterated(&self) -> bool {
+        self.series.resolvents.may_iterate() && !plan::may_eliminate(&self.problem.facts)
     }
 
     /// A block on the states of the time scale before, carried to this time scale's states.
@@ -177,7 +182,7 @@ impl<S: Arithmetic> TimeScale<S> {
 
     /// For how many steps it is worth stepping in the hope that the law stops changing; 0 if there is none.
     pub fn patience(&self) -> usize {
-        let has_resolvents = self.matrix.is_some() && plan::may_eliminate(&self.problem.facts);
+        let has_resolvents = self.matrix.is_some() && plan::may_eliminate(&self.problem.facts) || self.is_iterated();
         let patience = || plan::patience(has_resolvents, self.step_work(1), self.step.gap_at_most());
         if self.is_large() { *self.patience.get_or_init(patience) } else { 0 }
     }
@@ -213,7 +218,7 @@ impl<S: Arithmetic> TimeScale<S> {
     pub fn successor(&self, ticks: &UBig) -> Result<Option<Arc<Self>>> {
         // The error of taking the fast states as instant is their time over t.
         let margin = self.problem.bits() + 3;
-        if self.is_frozen || ticks.bit_len() <= self.unit + margin {
+        if self.is_frozen || self.is_iterated() || ticks.bit_len() <= self.unit + margin {
             return Ok(None);
         }
         let next = self.next.get(|| {
@@ -257,7 +262,7 @@ impl<S: Arithmetic> TimeScale<S> {
 
     /// The engine for `width` vectors at the time `ticks`.
     pub fn engine(&self, ticks: &UBig, width: usize) -> Engine {
-        let window = self.is_large().then(|| self.series.index(self.steps(ticks))).flatten();
+        let window = self.is_large().then(|| self.series.index(self.wide_steps(ticks))).flatten();
         window.map_or_else(|| self.safe_engine(ticks, width), Engine::Series)
     }
 
@@ -272,13 +277,15 @@ impl<S: Arithmetic> TimeScale<S> {
 
     /// Whether a series that left this `rounding` at `ticks` is given up for squaring, which is quicker than more digits.
     pub fn prefers_squaring(&self, ticks: &UBig, rounding: Rounding) -> bool {
-        self.powers.fits() && plan::prefers_squaring(rounding.units, self.powers.work(self.steps(ticks), 1))
+        plan::is_near_promise(rounding.units)
+            && self.powers.fits()
+            && self.powers.work(self.steps(ticks), 1) <= STEPPING_WORK
     }
 
     pub fn work(&self, ticks: &UBig, width: usize) -> f64 {
         match self.engine(ticks, width) {
             Engine::Steps => self.steps(ticks) * self.step_work(width),
-            Engine::Series(_) => self.series.work(width),
+            Engine::Series(index) => self.series.resolvents.work(leak_octave(index), width),
             Engine::Powers => self.powers.work(self.steps(ticks), width),
         }
     }
@@ -297,8 +304,8 @@ impl<S: Arithmetic> TimeScale<S> {
         {
             for head_start in [UBig::ZERO, self.head_start()] {
                 let (head, history) = self.advance(Engine::Steps, side, moved.clone(), &head_start)?;
-                let steps = self.steps(&(ticks - head_start));
-                if let Some((block, rounding)) = self.series.evaluate(index, side, &head, steps, tolerance)? {
+                let steps = self.wide_steps(&(ticks - head_start));
+                if let Some((block, rounding)) = self.series.evaluate(index, (side, &head), steps, tolerance)? {
                     return Ok((block, history.then_series(rounding)));
                 }
             }

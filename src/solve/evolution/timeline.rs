@@ -89,9 +89,15 @@ impl<S: Arithmetic> Timeline<S> {
         &self.first.from
     }
 
-    /// Refuses at once a search through time on a chain that can only be stepped, and is slow.
-    pub fn require_searchable(&self) -> Result<()> {
-        if self.first.patience() > 0 { Ok(()) } else { plan::require_eliminable(&self.problem.facts) }
+    /// Refuses at once a search through time if a vector of this `side` can only be stepped, and the chain is slow.
+    pub fn require_searchable(&self, side: Side) -> Result<()> {
+        let is_reached = self.first.patience() > 0 || side == Side::Row && self.first.is_iterated();
+        if is_reached { Ok(()) } else { plan::require_eliminable(&self.problem.facts) }
+    }
+
+    /// Whether each window of time takes its own series by multigrid, so that a search should not visit them all.
+    pub fn has_dear_windows(&self) -> bool {
+        self.first.patience() == 0 && self.first.series.resolvents.may_iterate()
     }
 
     /// Holds the resolvents at `ticks` against a random function, so that any start may use them.

@@ -14,7 +14,6 @@ mod hierarchy;
 mod network;
 mod potentials;
 mod progress;
-#[allow(dead_code, reason = "the resolvent series does not call it yet")]
 mod resolvent;
 mod routes;
 mod rows;
@@ -22,6 +21,5 @@ mod smoother;
 mod solver;
 mod value;
 
-#[allow(unused_imports, reason = "the resolvent series does not call it yet")]
 pub use resolvent::{Recycled, Resolvent};
 pub use solver::Multigrid;

@@ -66,7 +66,6 @@ impl Multigrid {
     }
 
     /// σ(σ + I − P)⁻¹ with the `leak` σ, for a chain that is known to be reversible.
-    #[allow(dead_code, reason = "the resolvent series does not call it yet")]
     pub fn resolvent(&self, leak: Wide) -> Attempt<Resolvent> {
         Resolvent::new(self.network()?.0.clone(), leak)
     }

@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use super::curvature::Curvature;
 use super::search::{Curve, Demand, Threshold, Time, sticky_start};
 use crate::error::Error;
-use crate::linalg::dot;
+use crate::linalg::{Side, dot};
 use crate::markov::{Arithmetic, Objective, Start, total_variation};
 use crate::number::{Exact, Precision, largest};
 use crate::solve::evolution::{Path, Timeline};
@@ -53,7 +53,7 @@ impl<'a, S: Arithmetic> Convergence<'a, S> {
         if at_start.unwrap_or_else(|| self.objective.regret_at_start(start) <= self.allowed) {
             return Ok(Some(threshold.time(timeline, UBig::ZERO, Rounding::default())));
         }
-        timeline.require_searchable()?;
+        timeline.require_searchable(Side::Row)?;
         let path = Path::of_law(timeline, law, Some(&self.limit));
         let regrets = path.compact_function(self.regrets.clone());
         let mut curve = Curve {
@@ -168,7 +168,7 @@ impl<'a, S: Arithmetic> Convergence<'a, S> {
             None if self.ends_in_tie()? => true,
             None => return Err(threshold.unclear()),
         };
-        timeline.require_searchable()?;
+        timeline.require_searchable(Side::Column)?;
         let is_tied = |path: &mut Path<S>, ticks: &UBig, error: &S| {
             for (start, regret) in path.at(ticks)?.into_iter().enumerate() {
                 if !threshold.is_met(&(regret + error)) && !self.is_tied(&Start::State(start), ticks)? {

@@ -17,7 +17,7 @@ use crate::solve::answer::Solver;
 use crate::solve::evolution::{Path, Timeline};
 use crate::solve::plan::{self, FEW_STARTS, FOLLOWING_WORK};
 use crate::solve::problem::Limit;
-use crate::solve::refine::Attempt;
+use crate::solve::refine::{Attempt, Setback};
 use crate::solve::rounding::Rounding;
 
 /// The steps that a start is given to fall into a well.
@@ -29,9 +29,10 @@ const LONG: u64 = 1 << 19;
 /// The error allowed in a bound on a well's distance.
 const ROUGH: f64 = 1e-3;
 
-/// The least t at which every start is within the demanded distance of the `limit`.
+/// The least t at which every start is within the demanded distance of the `limit`; a lower bound if they are too many.
 pub fn mixing_time<S: Arithmetic>(timeline: &Timeline<S>, limit: &Limit, demand: &Demand) -> Attempt<Time> {
-    Search::new(timeline, limit, demand)?.run()
+    timeline.require_searchable(Side::Row)?;
+    Search::new(timeline, limit, demand).run()
 }
 
 struct Search<'a, S: Arithmetic> {
@@ -51,10 +52,10 @@ struct Search<'a, S: Arithmetic> {
 }
 
 impl<'a, S: Arithmetic> Search<'a, S> {
-    fn new(timeline: &'a Timeline<S>, limit: &Limit, demand: &'a Demand) -> Result<Self> {
+    fn new(timeline: &'a Timeline<S>, limit: &Limit, demand: &'a Demand) -> Self {
         let states = limit.law.len();
         let wells = if states > FEW_STARTS { local_maxima(&timeline.whole.factors, &limit.law) } else { Vec::new() };
-        let search = Self {
+        Self {
             timeline,
             demand,
             threshold: Threshold::new(timeline, demand),
@@ -64,23 +65,28 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             bounds: vec![S::one(); states],
             wells: wells.into_iter().map(|well| (well, Vec::new())).collect(),
             followed: Vec::new(),
-        };
-        if !plan::may_eliminate(&timeline.problem.facts) {
-            search.require_affordable(states, &timeline.ticks_of_steps(8))?;
         }
-        Ok(search)
     }
 
     fn run(mut self) -> Attempt<Time> {
         let needed = self.limit.iter().map(|mass| (self.threshold.level() + mass.convert::<f64>()).min(1.0));
         let (mut start, mut ticks) = sticky_start(self.timeline, needed);
+        if let Some((slowest, _)) = self.demand.slowest {
+            start = slowest;
+        }
         loop {
             ticks = self.follow(start, ticks)?;
             self.followed.push(start);
-            match self.slower_start(&(self.threshold.slack(&ticks) + &ticks))? {
-                Some(slower) => start = slower,
-                None => return Ok(self.threshold.time(self.timeline, ticks, self.rounding)),
-            }
+            let is_lower_bound = match self.slower_start(&(self.threshold.slack(&ticks) + &ticks)) {
+                Ok(Some(slower)) => {
+                    start = slower;
+                    continue;
+                }
+                Ok(None) => false,
+                Err(Setback::Failed(Error::Limit(_))) if !self.timeline.problem.has_budget => true,
+                Err(setback) => return Err(setback),
+            };
+            return Ok(Time { is_lower_bound, ..self.threshold.time(self.timeline, ticks, self.rounding) });
         }
     }
 
@@ -152,7 +158,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         }
         let by_resolvent = self.timeline.uses_resolvent(ticks)?;
         for rank in RANKS {
-            if by_resolvent && self.suspects().len() > 5 * rank {
+            if by_resolvent && plan::may_eliminate(&self.timeline.problem.facts) && self.suspects().len() > 5 * rank {
                 log::info!("mixing time: bounding every start through {rank} modes");
                 self.require_affordable(2 * rank, ticks)?;
                 self.rounding = self.rounding + Rounding::new(Solver::RandomProbes, 0.0);

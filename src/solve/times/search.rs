@@ -19,6 +19,8 @@ pub struct Demand<'a> {
     /// The precision of the time, which may be less than that of the search.
     pub precision: Precision,
     pub ties: Ties<'a>,
+    /// A start that is likely the slowest, and about how long it takes. A search then skips the times before.
+    pub slowest: Option<(usize, Real)>,
 }
 
 /// When a threshold is met.
@@ -28,6 +30,8 @@ pub struct Time {
     pub error: Real,
     /// The error of the curve that it was read from.
     pub rounding: Rounding,
+    /// Whether some starts could not be followed, so that the true time may be later.
+    pub is_lower_bound: bool,
 }
 
 type TieTest<'a, S> = dyn Fn(&mut Path<S>, &UBig, &S) -> Attempt<bool> + 'a;
@@ -61,6 +65,8 @@ pub struct Threshold<S> {
     resolution: usize,
     /// It may be off by one part in this many.
     parts: UBig,
+    /// A time before which it is unlikely to be met from every start.
+    guess: UBig,
 }
 
 impl<S: Arithmetic> Threshold<S> {
@@ -70,7 +76,9 @@ impl<S: Arithmetic> Threshold<S> {
             digits => (digits.bits() - 40, UBig::ONE << (digits.bits() - 52)),
         };
         let precision = timeline.problem.precision;
-        Self { level: S::from_exact(demand.level, precision.bits()), precision, resolution, parts }
+        let ticks = demand.slowest.as_ref().and_then(|(_, time)| timeline.ticks(&time.to_exact().floor().into()).ok());
+        let guess = (UBig::ONE << ticks.map_or(0, |ticks| ticks.bit_len())) >> 3;
+        Self { level: S::from_exact(demand.level, precision.bits()), precision, resolution, parts, guess }
     }
 
     pub fn is_met(&self, value: &S) -> bool {
@@ -100,7 +108,7 @@ impl<S: Arithmetic> Threshold<S> {
     /// The answer for a crossing at `ticks`.
     pub fn time(&self, timeline: &Timeline<S>, ticks: UBig, rounding: Rounding) -> Time {
         let error = timeline.time(self.slack(&ticks) + (&ticks >> self.resolution));
-        Time { value: timeline.time(ticks), error, rounding }
+        Time { value: timeline.time(ticks), error, rounding, is_lower_bound: false }
     }
 
     /// Whether the curve meets the level at `ticks`: clearly, or with an equality that is shown. `None` if neither is known.
@@ -147,9 +155,16 @@ impl<S: Arithmetic> Threshold<S> {
     }
 
     /// The first time from `earliest` on at which a curve that never rises meets the level.
-    pub fn lasting_time(&self, curve: &mut Curve<S>, earliest: UBig) -> Attempt<UBig> {
+    pub fn lasting_time(&self, curve: &mut Curve<S>, mut earliest: UBig) -> Attempt<UBig> {
+        let at_guess = if self.guess > earliest { self.outcome(curve, &self.guess)? } else { None };
+        if at_guess == Some(false) {
+            earliest = self.guess.clone();
+        }
         if self.seems_met(curve, &earliest)? {
             return self.confirm(curve, &earliest, true).map(|()| earliest);
+        }
+        if at_guess == Some(true) {
+            return self.bisect(curve, earliest, self.guess.clone());
         }
         let (mut missed, mut was_clear) = (earliest, true);
         while let Some(later) = curve.path.after(&missed)? {

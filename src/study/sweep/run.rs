@@ -12,8 +12,10 @@ use crate::claims::Claim;
 use crate::dynamics::RuleSpec;
 use crate::error::{Error, Result};
 use crate::interrupt;
-use crate::study::analyze::PARALLEL_STATES;
 use crate::study::{Settings, Study, analyze};
+
+/// Up to this many states, rows run side by side. The rules of each already do, and together they hold much memory.
+const PARALLEL_STATES: usize = 1024;
 
 impl Sweep {
     /// Computes the points of this shard that lack a row among those that are `finished`, on all cores.

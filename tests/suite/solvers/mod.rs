@@ -7,6 +7,7 @@ mod errors;
 mod hard_chains;
 #[cfg(feature = "lapack")]
 mod lapack;
+mod large_curves;
 mod multigrid;
 mod shortcuts;
 mod ties;
