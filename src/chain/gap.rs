@@ -14,6 +14,7 @@ use crate::solve::plan::{self, MILD_GAP, Task};
 use crate::solve::reference::Dense;
 use crate::solve::refine::{Attempt, Setback};
 use crate::solve::reversal::Reversed;
+use crate::solve::rounding::Rounding;
 use crate::solve::workspace::Workspace;
 
 /// 1 − the second eigenvalue of (P + P*)/2 or of PP*. In continuous time, the gap of −(Q + Q*)/2.
@@ -105,7 +106,12 @@ impl Job for LogSobolevBounds {
 
     fn fast<S: Arithmetic>(&self, at: &Context, solver: Solver, space: &Workspace<S>) -> Attempt<Answer<LogSobolev>> {
         let chain = Reversed::new(space, self.0, &at.chain.limit()?)?;
-        let (bounds, mode) = bracket(&chain, solver)?;
+        let known = (solver == Solver::Multigrid).then(|| at.chain.solve(Gap(self.0))).transpose()?.map(|gap| Mode {
+            rounding: Rounding::of(&gap, at.bits()),
+            gap: gap.value.times_power_of_two(-chain.transition.speed).convert(),
+            vector: None,
+        });
+        let (bounds, mode) = bracket(&chain, solver, known)?;
         let answer = mode.rounding.answer(bounds, ErrorBound::Absolute(Real::zero()), at.bits());
         // A small gap would be found again in just this way.
         if at.goal.method == Method::Auto

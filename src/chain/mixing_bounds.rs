@@ -19,15 +19,23 @@ pub(super) fn slowest_start(chain: &Chain) -> Result<Answer<(usize, Real)>> {
     }))
 }
 
-/// From the time at which `one_start` has mixed, up to one by which every start is shown to have.
-pub(super) fn bracket_mixing_time(chain: &Chain, distance: &Exact, one_start: Answer<Real>) -> Result<Answer<Real>> {
-    let (upper, trace) = match mixed_by(chain, &Real::from_exact(distance, 53)) {
-        Ok(later) => (later.value * Real::from(1.0 + LOOSE_PROMISE) + Real::one(), one_start.trace.and(later.trace)),
-        Err(Error::Limit(_) | Error::Undefined(_) | Error::Accuracy(_)) => (f64::INFINITY.into(), one_start.trace),
-        Err(error) => return Err(error),
+/// From the time at which `one_start` has mixed, up to one by which every start has. That is `latest`, if it is finite.
+pub(super) fn bracket_mixing_time(
+    chain: &Chain,
+    distance: &Exact,
+    one_start: Answer<Real>,
+    latest: Real,
+) -> Result<Answer<Real>> {
+    let later = (!latest.is_finite()).then(|| mixed_by(chain, &Real::from_exact(distance, 53)));
+    let (upper, trace) = match later {
+        Some(Ok(later)) => {
+            (later.value * Real::from(1.0 + LOOSE_PROMISE) + Real::one(), one_start.trace.and(later.trace))
+        }
+        None | Some(Err(Error::Limit(_) | Error::Undefined(_) | Error::Accuracy(_))) => (latest, one_start.trace),
+        Some(Err(error)) => return Err(error),
     };
     let bracket = Interval::new(one_start.interval().lower().clone(), upper);
-    Ok(Answer { error: ErrorBound::Within(bracket), trace, ..one_start })
+    Ok(Answer { error: ErrorBound::Within(bracket.with_bits(53)), trace, ..one_start })
 }
 
 /// A time by which every start is within `distance` of μ.

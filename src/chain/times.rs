@@ -166,7 +166,10 @@ impl Job for Crossing<'_> {
             + if demand.ties.has_shown_one() { Rounding::new(Solver::Identity, 0.0) } else { Rounding::default() };
         let answer =
             rounding.answer(at.round(time.value), ErrorBound::Absolute(time.error.to_wide().into()), at.bits());
-        Ok(if time.is_lower_bound { bracket_mixing_time(&at.chain, &level, answer)? } else { answer })
+        Ok(match time.latest {
+            Some(latest) => bracket_mixing_time(&at.chain, &level, answer, latest)?,
+            None => answer,
+        })
     }
 
     fn dense<S: Arithmetic>(&self, at: &Context, dense: &Dense<S>) -> Attempt<Answer<Real>> {

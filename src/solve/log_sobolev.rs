@@ -2,7 +2,7 @@
 
 use super::answer::Solver;
 use super::gap::{Mode, mild_mode, slowest_mode};
-use super::refine::{Attempt, Setback};
+use super::refine::{Attempt, Setback, require_range};
 use super::reversal::{Inverse, Reversed};
 use super::rounding::Rounding;
 use crate::linalg::{Lanczos, dot, norm, scaled};
@@ -24,8 +24,13 @@ const LOOSE: f64 = 1e-8;
 const CROWDED_STEPS: usize = 400;
 
 /// Bounds that hold for any chain, widened by their error. The gap is found on the way, and returned too.
-pub fn bracket<S: Arithmetic>(chain: &Reversed<S>, solver: Solver) -> Attempt<(LogSobolev, Mode<S>)> {
-    let (mode, [lower, tested]) = bounds(chain, solver)?;
+/// With a `known` gap nothing is solved, and the bracket is wider.
+pub fn bracket<S: Arithmetic>(
+    chain: &Reversed<S>,
+    solver: Solver,
+    known: Option<Mode<S>>,
+) -> Attempt<(LogSobolev, Mode<S>)> {
+    let (mode, [lower, tested]) = bounds(chain, solver, known)?;
     let upper = least([mode.gap.times_power_of_two(-1), tested.clone()].into_iter());
     // A bound is a quotient of the gap or a flow, and masses. The margin is never so thin that it depends on the method.
     let rounding = mode.rounding + chain.law_rounding.times(3.0);
@@ -45,8 +50,11 @@ struct Trial<S> {
 }
 
 /// The gap, then the lower bound and the upper bound from test functions.
-fn bounds<S: Arithmetic>(chain: &Reversed<S>, solver: Solver) -> Attempt<(Mode<S>, [S; 2])> {
-    let (mode, weighted, trials): (_, _, Vec<_>) = if solver == Solver::Lanczos {
+fn bounds<S: Arithmetic>(chain: &Reversed<S>, solver: Solver, known: Option<Mode<S>>) -> Attempt<(Mode<S>, [S; 2])> {
+    let (mode, weighted, trials): (_, _, Vec<_>) = if let Some(mode) = known {
+        require_range(chain.is_in_range())?;
+        (mode, S::zero(), Vec::new())
+    } else if solver == Solver::Lanczos {
         let mut mode = mild_mode(chain, true)?;
         let trial = |vector: Vec<S>| {
             let vector = chain.centred(vector);

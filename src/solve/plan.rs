@@ -114,9 +114,7 @@ pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec
             &[(Solver::Multigrid, aggregates), (Solver::Lanczos, iterates), (Solver::InverseLanczos, true)]
         }
         // Test functions from the inverse are the sharper, so it is used wherever it can be.
-        Task::LogSobolev if iterates && !may_eliminate(facts) => {
-            &[(Solver::Lanczos, true), (Solver::InverseLanczos, true)]
-        }
+        Task::LogSobolev if iterates && !may_eliminate(facts) => &[(Solver::Lanczos, true), (Solver::Multigrid, true)],
         Task::LogSobolev => &[(Solver::InverseLanczos, true)],
         Task::Evolution => &[(Solver::Evolution, true)],
         Task::MatrixDistance => &[(Solver::Subtraction, true), (Solver::Identity, is_first)],

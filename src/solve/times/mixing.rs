@@ -22,6 +22,8 @@ use crate::solve::rounding::Rounding;
 
 /// The steps that a start is given to fall into a well.
 const LEADS: [u64; 12] = [256, 192, 144, 108, 80, 60, 44, 32, 24, 16, 8, 0];
+/// The same where no other bound is left, so that all but 1e-9 of a start must have fallen.
+const ONLY_LEAD: u64 = 1024;
 /// The numbers of modes that are tried in turn, to bound the starts that the wells do not.
 const RANKS: [usize; 3] = [32, 128, 384];
 /// Past this many steps the shorter leads gain nothing over the longest.
@@ -77,17 +79,28 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         loop {
             ticks = self.follow(start, ticks)?;
             self.followed.push(start);
-            let is_lower_bound = match self.slower_start(&(self.threshold.slack(&ticks) + &ticks)) {
+            // Starts that only the wells can bound are allowed the steps that they take to fall into one.
+            let slack = self.threshold.slack(&ticks);
+            let fall = self.timeline.ticks_of_steps(if self.has_only_wells() { 2 * ONLY_LEAD } else { 0 });
+            let end = &ticks + &slack + if &fall << 1 > slack { fall } else { UBig::ZERO };
+            let latest = match self.slower_start(&end) {
                 Ok(Some(slower)) => {
                     start = slower;
                     continue;
                 }
-                Ok(None) => false,
-                Err(Setback::Failed(Error::Limit(_))) if !self.timeline.problem.has_budget => true,
+                Ok(None) => (end > slack + &ticks).then(|| self.timeline.time(end)),
+                Err(Setback::Failed(Error::Limit(_))) if !self.timeline.problem.has_budget => {
+                    Some(f64::INFINITY.into())
+                }
                 Err(setback) => return Err(setback),
             };
-            return Ok(Time { is_lower_bound, ..self.threshold.time(self.timeline, ticks, self.rounding) });
+            return Ok(Time { latest, ..self.threshold.time(self.timeline, ticks, self.rounding) });
         }
+    }
+
+    /// Whether the chain is slow and too large to eliminate, so that starts are bounded through the wells or not at all.
+    fn has_only_wells(&self) -> bool {
+        self.timeline.has_dear_windows() && !plan::may_eliminate(&self.timeline.problem.facts)
     }
 
     /// The first time from `earliest` on at which `start` has mixed.
@@ -158,7 +171,7 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         }
         let by_resolvent = self.timeline.uses_resolvent(ticks)?;
         for rank in RANKS {
-            if by_resolvent && plan::may_eliminate(&self.timeline.problem.facts) && self.suspects().len() > 5 * rank {
+            if by_resolvent && !self.has_only_wells() && self.suspects().len() > 5 * rank {
                 log::info!("mixing time: bounding every start through {rank} modes");
                 self.require_affordable(2 * rank, ticks)?;
                 self.rounding = self.rounding + Rounding::new(Solver::RandomProbes, 0.0);
@@ -194,19 +207,32 @@ impl<'a, S: Arithmetic> Search<'a, S> {
         let is_continuous = self.timeline.problem.facts.continuous;
         let lead_ticks = |steps: u64| self.timeline.ticks_of_steps(if is_continuous { 2 * steps } else { steps });
         let is_useful = |&lead: &u64| lead == LEADS[0] || *ticks <= lead_ticks(LONG) && (lead == 0 || !is_continuous);
-        let leads: Vec<u64> = LEADS.into_iter().filter(is_useful).filter(|&lead| lead_ticks(lead) < *ticks).collect();
+        let leads = if self.has_only_wells() { vec![ONLY_LEAD] } else { LEADS.into_iter().filter(is_useful).collect() };
+        let leads: Vec<u64> = leads.into_iter().filter(|&lead| lead_ticks(lead) < *ticks).collect();
         let open: Vec<usize> = self.wells.keys().copied().filter(|&well| !self.has_mixed(&self.bounds[well])).collect();
         if leads.is_empty() || open.is_empty() {
             return Ok(None);
         }
         let times: Vec<UBig> = leads.iter().map(|&lead| ticks - lead_ticks(lead)).collect();
-        for (&well, distances) in open.iter().zip(self.distances(&open, &times, ROUGH)?) {
+        self.measure_wells(&open, &leads, &times, ROUGH)?;
+        let is_far = |well: &usize| !self.threshold.is_met(&(self.bounds[*well].clone() - S::from_f64(2.0 * ROUGH)));
+        if let Some(well) = self.farthest(&open).filter(is_far) {
+            return Ok(Some(well));
+        }
+        if !self.has_only_wells() {
+            return Ok(None);
+        }
+        let near: Vec<usize> = open.into_iter().filter(|&well| !self.has_mixed(&self.bounds[well])).collect();
+        self.measure_wells(&near, &leads, &times, 0.0)?;
+        Ok(self.farthest(&near))
+    }
+
+    fn measure_wells(&mut self, wells: &[usize], leads: &[u64], times: &[UBig], tolerance: f64) -> Attempt<()> {
+        for (&well, distances) in wells.iter().zip(self.distances(wells, times, tolerance)?) {
             self.bounds[well] = distances[distances.len() - 1].clone();
             self.wells.insert(well, leads.iter().copied().zip(distances).collect());
         }
-        Ok(self
-            .farthest(&open)
-            .filter(|&well| !self.threshold.is_met(&(self.bounds[well].clone() - S::from_f64(2.0 * ROUGH)))))
+        Ok(())
     }
 
     /// The distance is convex in the start. So a start that falls into a well after s steps is on

@@ -30,8 +30,8 @@ pub struct Time {
     pub error: Real,
     /// The error of the curve that it was read from.
     pub rounding: Rounding,
-    /// Whether some starts could not be followed, so that the true time may be later.
-    pub is_lower_bound: bool,
+    /// If some starts could not be followed, how late the true time may be. That may be infinite.
+    pub latest: Option<Real>,
 }
 
 type TieTest<'a, S> = dyn Fn(&mut Path<S>, &UBig, &S) -> Attempt<bool> + 'a;
@@ -108,7 +108,7 @@ impl<S: Arithmetic> Threshold<S> {
     /// The answer for a crossing at `ticks`.
     pub fn time(&self, timeline: &Timeline<S>, ticks: UBig, rounding: Rounding) -> Time {
         let error = timeline.time(self.slack(&ticks) + (&ticks >> self.resolution));
-        Time { value: timeline.time(ticks), error, rounding, is_lower_bound: false }
+        Time { value: timeline.time(ticks), error, rounding, latest: None }
     }
 
     /// Whether the curve meets the level at `ticks`: clearly, or with an equality that is shown. `None` if neither is known.

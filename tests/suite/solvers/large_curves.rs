@@ -42,7 +42,7 @@ fn assert_follows_birth_and_death(players: usize, beta: usize, list: &str) {
 
 #[test]
 fn where_multigrid_is_quicker_than_elimination() {
-    assert_follows_birth_and_death(12, 80, "10,2000,1e6,1e9");
+    assert_follows_birth_and_death(13, 80, "10,2000,1e6,1e9");
 }
 
 /// The barrier takes 1e350 steps, and nothing moves for most of the octaves before.
