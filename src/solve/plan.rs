@@ -22,6 +22,8 @@ pub const STEPPING_WORK: f64 = 1e13;
 pub const FOLLOWING_WORK: f64 = 4e13;
 /// Up to this many starts are simply all followed.
 pub const FEW_STARTS: usize = 256;
+/// Past this many wells, a few modes are tried before each is followed.
+pub const MANY_WELLS: usize = 400;
 /// The most times at which a curve is looked at in one search.
 pub const MOST_LOOKS: usize = 20_000;
 /// The steps of Lanczos's method after which a stronger method takes over, and those where there is none.
@@ -254,7 +256,7 @@ pub fn eliminated_series_work(entries: f64, width: usize) -> f64 {
 
 /// The same by multigrid on so many `moves`: some hundreds of cycles, each of which passes over them several times.
 pub fn multigrid_series_work(moves: usize, width: usize) -> f64 {
-    1.2e5 * (moves * width) as f64
+    3e5 * (moves * width) as f64
 }
 
 /// Whether (I − P²)⁻¹ is quicker as the mean of (I − P)⁻¹ and (I + P)⁻¹, because P² has far more entries than P.

@@ -26,6 +26,7 @@ const LEADS: [u64; 12] = [256, 192, 144, 108, 80, 60, 44, 32, 24, 16, 8, 0];
 const ONLY_LEAD: u64 = 1024;
 /// The numbers of modes that are tried in turn, to bound the starts that the wells do not.
 const RANKS: [usize; 3] = [32, 128, 384];
+const FEW_MODES: usize = 8;
 /// Past this many steps the shorter leads gain nothing over the longest.
 const LONG: u64 = 1 << 19;
 /// The error allowed in a bound on a well's distance.
@@ -163,19 +164,20 @@ impl<'a, S: Arithmetic> Search<'a, S> {
 
     /// A start that may not have mixed by `ticks`.
     fn slower_start(&mut self, ticks: &UBig) -> Attempt<Option<usize>> {
+        let by_resolvent = self.timeline.uses_resolvent(ticks)?;
+        let has_modes = by_resolvent && !self.has_only_wells();
+        if has_modes && self.followed.len() == 1 && self.wells.len() > plan::MANY_WELLS {
+            self.bound_through_modes(ticks, FEW_MODES)?;
+        }
         if !self.wells.is_empty() && *ticks > self.timeline.ticks_of_steps(LEADS[LEADS.len() - 3]) {
             if let Some(well) = self.slower_well(ticks)? {
                 return Ok(Some(well));
             }
             self.bound_through_wells();
         }
-        let by_resolvent = self.timeline.uses_resolvent(ticks)?;
         for rank in RANKS {
-            if by_resolvent && !self.has_only_wells() && self.suspects().len() > 5 * rank {
-                log::info!("mixing time: bounding every start through {rank} modes");
-                self.require_affordable(2 * rank, ticks)?;
-                self.rounding = self.rounding + Rounding::new(Solver::RandomProbes, 0.0);
-                self.tighten(distance_bounds(self.timeline, &self.limit, ticks, rank)?);
+            if has_modes && self.suspects().len() > 5 * rank {
+                self.bound_through_modes(ticks, rank)?;
             }
         }
         let mut suspects = self.suspects();
@@ -195,6 +197,14 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             }
         }
         Ok(None)
+    }
+
+    fn bound_through_modes(&mut self, ticks: &UBig, rank: usize) -> Attempt<()> {
+        log::info!("mixing time: bounding every start through {rank} modes");
+        self.require_affordable(2 * rank, ticks)?;
+        self.rounding = self.rounding + Rounding::new(Solver::RandomProbes, 0.0);
+        self.tighten(distance_bounds(self.timeline, &self.limit, ticks, rank)?);
+        Ok(())
     }
 
     fn suspects(&self) -> Vec<usize> {
