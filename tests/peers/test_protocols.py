@@ -148,6 +148,6 @@ def test_a_protocol_on_a_game(seed, tmp_path):
     # In 60 digits, the reference resolves a gap and an imbalance only where no move is very rare.
     if len(inside) == len(states) and min(x for row in matrix for x in row if x) > 1e-9:
         assert_relative([ask("analyze", "--only", "gap")["rules"][0]["gap"]], [known.gap(matrix)], "1e-11")
-        # No test of equality sees through a root.
-        if "--rule" in options:
+        # No test of equality sees through a root, and the reference does not see a share of 1e-300.
+        if "--rule" in options and rule.get("xi") != "1e-300":
             assert ask("analyze", "--only", "reversible")["rules"][0]["reversible"] == known.reversible(matrix)
