@@ -28,12 +28,15 @@ from ._errors import AccuracyError, Error, InputError, LimitError, UndefinedErro
 from ._formulas import bounds, quantities
 from ._games import claims, equilibria, generate, hunt, learn, reproduce, sweep
 from ._options import OptionWarning
-from ._result import Figure, Result, SweepResult
+from ._plots import Figure, PlotOptions
+from ._progress import show_progress
+from ._result import CurveResult, Result, SweepResult
 from ._subjects import Game, Matrix
 from ._values import Record, Records, log10
 
 __all__ = [
     "AccuracyError",
+    "CurveResult",
     "Error",
     "Figure",
     "Game",
@@ -41,6 +44,7 @@ __all__ = [
     "LimitError",
     "Matrix",
     "OptionWarning",
+    "PlotOptions",
     "Record",
     "Records",
     "Result",
@@ -65,6 +69,7 @@ __all__ = [
     "passage",
     "quantities",
     "reproduce",
+    "show_progress",
     "simulate",
     "spectrum",
     "stationary",

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack, cast
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from . import _core
 from ._arguments import Names, Number, Numbers, State, existing, file_or_numbers, file_or_rows, flat, is_file, listed
 from ._errors import InputError, LimitError
 from ._formulas import Definitions, Files, Formulas, Variables, assignments, native_bounds
-from ._options import TABLES, documented, warn, warn_idle
-from ._result import Result
+from ._options import LISTS, TABLES, documented, warn, warn_idle
+from ._result import CurveResult, Result
+from ._several import Games, Starts, named_games, named_starts, start_name
 from ._subjects import Game, Matrix, Subject, as_subject
 
 _DENSE_BYTES = 4 << 30
@@ -143,9 +144,10 @@ def stationary(
 
 
 def curve(
-    game: Subject,
+    game: Games,
     *,
     rule: Names = (),
+    starts: Starts | None = None,
     times: Numbers = (),
     points: int | None = None,
     laws: bool = False,
@@ -158,8 +160,8 @@ def curve(
     atol: Number | None = None,
     significance: float | None = None,
     certify: bool = False,
-    **settings: Unpack[Settings],
-) -> Result:
+    **settings: Any,
+) -> CurveResult:
     """The way to the stationary law: `curve.t`, `.expected_potential`, `.tv`, `.relative_entropy`, `.optimal_mass`.
 
     `times` may be as large as "1e400"; by default they are up to `points` (60) on a log grid, until the chain
@@ -168,6 +170,10 @@ def curve(
     of rows (t, value); it is compared as in `stationary`. With `target`, `curve.reached` is the chance of having
     been there by t. `observe` adds the means of functions of the profile, as in `{"share": "count(2)/players"}`;
     they may name `potential`, `welfare`, `utility(i)`, `action(i)` and `count(a)`. See `Settings` for the rest.
+
+    `game` may be a list of games or a dict that names them, and `starts` a list or a dict of starts. `beta` and the
+    other numbers may be lists too. There is then a curve for each combination, and each point has its `beta`, and its
+    `game`, `start` and other parameters where they vary.
 
     `anneal` gives β at the step from t to t + 1, as a formula in `t`. There is then no stationary law, and the
     times run to 1,000 by default.
@@ -191,7 +197,18 @@ def curve(
         "simulate_until": simulate_until,
     }
     saved = file_or_rows(expect)
-    return Result(_core.curve(*prepare(game, settings, certify), keywords, saved, (rtol, atol, significance)))
+    lists = {key: settings.pop(key) for key in LISTS if key in settings}
+    own_starts = named_starts(settings.pop("start", None), starts)
+    sources = [
+        (
+            name,
+            start_name(subject, start_key, start),
+            *prepare(subject, cast(Settings, settings | {"start": start}), certify),
+        )
+        for name, subject in named_games(game).items()
+        for start_key, start in own_starts.items()
+    ]
+    return CurveResult(_core.curve(sources, lists, keywords, saved, (rtol, atol, significance)))
 
 
 def passage(

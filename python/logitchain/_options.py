@@ -9,8 +9,10 @@ from . import _core
 
 _Documented = TypeVar("_Documented")
 
-TABLES = frozenset(key for key, _, is_tables in _core.options("chain") if is_tables)
+TABLES = frozenset(key for key, _, is_tables, _ in _core.options("chain") if is_tables)
 """The keywords that take a table for each player."""
+LISTS = tuple(key for key, _, _, is_list in _core.options("chain") if is_list)
+"""The keywords that `curve` takes several values of."""
 
 
 class OptionWarning(UserWarning):
@@ -22,7 +24,7 @@ def documented(kind: str) -> Callable[[_Documented], _Documented]:
 
     def fill(target: _Documented) -> _Documented:
         rules, families = map(", ".join, _core.names())
-        options = "\n".join(f"{key}: {line}" for key, line, _ in _core.options(kind))
+        options = "\n".join(f"{key}: {line}" for key, line, *_ in _core.options(kind))
         target.__doc__ = inspect.cleandoc(target.__doc__ or "").format(options=options, rules=rules, families=families)
         return target
 

@@ -2,24 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from . import _core
 from ._arguments import File, Names, listed
 from ._errors import UndefinedError
+from ._frames import as_frame
+from ._plots import PlotOptions, plot
 from ._values import Record, no_field
 
 _REPR_LINES = 60
-
-
-class Figure(str):
-    """A plot as SVG, which a notebook shows as a picture."""
-
-    def _repr_svg_(self) -> str:
-        return str(self)
-
-    def __repr__(self) -> str:
-        return "<Figure>"
 
 
 class Comparison(Record):
@@ -42,7 +34,7 @@ class _Copy:
     def text(self, format: str) -> str:
         return self.texts[format]
 
-    def plot(self, path: File | None, columns: tuple[str | None, list[str]]) -> str:
+    def plot(self, path: File | None, keywords: Mapping[str, object], first_style: int | None) -> tuple[str, None]:
         raise UndefinedError("a result is plotted where it was computed, not after pickling")
 
 
@@ -63,6 +55,13 @@ class Result(Mapping[str, Any]):
         """The columns of the command's CSV, for `pandas.DataFrame`. `log10_NAME` is always an array of floats."""
         return self._source.table()
 
+    def to_pandas(self) -> Any:
+        """The columns of the command's CSV as a data frame, indexed by those that say which row is which.
+
+        They are such columns as the players' actions, the rule, β and t. `reset_index()` makes them columns again.
+        """
+        return as_frame(self.table())
+
     def to_json(self) -> str:
         """What the command prints with `--json`."""
         return self._source.text("json")
@@ -71,13 +70,25 @@ class Result(Mapping[str, Any]):
         """What the command prints with `--csv`."""
         return self._source.text("csv")
 
+    def to_markdown(self) -> str:
+        """The command's page, with its tables as Markdown."""
+        return self._source.text("md")
+
+    def to_latex(self) -> str:
+        """A `tabular` for each table of the command's page."""
+        return self._source.text("tex")
+
     def write(self, path: File) -> None:
-        """Writes `.json`, `.csv` or `.txt`, whole or not at all."""
+        """Writes `.json`, `.csv`, `.txt`, `.md` or `.tex`, whole or not at all."""
         _core.write_text(path, self._source.text(_core.format_of(path)))
 
-    def plot(self, path: File | None = None) -> Figure:
-        """The command's plot, which is also written to `path`, a `.svg` or `.png`, if that is given."""
-        return Figure(self._source.plot(path, (None, [])))
+    def plot(self, path: File | None = None, *, ax: Any = None, **options: Unpack[PlotOptions]) -> Any:
+        """The command's plot, as a `Figure` that a notebook shows. See `PlotOptions` for the keywords.
+
+        It is also written to `path`, a `.svg`, `.pdf` or `.png`, if that is given. With `ax`, it is drawn on those axes
+        of Matplotlib, which are returned; a plot of several panels needs as many axes.
+        """
+        return plot(self._source.plot, path, ax, options)
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._known and isinstance(self._source, _core.Record):
@@ -118,18 +129,48 @@ class Result(Mapping[str, Any]):
         *shown, rest = str(self).split("\n", _REPR_LINES)
         return "\n".join([*shown, "… (print shows all)" if "\n" in rest else rest])
 
+    def _repr_html_(self) -> str:
+        return self._source.text("html")
+
     def __getstate__(self) -> dict[str, Any]:
-        texts = {format: self._source.text(format) for format in ("txt", "json", "csv")}
+        texts = {format: self._source.text(format) for format in ("txt", "json", "csv", "md", "tex", "html")}
         return {"_source": _Copy(self.table(), texts), "_known": dict(self), "_names": list(self)}
+
+
+class CurveResult(Result):
+    """The result of `curve`."""
+
+    def plot(
+        self,
+        path: File | None = None,
+        *,
+        ax: Any = None,
+        y: Names = (),
+        landmarks: bool = True,
+        **options: Unpack[PlotOptions],
+    ) -> Any:
+        """The columns `y` against time, each in a panel: by default the observables, or else `expected_potential`.
+
+        The `landmarks` are the target, the convergence times and the theorems' times. The rest is as in `Result.plot`.
+        """
+        return plot(self._source.plot, path, ax, options, y=listed(y), landmarks=landmarks)
 
 
 class SweepResult(Result):
     """The result of `sweep`: `rows`, which `table()` gives as columns, and `notes`."""
 
-    def plot(self, path: File | None = None, *, x: str | None = None, y: Names = ()) -> Figure:
+    def plot(
+        self,
+        path: File | None = None,
+        *,
+        ax: Any = None,
+        x: str | None = None,
+        y: Names = (),
+        **options: Unpack[PlotOptions],
+    ) -> Any:
         """The columns `y` against the column `x`, with the median and the quartiles over the seeds.
 
         By default `x` is the parameter with the most values, and `y` is `convergence_time`, or else the
-        columns of `only` and `claim`.
+        columns of `only` and `claim`. The rest is as in `Result.plot`.
         """
-        return Figure(self._source.plot(path, (x, listed(y))))
+        return plot(self._source.plot, path, ax, options, x=x, y=listed(y))

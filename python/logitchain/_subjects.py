@@ -195,6 +195,9 @@ class Game:
         sizes = "×".join(map(str, shape)) if len(shape) <= 8 else f"up to {max(shape)}"
         return f"<Game of {len(shape)} player{'s' * (len(shape) > 1)} with {sizes} actions>"
 
+    def _repr_html_(self) -> str:
+        return _core.Record.game_html(self._native)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self.to_json() == other.to_json()
 

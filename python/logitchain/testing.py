@@ -52,7 +52,9 @@ def assert_paths_fit(
     __tracebackhide__ = True
     subject = as_subject(game)
     file, kind = _paths_file(paths, len(subject.shape) if isinstance(subject, Game) else 1)
-    return _passed(Result(_core.compare_moves(*prepare(subject, settings), rule, file, kind, (None, None, significance))))
+    return _passed(
+        Result(_core.compare_moves(*prepare(subject, settings), rule, file, kind, (None, None, significance)))
+    )
 
 
 def assert_matrix_close(
@@ -155,7 +157,9 @@ def _paths_file(paths: Any, players: int) -> tuple[Path | bytes, str]:
     if items and depth not in (1, 2, 3):
         raise InputError("paths are a list of states, a list of profiles, or a list of such lists")
     is_one_run = depth <= 1 or depth == 2 and len(items[0]) == players
-    return json.dumps({"paths": [items] if is_one_run else items}).encode(), "paths" if isinstance(first, str) else "indices"
+    return json.dumps({"paths": [items] if is_one_run else items}).encode(), "paths" if isinstance(
+        first, str
+    ) else "indices"
 
 
 def _as_lists(value: Any) -> Any:

@@ -88,18 +88,7 @@ impl SettingsArgs {
     }
 
     pub fn settings(&self, subject: &Subject) -> Result<Settings> {
-        let mut values = self.params.values.clone();
-        for (param, path) in &self.params.files {
-            values.set(param, Value::Tables(read_noise(path, subject.tabulate()?.shape())?));
-        }
-        let mut notes = Notes::default();
-        Ok(Settings {
-            values,
-            start: self.start(subject, &mut notes)?,
-            notes,
-            targets: self.target.clone(),
-            goal: self.computation.goal()?,
-        })
+        read_settings(subject, &self.params, &self.start, &self.target, &self.computation)
     }
 
     /// The settings for a game too large for a file of noise or of a law to describe.
@@ -112,20 +101,36 @@ impl SettingsArgs {
         let (values, targets, goal) = (self.params.values.clone(), self.target.clone(), self.computation.goal()?);
         Ok(Settings { values, start, targets, goal, notes: Notes::default() })
     }
+}
 
-    /// A state's name wins over a file of that name.
-    fn start(&self, subject: &Subject, notes: &mut Notes) -> Result<StartAt> {
-        let path = Path::new(&self.start);
-        if self.start.eq_ignore_ascii_case("uniform") {
-            Ok(StartAt::Uniform)
-        } else if names_a_file(&self.start) && subject.find(&self.start).is_err() {
-            subject
-                .read_over_states(|states| read_start(path, states))
-                .map(|start| start.tell(notes))
-                .map_err(|error| error.at("--start"))
-        } else {
-            Ok(StartAt::State(self.start.clone()))
-        }
+/// The settings for `subject`, with the files that they name.
+pub fn read_settings<S>(
+    subject: &Subject,
+    params: &ParamArgs<S>,
+    start: &str,
+    targets: &[String],
+    computation: &ComputationArgs,
+) -> Result<Settings> {
+    let (mut values, mut notes) = (params.values.clone(), Notes::default());
+    for (param, path) in &params.files {
+        values.set(param, Value::Tables(read_noise(path, subject.tabulate()?.shape())?));
+    }
+    let start = find_start(start, subject, &mut notes)?;
+    Ok(Settings { values, start, notes, targets: targets.into(), goal: computation.goal()? })
+}
+
+/// A state's name wins over a file of that name.
+fn find_start(start: &str, subject: &Subject, notes: &mut Notes) -> Result<StartAt> {
+    let path = Path::new(start);
+    if start.eq_ignore_ascii_case("uniform") {
+        Ok(StartAt::Uniform)
+    } else if names_a_file(start) && subject.find(start).is_err() {
+        subject
+            .read_over_states(|states| read_start(path, states))
+            .map(|start| start.tell(notes))
+            .map_err(|error| error.at("--start"))
+    } else {
+        Ok(StartAt::State(start.into()))
     }
 }
 

@@ -17,7 +17,7 @@ pub struct OutputArgs {
     /// Print CSV in place of a table
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
-    /// Write to a file, whose extension picks the format: .json, .csv or .txt; for stationary, curve and passage also .npy
+    /// Write to a file, whose extension picks the format: .json, .csv, .txt, .md or .tex; for stationary, curve and passage also .npy
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Show one field of the JSON, such as prices or path.moves, as a table or as CSV; `all` shows every field
@@ -52,11 +52,13 @@ impl OutputArgs {
             print(flag, report)?;
         }
         let incomplete = report.notes().is_incomplete();
-        if format == ReportFormat::Csv || incomplete && (format == ReportFormat::Json || self.output.is_some()) {
+        if matches!(format, ReportFormat::Csv | ReportFormat::Latex)
+            || incomplete && (format == ReportFormat::Json || self.output.is_some())
+        {
             tell_notes(report.notes());
         }
         let left_out = match format {
-            ReportFormat::Text => report.not_on_page(),
+            ReportFormat::Text | ReportFormat::Markdown | ReportFormat::Latex => report.not_on_page(),
             ReportFormat::Csv => report.not_in_sheet(),
             ReportFormat::Json => Vec::new(),
         };

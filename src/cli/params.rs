@@ -18,12 +18,17 @@ pub trait Set {
 }
 
 pub struct OfChain;
+pub struct OfCurves;
 pub struct OfFamily;
 pub struct OfSweep;
 pub struct OfHunt;
 
 impl Set for OfChain {
     const SET: OptionSet = OptionSet::Chain;
+}
+
+impl Set for OfCurves {
+    const SET: OptionSet = OptionSet::Curves;
 }
 
 impl Set for OfFamily {

@@ -11,7 +11,7 @@ use super::output::OutputArgs;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  logitchain reproduce -o figure-1")]
 pub struct Args {
-    /// Write the figure (.svg, .png) and its data (.csv, .json) into this folder
+    /// Write the figure (.svg, .pdf, .png) and its data (.csv, .json) into this folder
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
     /// Games in each setting

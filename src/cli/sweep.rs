@@ -63,7 +63,7 @@ pub struct Args {
     /// Take finished rows from these CSV files, such as those of the shards
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "shard", help_heading = "Computation")]
     merge: Vec<PathBuf>,
-    /// Write to a .csv, .json or .txt file, and resume from it
+    /// Write to a .csv, .json, .txt, .md or .tex file, and resume from it
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
     /// Print JSON at the end, in place of CSV as it goes
@@ -75,10 +75,10 @@ pub struct Args {
     #[command(flatten)]
     plot: PlotArgs,
     /// The column across the plot [default: the parameter with the most values]
-    #[arg(long, value_name = "COLUMN", requires = "plot", help_heading = "Output")]
+    #[arg(long, value_name = "COLUMN", requires = "plot", help_heading = "Plot")]
     x: Option<String>,
     /// The columns to draw [default: convergence_time, or else those of --only and --claim]
-    #[arg(long, value_name = "COLUMN,…", value_delimiter = ',', requires = "plot", help_heading = "Output")]
+    #[arg(long, value_name = "COLUMN,…", value_delimiter = ',', requires = "plot", help_heading = "Plot")]
     y: Vec<String>,
 }
 

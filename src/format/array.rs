@@ -5,8 +5,8 @@ use std::io::Write;
 use super::npy;
 use crate::error::{Error, Result};
 use crate::number::{Precision, Real, Scalar};
-use crate::spelling::switch;
-use crate::study::{Curve, CurvePoint, Passage, States, Stationary, ToTarget};
+use crate::spelling::{option, switch};
+use crate::study::{Curve, CurvePoint, Curves, Passage, States, Stationary, ToTarget};
 
 /// What stands for a number in an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,13 +68,40 @@ impl WriteNpy for Stationary {
 /// have a sign, so they are never logarithms.
 impl WriteNpy for Curve {
     fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
+        let [times, width] = self.shape();
+        npy::write_header(&[self.rules.len(), times, width][usize::from(self.rules.len() == 1)..], out)?;
+        self.write_rows(scale, out)
+    }
+}
+
+/// The same, with a first axis over all the curves.
+impl WriteNpy for Curves {
+    fn write_npy(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
+        if let Some(only) = self.single() {
+            return only.write_npy(scale, out);
+        }
+        let [times, width] = self.parts[0].curve.shape();
+        if self.parts.iter().any(|part| part.curve.shape() != [times, width]) {
+            let help = format!("pass {}, or write a .csv", option("times"));
+            return Err(Error::Input(format!("these curves differ in length, and an array's cannot\nhelp: {help}")));
+        }
+        npy::write_header(&[self.each().count(), times, width], out)?;
+        self.parts.iter().try_for_each(|part| part.curve.write_rows(scale, out))
+    }
+}
+
+impl Curve {
+    /// The rows and the columns of one rule.
+    fn shape(&self) -> [usize; 2] {
         let width = 1
             + CurvePoint::FIELDS.len()
             + usize::from(self.accuracy.contains_key("reached"))
             + self.curve.first().map_or(0, |point| point.observed.0.len())
             + self.states.as_ref().map_or(0, States::count);
-        let shape = [self.rules.len(), self.curve.len() / self.rules.len(), width];
-        npy::write_header(&shape[usize::from(self.rules.len() == 1)..], out)?;
+        [self.curve.len() / self.rules.len(), width]
+    }
+
+    fn write_rows(&self, scale: Scale, out: &mut dyn Write) -> Result<()> {
         // A curve's promise is absolute, so here a value below the range of a double is rightly 0.
         let double = |value: Option<&Real>, scale: Scale| match value {
             None => Ok(f64::NAN),

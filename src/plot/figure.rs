@@ -3,16 +3,35 @@
 //! A log axis takes logarithms to base 10, so that 1e400 is the coordinate 400.
 
 use super::canvas::Point;
-use super::colour::{self, Colour};
+use super::options::Size;
+use super::style::{Line, Style};
 use crate::number::Real;
 
 /// Panels side by side.
 #[derive(Clone, Debug)]
-pub struct Figure(pub(super) Vec<Panel>);
+pub struct Figure {
+    pub(super) panels: Vec<Panel>,
+    /// What stands above all the panels.
+    pub(super) title: String,
+    pub(super) size: Option<Size>,
+    pub(super) font_size: Option<f64>,
+}
+
+impl Figure {
+    pub(super) fn of(panels: Vec<Panel>) -> Self {
+        Self { panels, title: String::new(), size: None, font_size: None }
+    }
+
+    /// The same figure under a `title`, which a single panel takes for its own.
+    pub(super) fn titled(mut self, title: String) -> Self {
+        *(if let [only] = &mut self.panels[..] { &mut only.title } else { &mut self.title }) = title;
+        self
+    }
+}
 
 impl From<Panel> for Figure {
     fn from(panel: Panel) -> Self {
-        Self(vec![panel])
+        Self::of(vec![panel])
     }
 }
 
@@ -43,6 +62,11 @@ impl Panel {
         self.series.push(series);
         self
     }
+
+    /// The series that the legend lists, with their labels.
+    pub fn entries(&self) -> impl Iterator<Item = (&Series, &String)> {
+        self.series.iter().filter_map(|series| Some((series, series.label.as_ref()?)))
+    }
 }
 
 impl Extend<Series> for Panel {
@@ -57,9 +81,11 @@ pub(super) struct Axis {
     pub(super) caption: String,
     pub(super) kind: Kind,
     pub(super) notes: Vec<String>,
+    /// The coordinates of its ends, where they do not fit the data.
+    pub(super) range: [Option<f64>; 2],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
     Linear,
     Log,
@@ -67,10 +93,30 @@ pub(super) enum Kind {
     Names(Vec<String>),
 }
 
+impl Kind {
+    /// The logarithm of the value at this `coordinate`.
+    pub fn log10_at(&self, coordinate: f64) -> f64 {
+        match self {
+            Self::Log => coordinate,
+            Self::Ratio => coordinate.sinh(),
+            Self::Linear | Self::Names(_) => coordinate.log10(),
+        }
+    }
+
+    /// The coordinate of the value with this logarithm.
+    pub fn at_log10(&self, log10: f64) -> f64 {
+        match self {
+            Self::Log => log10,
+            Self::Ratio => log10.asinh(),
+            Self::Linear | Self::Names(_) => 10f64.powf(log10),
+        }
+    }
+}
+
 impl Axis {
     /// Coordinates are the values.
     pub fn linear(caption: impl Into<String>) -> Self {
-        Self { caption: caption.into(), kind: Kind::Linear, notes: Vec::new() }
+        Self { caption: caption.into(), kind: Kind::Linear, notes: Vec::new(), range: [None; 2] }
     }
 
     /// Coordinates are the values' logarithms to base 10.
@@ -97,8 +143,7 @@ impl Axis {
     /// The coordinate of `value` on this axis.
     pub fn coordinate(&self, value: &Real) -> f64 {
         match self.kind {
-            Kind::Log => value.log10(),
-            Kind::Ratio => value.log10().asinh(),
+            Kind::Log | Kind::Ratio => self.kind.at_log10(value.log10()),
             Kind::Linear | Kind::Names(_) => value.to_f64(),
         }
     }
@@ -136,22 +181,59 @@ pub(super) enum Mark {
     },
 }
 
+impl Mark {
+    /// The points that the axes must take in. NaN stands for no demand on that axis.
+    pub fn reach(&self) -> Vec<Point> {
+        match self {
+            Self::Line(points) | Self::Dots(points) | Self::Stars(points) => {
+                points.iter().copied().filter(finite).collect()
+            }
+            Self::Band(rows) => {
+                rows.iter().copied().filter(finite).flat_map(|[x, low, high]| [[x, low], [x, high]]).collect()
+            }
+            Self::Horizontal(y) => vec![[f64::NAN, *y]],
+            Self::Bars { ends, from_edge } => {
+                ends.iter().copied().chain((!from_edge).then_some([0.0, f64::NAN])).collect()
+            }
+            Self::Vertical(_) | Self::Cells { .. } => Vec::new(),
+        }
+    }
+
+    /// Each of its coordinates along x (`side` 0) or y (1).
+    pub fn coordinates(&mut self, side: usize) -> Vec<&mut f64> {
+        match (self, side) {
+            (Self::Line(points) | Self::Dots(points) | Self::Stars(points) | Self::Bars { ends: points, .. }, _) => {
+                points.iter_mut().map(|point| &mut point[side]).collect()
+            }
+            (Self::Band(rows), _) => rows.iter_mut().flat_map(|row| &mut row[side..=2 * side]).collect(),
+            (Self::Vertical(at), 0) | (Self::Horizontal(at), 1) => vec![at],
+            _ => Vec::new(),
+        }
+    }
+}
+
+pub(super) fn finite<const N: usize>(point: &[f64; N]) -> bool {
+    point.iter().all(|coordinate| coordinate.is_finite())
+}
+
 /// A mark with its style. Those with a label are listed under the panel.
 #[derive(Clone, Debug)]
 pub(super) struct Series {
     pub(super) mark: Mark,
     pub(super) label: Option<String>,
     pub(super) heading: bool,
-    pub(super) colour: Colour,
-    /// The lengths of a dash and of a gap.
-    pub(super) dashes: Option<[f64; 2]>,
-    pub(super) width: f64,
+    pub(super) style: Style,
 }
 
 impl Series {
     /// `mark`, solid and in the first colour.
     pub fn new(mark: Mark) -> Self {
-        Self { mark, label: None, heading: false, colour: colour::numbered(0), dashes: None, width: 1.6 }
+        Self { mark, label: None, heading: false, style: Style { number: Some(0), line: Line::Solid, width: 1.6 } }
+    }
+
+    /// Whether it shows data of its own, and does not just mark or surround those of another.
+    pub fn is_curve(&self) -> bool {
+        matches!(self.mark, Mark::Line(_) | Mark::Dots(_) | Mark::Bars { .. })
     }
 
     /// With an entry in the legend.
@@ -166,33 +248,33 @@ impl Series {
         Self { heading: true, ..self }
     }
 
-    /// In the colour of this `number`. The colours stay apart under colour blindness.
+    /// In the colour of this `number`, and from the eighth on with its own dashes and dots.
     #[must_use]
     pub fn colour(self, number: usize) -> Self {
-        Self { colour: colour::numbered(number), ..self }
+        Self { style: Style { number: Some(number), ..self.style }, ..self }
     }
 
     /// In grey.
     #[must_use]
     pub fn grey(self) -> Self {
-        Self { colour: colour::GREY, ..self }
+        Self { style: Style { number: None, ..self.style }, ..self }
     }
 
     /// With a thin line, or small dots.
     #[must_use]
     pub fn thin(self) -> Self {
-        Self { width: 0.8, ..self }
+        Self { style: Style { width: 0.8, ..self.style }, ..self }
     }
 
     /// With a dashed line.
     #[must_use]
     pub fn dashed(self) -> Self {
-        Self { dashes: Some([5.0, 3.0]), width: 1.1, ..self }
+        Self { style: Style { line: Line::Dashed, width: 1.1, ..self.style }, ..self }
     }
 
     /// With a dotted line.
     #[must_use]
     pub fn dotted(self) -> Self {
-        Self { dashes: Some([1.5, 2.5]), width: 1.3, ..self }
+        Self { style: Style { line: Line::Dotted, width: 1.3, ..self.style }, ..self }
     }
 }

@@ -1,4 +1,4 @@
-//! The embedded font, which measures all text and gives a PNG its letters.
+//! The embedded font, which measures all text and gives a PDF and a PNG their letters.
 
 use std::sync::LazyLock;
 
@@ -8,7 +8,18 @@ use ttf_parser::{Face, GlyphId};
 pub(super) const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
 pub(super) static FACE: LazyLock<Face<'static>> =
-    LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the embedded font is valid"));
+    LazyLock::new(|| Face::parse(file(), 0).expect("the embedded font is valid"));
+
+/// The height of the capitals and digits, as a part of the font size.
+pub(super) const CAPITALS: f64 = 0.73;
+
+pub(super) fn file() -> &'static [u8] {
+    dejavu::sans::regular()
+}
+
+pub(super) fn has(character: char) -> bool {
+    FACE.glyph_index(character).is_some()
+}
 
 /// The font size of a line of text that is `height` high.
 pub(super) fn em(height: f64) -> f64 {
@@ -17,7 +28,7 @@ pub(super) fn em(height: f64) -> f64 {
 
 /// How far the baseline lies below the middle of the capitals and digits.
 pub(super) fn baseline_drop(height: f64) -> f64 {
-    0.365 * em(height)
+    CAPITALS / 2.0 * em(height)
 }
 
 /// The length of one of the font's own units.

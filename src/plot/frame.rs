@@ -1,27 +1,49 @@
 //! The layout of a panel: its box, grid, ticks and captions.
 
-use super::canvas::{Align, Canvas, LARGE, SMALL, text_width, widest};
+use super::canvas::{Align, Canvas, LARGE, Point, SMALL, text_width, widest};
 use super::colour::{self, GRID, INK, PAPER};
 use super::figure::{Axis, Kind, Mark, Panel};
+use super::marks;
 use super::scale::{Area, Scale, heat_scale};
 use super::ticks::Tick;
-use super::{legend, marks};
 
-/// The size of the box that holds the data, in points.
-const BOX: [f64; 2] = [400.0, 270.0];
-const MARGIN: f64 = 10.0;
+/// The size of the box that holds the data.
+const BOX: [f64; 2] = [340.0, 220.0];
+pub(super) const MARGIN: f64 = 7.0;
 const TICK: f64 = 4.0;
 /// From the box to the labels of its ticks.
 const LABEL_GAP: f64 = 7.0;
-const CAPTION_ROOM: f64 = 22.0;
+pub(super) const CAPTION_ROOM: f64 = 20.0;
 const HAIRLINE: f64 = 0.7;
 /// The height of each row of a panel of bars.
 const ROW: f64 = 17.0;
 const COLOUR_BAR: f64 = 14.0;
 
-/// Draws `panel` to the right of what is there, and grows the canvas to hold it.
-pub(super) fn draw(panel: &Panel, canvas: &mut Canvas) {
-    Frame::new(panel, canvas.size[0]).draw(canvas);
+/// Where a panel has been drawn.
+pub(super) struct Drawn {
+    /// The left side of its box.
+    pub left: f64,
+    /// The bottom right corner of all that it covers.
+    pub corner: Point,
+}
+
+/// Whether `panel` has a row for each of some names, and so a height that does not depend on its width.
+pub(super) fn is_list(panel: &Panel) -> bool {
+    matches!((&panel.x.kind, &panel.y.kind), (Kind::Linear | Kind::Log | Kind::Ratio, Kind::Names(_)))
+}
+
+/// The size of the box of `panel` in a figure that may take any room.
+pub(super) fn usual_box(panel: &Panel) -> Point {
+    match (&panel.x.kind, &panel.y.kind) {
+        (Kind::Names(_), Kind::Names(_)) => [1.2 * BOX[1]; 2],
+        (_, Kind::Names(rows)) => [0.8 * BOX[0], ROW * rows.len().clamp(2, 100) as f64],
+        _ => BOX,
+    }
+}
+
+/// Draws `panel` from `origin` on, with a box of the size `data`, and without its legend.
+pub(super) fn draw(panel: &Panel, origin: Point, data: Point, canvas: &mut Canvas) -> Drawn {
+    Frame::new(panel, origin, data).draw(canvas)
 }
 
 struct Frame<'a> {
@@ -32,26 +54,17 @@ struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    fn new(panel: &'a Panel, origin: f64) -> Self {
-        let points = || panel.series.iter().flat_map(|series| marks::reach(&series.mark));
-        let rule = |mark: &Mark| if let Mark::Vertical(x) = mark { Some(*x) } else { None };
-        let rules: Vec<f64> = panel.series.iter().filter_map(|series| rule(&series.mark)).collect();
-        let x = Scale::fit(&panel.x, points().map(|[x, _]| x), &rules);
-        let y = Scale::fit(&panel.y, points().map(|[_, y]| y), &[]);
-        let [width, height] = match (&panel.x.kind, &panel.y.kind) {
-            (Kind::Names(_), Kind::Names(_)) => [1.2 * BOX[1]; 2],
-            (_, Kind::Names(rows)) => [0.8 * BOX[0], ROW * rows.len().clamp(2, 100) as f64],
-            _ => [BOX[0].max(0.7 * BOX[0] + x.far_room()), BOX[1]],
-        };
-        let top = MARGIN + if panel.title.is_empty() { 0.0 } else { CAPTION_ROOM };
+    fn new(panel: &'a Panel, origin: Point, [width, height]: Point) -> Self {
+        let [x, y] = Scale::of_panel(panel);
+        let top = origin[1] + MARGIN + if panel.title.is_empty() { 0.0 } else { CAPTION_ROOM };
         let bottom = top + height;
         let y = if y.has_names() { y.between(top, bottom) } else { y.between(bottom, top) };
-        let left = origin + MARGIN + caption_room(&panel.y) + label_room(&y.stacked_ticks());
+        let left = origin[0] + MARGIN + caption_room(&panel.y) + label_room(&y.stacked_ticks());
         let right = left + width;
-        Self { panel, origin, area: Area { x: x.between(left, right), y, left, right, top, bottom } }
+        Self { panel, origin: origin[0], area: Area { x: x.between(left, right), y, left, right, top, bottom } }
     }
 
-    fn draw(&self, canvas: &mut Canvas) {
+    fn draw(&self, canvas: &mut Canvas) -> Drawn {
         let level_ticks = self.area.x.level_ticks();
         let turned = level_ticks.is_none();
         let (x_ticks, y_ticks) =
@@ -62,13 +75,21 @@ impl<'a> Frame<'a> {
         }
         self.outline(canvas);
         self.y_axis(canvas, &y_ticks);
-        let bottom = self.x_axis(canvas, &x_ticks, turned);
         let overhang = x_ticks.last().map_or(0.0, |(x, label)| self.area.x.place(*x) + text_width(label, SMALL) / 2.0);
         let right = self.right_side(canvas).max(if turned { 0.0 } else { overhang });
-        canvas.text(&self.panel.title, [self.area.left, self.area.top - 0.6 * CAPTION_ROOM], LARGE, Align::Left);
-        let right = right.max(self.area.left + text_width(&self.panel.title, LARGE));
-        let [right, bottom] = legend::draw(&self.panel.series, [self.area.left, right], bottom, canvas);
-        canvas.size = [right + MARGIN, canvas.size[1].max(bottom + MARGIN)];
+        let (below, leftmost) = (self.x_axis(canvas, &x_ticks, turned), self.origin + MARGIN);
+        // A long title or caption moves aside before it is made smaller.
+        let (room, half) = (right - leftmost, text_width(&self.panel.x.caption, LARGE).min(right - leftmost) / 2.0);
+        let middle = f64::midpoint(self.area.left, self.area.right).min(right - half).max(leftmost + half);
+        canvas.caption(&self.panel.x.caption, [middle, below + 0.9 * LARGE], room, Align::Centre);
+        let start = self.area.left.min(right - text_width(&self.panel.title, LARGE)).max(leftmost);
+        canvas.caption(&self.panel.title, [start, self.area.top - 0.6 * CAPTION_ROOM], room, Align::Left);
+        Drawn { left: self.area.left, corner: [right, below + caption_room(&self.panel.x)] }
+    }
+
+    /// The longest caption beside the box.
+    fn side_room(&self) -> f64 {
+        self.area.bottom - self.area.top + 2.0 * MARGIN
     }
 
     fn grid(&self, canvas: &mut Canvas, x_ticks: &[Tick], y_ticks: &[Tick]) {
@@ -94,10 +115,10 @@ impl<'a> Frame<'a> {
     fn y_axis(&self, canvas: &mut Canvas, ticks: &[Tick]) {
         side_ticks(canvas, &self.area.y, ticks, self.area.left, Align::Right);
         let at = [self.origin + MARGIN + LARGE / 2.0, (self.area.top + self.area.bottom) / 2.0];
-        canvas.turned_text(&self.panel.y.caption, at, LARGE, Align::Centre);
+        canvas.turned_caption(&self.panel.y.caption, at, self.side_room());
     }
 
-    /// Returns the lowest point that it reaches.
+    /// Returns the lowest point of its ticks.
     fn x_axis(&self, canvas: &mut Canvas, ticks: &[Tick], turned: bool) -> f64 {
         let lengths = ticks.iter().map(|(x, _)| (*x, TICK));
         for (x, length) in lengths.chain(self.area.x.minor_ticks().into_iter().map(|x| (x, TICK / 2.0))) {
@@ -112,14 +133,7 @@ impl<'a> Frame<'a> {
                 canvas.text(label, [x, y + SMALL / 2.0], SMALL, Align::Centre);
             }
         }
-        let below = self.area.bottom + if turned { label_room(ticks) } else { LABEL_GAP + SMALL };
-        canvas.text(
-            &self.panel.x.caption,
-            [(self.area.left + self.area.right) / 2.0, below + LARGE],
-            LARGE,
-            Align::Centre,
-        );
-        below + caption_room(&self.panel.x)
+        self.area.bottom + if turned { label_room(ticks) } else { LABEL_GAP + SMALL }
     }
 
     /// Draws the notes or the colour bar, and returns how far right they reach.
@@ -133,7 +147,7 @@ impl<'a> Frame<'a> {
         for (row, note) in notes.iter().enumerate() {
             canvas.text(note, [self.area.right + LABEL_GAP, self.area.y.place(row as f64)], SMALL, Align::Left);
         }
-        self.area.right + LABEL_GAP + widest(notes)
+        self.area.right + if notes.is_empty() { 0.0 } else { LABEL_GAP + widest(notes) }
     }
 
     fn colour_bar(&self, canvas: &mut Canvas, scale: Scale<'_>) -> f64 {
@@ -146,12 +160,8 @@ impl<'a> Frame<'a> {
         let ticks = scale.stacked_ticks();
         side_ticks(canvas, &scale, &ticks, right, Align::Left);
         let beyond = right + label_room(&ticks);
-        canvas.turned_text(
-            &scale.axis.caption,
-            [beyond + LARGE, (self.area.top + self.area.bottom) / 2.0],
-            LARGE,
-            Align::Centre,
-        );
+        let at = [beyond + LARGE, f64::midpoint(self.area.top, self.area.bottom)];
+        canvas.turned_caption(&scale.axis.caption, at, self.side_room());
         beyond + CAPTION_ROOM
     }
 }

@@ -1,68 +1,78 @@
 //! The legend, which stands under its panel so that it hides no data.
 
-use super::canvas::{Align, Canvas, Point, SMALL, shortened, text_width};
+use super::canvas::{Align, Canvas, Point, SMALL, fitted, text_width};
 use super::figure::{Mark, Series};
 use super::marks;
 
-const SAMPLE: f64 = 21.0;
-const GAP: f64 = 5.0;
-const SPACING: f64 = 15.0;
-const ROW: f64 = 17.0;
-/// So many entries from each heading on stay in its row, and line up with those of other headings.
-const COLUMNS: usize = 3;
-/// The most entries that are listed, and the most characters of one.
-const ENTRIES: usize = 40;
-const LABEL_LENGTH: usize = 72;
+/// Long enough to show a pattern of dashes. A dot or a star needs less.
+const SAMPLE: f64 = 26.0;
+const SHORT_SAMPLE: f64 = 15.0;
+const GAP: f64 = 4.0;
+const SPACING: f64 = 10.0;
+const ROW: f64 = 16.0;
+/// The most entries that are listed.
+const ENTRIES: usize = 60;
 
-/// Fills rows between `left` and `right` from `top` down, and returns the bottom right corner.
-pub(super) fn draw(series: &[Series], [left, right]: [f64; 2], top: f64, canvas: &mut Canvas) -> Point {
+/// The entries of one row.
+type Row<'a> = &'a [(&'a Series, &'a String)];
+
+/// Fills rows between `left` and `right` from `top` down, and returns where they end. They start at `indent` if
+/// they have the room.
+pub(super) fn draw(series: &[Series], [left, right]: [f64; 2], [indent, top]: Point, canvas: &mut Canvas) -> f64 {
     let entries: Vec<_> = series.iter().filter_map(|series| Some((series, series.label.as_ref()?))).collect();
-    let (mut x, mut corner, mut place) = (f64::INFINITY, [right, top], 0);
-    let columns = column_widths(&entries);
-    for (index, (series, label)) in entries.iter().enumerate().take(ENTRIES + 1) {
-        let label = if index < ENTRIES {
-            shortened(label, LABEL_LENGTH)
-        } else {
-            format!("and {} more", entries.len() - index)
-        };
-        let width = entry_width(&label);
-        place = if series.heading { 1 } else { place + usize::from(place > 0) };
-        if series.heading || x + width > right && !(2..=COLUMNS).contains(&place) {
-            (x, corner[1]) = (left, corner[1] + ROW);
-        }
-        let y = corner[1] - SMALL / 2.0;
-        if index < ENTRIES {
+    let (listed, rest) = entries.split_at(entries.len().min(ENTRIES));
+    let rows = rows(listed, right - left);
+    let columns = column_widths(&rows);
+    let start = indent.min(right - total(&columns)).max(left);
+    let mut y = top + ROW - SMALL / 2.0;
+    for row in rows {
+        let mut x = start;
+        for ((series, label), column) in row.iter().zip(&columns) {
             sample(series, [x, y], canvas);
+            let at = x + sample_width(series) + GAP;
+            let (label, size) = fitted(label, SMALL, right - at + 0.01);
+            canvas.text(&label, [at, y], size, Align::Left);
+            x += column + SPACING;
         }
-        canvas.text(&label, [x + SAMPLE + GAP, y], SMALL, Align::Left);
-        corner[0] = corner[0].max(x + width);
-        x += columns.get(place).map_or(width, |column| width.max(*column)) + SPACING;
+        y += ROW;
     }
-    corner
+    if !rest.is_empty() {
+        canvas.text(&format!("and {} more", rest.len()), [start, y], SMALL, Align::Left);
+        y += ROW;
+    }
+    y - ROW + SMALL / 2.0
 }
 
-fn entry_width(label: &str) -> f64 {
-    SAMPLE + GAP + text_width(&shortened(label, LABEL_LENGTH), SMALL)
+/// As many columns as there is `room` for. A heading starts a row.
+fn rows<'a>(entries: Row<'a>, room: f64) -> Vec<Row<'a>> {
+    let of = |columns: usize| -> Vec<Row<'a>> {
+        entries.chunk_by(|_, (next, _)| !next.heading).flat_map(|group| group.chunks(columns)).collect()
+    };
+    (2..=entries.len()).rev().map(of).find(|rows| total(&column_widths(rows)) <= room).unwrap_or_else(|| of(1))
 }
 
-/// The width of the first, second and third entries of the rows that start with a heading, from index 1.
-fn column_widths(entries: &[(&Series, &String)]) -> [f64; COLUMNS + 1] {
-    let mut widths = [0.0; COLUMNS + 1];
-    for row in entries.chunk_by(|_, (next, _)| !next.heading).filter(|row| row[0].0.heading && row.len() > 1) {
-        widths[1..].iter_mut().zip(row).for_each(|(width, (_, label))| *width = entry_width(label).max(*width));
-    }
-    widths
+fn column_widths(rows: &[Row<'_>]) -> Vec<f64> {
+    let width = |(series, label): &(&Series, &String)| sample_width(series) + GAP + text_width(label, SMALL);
+    let column = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(width).reduce(f64::max);
+    (0..).map_while(column).collect()
+}
+
+fn total(columns: &[f64]) -> f64 {
+    columns.iter().map(|width| width + SPACING).sum::<f64>() - SPACING
+}
+
+fn sample_width(series: &Series) -> f64 {
+    if matches!(series.mark, Mark::Line(_) | Mark::Horizontal(_)) { SAMPLE } else { SHORT_SAMPLE }
 }
 
 fn sample(series: &Series, [x, y]: Point, canvas: &mut Canvas) {
-    let (centre, end) = ([x + SAMPLE / 2.0, y], x + SAMPLE);
+    let (end, style) = (x + sample_width(series), series.style);
+    let centre = [f64::midpoint(x, end), y];
     match series.mark {
-        Mark::Line(_) | Mark::Horizontal(_) | Mark::Vertical(_) => marks::line(vec![[x, y], [end, y]], series, canvas),
-        Mark::Band(_) => {
-            marks::band(vec![[x, y - GAP], [end, y - GAP], [end, y + GAP], [x, y + GAP]], series.colour, canvas);
-        }
-        Mark::Dots(_) => marks::dot(centre, series, canvas),
-        Mark::Stars(_) => marks::star(centre, series.colour, canvas),
-        Mark::Bars { .. } | Mark::Cells { .. } => canvas.rectangle([x, y - GAP], [end, y + GAP], series.colour),
+        Mark::Line(_) | Mark::Horizontal(_) | Mark::Vertical(_) => marks::line(vec![[x, y], [end, y]], style, canvas),
+        Mark::Band(_) => marks::band(vec![[x, y - GAP], [end, y - GAP], [end, y + GAP], [x, y + GAP]], style, canvas),
+        Mark::Dots(_) => marks::dot(centre, style, canvas),
+        Mark::Stars(_) => marks::star(centre, style, canvas),
+        Mark::Bars { .. } | Mark::Cells { .. } => canvas.rectangle([x, y - GAP], [end, y + GAP], style.fill()),
     }
 }

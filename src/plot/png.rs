@@ -2,37 +2,40 @@
 
 use tiny_skia::{Color, FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, StrokeDash, Transform};
 
-use super::canvas::{Align, Canvas, Item, Point, Text};
+use super::canvas::{Canvas, Item, Point, Text};
 use super::colour::{Colour, INK, PAPER};
 use super::font;
+use super::marks::BAND_OPACITY;
 use crate::error::{Error, Result};
 
-const PIXELS_PER_POINT: f32 = 3.0;
+const PIXELS_PER_POINT: f64 = 300.0 / 72.0;
+const LONGEST_SIDE: u32 = 16_000;
 
 pub(super) fn encode(canvas: &Canvas) -> Result<Vec<u8>> {
-    let [width, height] = canvas.whole_size().map(|side| (side as f32 * PIXELS_PER_POINT) as u32);
+    let scale = canvas.unit * PIXELS_PER_POINT;
+    let [width, height] = canvas.size.map(|side| (side * scale).round() as u32);
     let too_large = || Error::Limit(format!("a PNG of {width}×{height} pixels is too large"));
-    let mut pixels = Pixmap::new(width, height).ok_or_else(too_large)?;
+    let mut pixels =
+        (width.max(height) <= LONGEST_SIDE).then(|| Pixmap::new(width, height)).flatten().ok_or_else(too_large)?;
     pixels.fill(opaque(PAPER));
     for item in &canvas.items {
-        draw(item, &mut pixels);
+        draw(item, Transform::from_scale(scale as f32, scale as f32), &mut pixels);
     }
     pixels.encode_png().map_err(|cause| Error::Input(format!("the plot cannot be drawn: {cause}")))
 }
 
 /// `None` if the item covers nothing, as a text of spaces does.
-fn draw(item: &Item, pixels: &mut Pixmap) -> Option<()> {
-    let to_pixels = Transform::from_scale(PIXELS_PER_POINT, PIXELS_PER_POINT);
+fn draw(item: &Item, to_pixels: Transform, pixels: &mut Pixmap) -> Option<()> {
     let (shape, colour) = match item {
         Item::Stroke { points, width, colour, dashes } => {
-            let dash = dashes.and_then(|lengths| StrokeDash::new(lengths.map(|length| length as f32).into(), 0.0));
+            let dash = StrokeDash::new(dashes.iter().map(|&length| length as f32).collect(), 0.0);
             let stroke = Stroke { width: *width as f32, line_join: LineJoin::Round, dash, ..Stroke::default() };
             pixels.stroke_path(&through(points)?, &paint(opaque(*colour)), &stroke, to_pixels, None);
             return Some(());
         }
-        Item::Polygon { points, colour, opacity } => {
+        Item::Polygon { points, colour, is_translucent } => {
             let mut colour = opaque(*colour);
-            colour.set_alpha(*opacity as f32);
+            colour.set_alpha(if *is_translucent { BAND_OPACITY as f32 } else { 1.0 });
             (through(points)?, colour)
         }
         Item::Rectangle { corners, colour } => {
@@ -70,14 +73,9 @@ fn letters(text: &Text) -> Option<Path> {
         font::FACE.outline_glyph(glyph, &mut pen);
         pen.left += advance as f32;
     }
-    let before_anchor = match text.align {
-        Align::Left => 0.0,
-        Align::Centre => pen.left / 2.0,
-        Align::Right => pen.left,
-    };
-    let ([x, y], unit) = (text.baseline(), font::unit(text.size) as f32);
+    let ([x, y], unit) = (text.start(), font::unit(text.size) as f32);
     // A font's y runs upwards.
-    let level = Transform::from_translate(-before_anchor, 0.0).post_scale(unit, -unit);
+    let level = Transform::from_scale(unit, -unit);
     let turned = if text.turned { level.post_rotate(-90.0) } else { level };
     pen.path.finish()?.transform(turned.post_translate(x as f32, y as f32))
 }

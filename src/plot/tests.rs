@@ -59,8 +59,8 @@ fn degenerate_data_still_gives_a_figure_of_ordinary_size() {
                 Figure::from(panel.clone()).render(Image::Png).unwrap();
             }
             let svg = svg(panel);
-            let width: u32 = attributes(&svg, "viewBox", "width")[0].parse().unwrap();
-            assert!((400..800).contains(&width) && svg.len() < 200_000, "{a} and {b}: {width}");
+            let width: f64 = attributes(&svg, "viewBox", "width")[0].parse().unwrap();
+            assert!((350.0..700.0).contains(&width) && svg.len() < 200_000, "{a} and {b}: {width}");
         }
     }
 }

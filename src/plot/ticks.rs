@@ -2,6 +2,7 @@
 
 use super::canvas::shortened;
 use crate::number::Real;
+use crate::report::power_of_ten;
 
 /// The most characters of a name on an axis.
 const NAME_LENGTH: usize = 32;
@@ -105,12 +106,6 @@ fn decimal(value: f64, step: f64, shift: i64) -> String {
         }
     };
     text.replace('-', "−")
-}
-
-fn power_of_ten(power: i64) -> String {
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    let raise = |sign: char| sign.to_digit(10).map_or('⁻', |digit| RAISED[digit as usize]);
-    "10".chars().chain(power.to_string().chars().map(raise)).collect()
 }
 
 #[cfg(test)]

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::arguments::{Count, File, FileOr, Keywords, Named, Number, Plain, one_each};
 use super::bounds::Bounds;
-use super::record::{Columns, Record};
+use super::job;
+use super::params::Params;
+use super::record::{PlotRequest, Record};
 use super::settings::Settings;
 use super::subjects::Given;
 use super::tree::array;
@@ -15,11 +18,11 @@ use crate::error::{Error, Result};
 use crate::format::read_expected_law;
 use crate::number::{Real, Scalar};
 use crate::plot::Figure;
-use crate::plot::figures;
+use crate::plot::figures::{self, CurvePlot};
 use crate::report::{Compared, InFull, Report};
 use crate::study::{
-    self, Comparison, CurveOptions, ExpectedLaw, FixationOptions, LandscapeOptions, Observable, PassageOptions,
-    SimulateOptions, SpectrumOptions, Tolerance, Transitions,
+    self, Comparison, CurveOptions, CurveSource, ExpectedLaw, FixationOptions, LandscapeOptions, Notes, Observable,
+    OptionSet, PassageOptions, SimulateOptions, SpectrumOptions, Tolerance, Transitions,
 };
 
 pub(super) type Rule = Option<Named<&'static RuleSpec>>;
@@ -41,7 +44,7 @@ pub(super) fn tolerance((rtol, atol, significance): Tolerances) -> Tolerance {
 fn checked<R: Report + Send + Sync + 'static>(
     report: R,
     comparison: Option<Comparison>,
-    figure: impl Fn(&R) -> Result<Figure> + Send + Sync + 'static,
+    figure: impl Fn(&R, PlotRequest) -> Result<Figure> + Send + Sync + 'static,
 ) -> Record {
     let report = Arc::new(report);
     let shared = report.clone();
@@ -49,7 +52,7 @@ fn checked<R: Report + Send + Sync + 'static>(
         Some(expect) => question.answer(&Compared { report: &*shared, expect }),
         None => question.answer(&*shared),
     });
-    record.with_figure(move |_: Columns| figure(&report))
+    record.with_figure(move |request| figure(&report, request))
 }
 
 #[pyfunction]
@@ -86,15 +89,15 @@ pub(super) fn stationary(
             }
         });
         let comparison = expected.map(|expected| result.compare(&expected?, &tolerance(tolerances))).transpose()?;
-        Ok(checked(result, comparison, |result| Ok(figures::stationary(result))))
+        Ok(checked(result, comparison, |result, _| Ok(figures::stationary(result))))
     })
 }
 
 #[pyfunction]
 pub(super) fn curve(
     py: Python<'_>,
-    subject: Given,
-    settings: &Settings,
+    sources: Vec<(String, String, Given, PyRef<'_, Settings>)>,
+    lists: &Bound<'_, PyDict>,
     keywords: Keywords<'_>,
     expect: Option<File>,
     tolerances: Tolerances,
@@ -109,13 +112,25 @@ pub(super) fn curve(
         simulate: keywords.count("simulate")?,
         simulate_until: keywords.plain::<Option<Number>>("simulate_until")?,
     };
-    settings.run(py, subject, move |study| {
-        let expected = expect.as_ref().map(|path| options.read_expected(path, &study)).transpose()?;
-        let mut result = study::curve(&study, &options)?;
-        let expected = expected.map(|expected| expected.tell(&mut result.notes));
+    let lists = Params::new(OptionSet::Curves, lists)?.axes;
+    let threads =
+        sources.first().ok_or_else(|| Error::Input("a curve needs a game and a start".into()))?.3.seed_and_threads().1;
+    let sources: Vec<_> = sources
+        .into_iter()
+        .map(|(game, start, subject, settings)| (game, start, subject, Settings::clone(&settings)))
+        .collect();
+    job::run(py, threads, move || {
+        let source = |(game, start, subject, settings): (_, _, Given, Settings)| {
+            Ok(CurveSource { game, start, study: settings.study(subject.subject()?)? })
+        };
+        let (sources, mut notes) = (sources.into_iter().map(source).collect::<Result<Vec<_>>>()?, Notes::default());
+        let expected = expect.as_ref().map(|path| options.read_expected(path, &sources[0].first(&lists)?));
+        let expected = expected.transpose()?.map(|expected| expected.tell(&mut notes));
+        let mut result = study::curves(&sources, &lists, &options)?;
+        result.add_notes(notes);
         let comparison = expected.map(|expected| result.compare(&expected, &tolerance(tolerances))).transpose()?;
-        Ok(checked(result, comparison, move |result| {
-            figures::curve(&result.context, &study::landmarks(&study, result, options.times.is_empty())?)
+        Ok(checked(result, comparison, |result, PlotRequest { y, landmarks, options, .. }| {
+            CurvePlot { y, no_landmarks: !landmarks }.figure(result, &options)
         }))
     })
 }

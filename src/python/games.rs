@@ -70,13 +70,25 @@ pub(super) fn sweep(py: Python<'_>, keywords: Keywords<'_>, threads: Threads) ->
         });
         let games = given.chain(family.plain().into_iter().map(GameSource::Family)).collect();
         let sweep = Sweep::new(SweepOptions { games, ..options })?;
+        let total = sweep.indices().count();
+        let show = |known: usize| job::headline(format!("{known} of {total} rows: "));
         let result = match output {
-            Some(path) => sweep.run_into(&path, &merge, drop),
-            None => sweep.run(sweep.read_rows(&merge)?, |_| Ok(())),
+            Some(path) => sweep.run_into(&path, &merge, show),
+            None => {
+                let finished = sweep.read_rows(&merge)?;
+                let mut known = finished.len();
+                sweep.run(finished, |rows| {
+                    known += rows.len();
+                    show(known);
+                    Ok(())
+                })
+            }
         };
         let mut result = result?;
         result.notes.merge(graph_notes);
-        Ok(Record::drawn(result, |result, (x, y)| SweepPlot::new(&result.sweep, x.as_deref(), &y)?.figure(result)))
+        Ok(Record::drawn(result, |result, plot| {
+            SweepPlot::new(&result.sweep, plot.x.as_deref(), &plot.y)?.figure(result)
+        }))
     })
 }
 

@@ -77,16 +77,18 @@ pub(super) fn span(value: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(joined(value)?.replace(',', ".."))
 }
 
-/// The key and the help of each option of `chain`, `family`, `sweep` or `hunt`, and whether it takes tables.
+/// The key and the help of each option of `chain`, `family`, `sweep` or `hunt`, whether it takes tables, and whether `curve` takes a list.
 #[pyfunction]
-pub(super) fn options(set: &str) -> Vec<(&'static str, String, bool)> {
+pub(super) fn options(set: &str) -> Vec<(&'static str, String, bool, bool)> {
     let set = match set {
         "family" => OptionSet::Family,
         "sweep" => OptionSet::Sweep,
         "hunt" => OptionSet::Hunt,
         _ => OptionSet::Chain,
     };
-    let describe = |param: &'static Param| (param.key, set.help(param), matches!(param.domain, Domain::Tables));
+    let describe = |param: &'static Param| {
+        (param.key, set.help(param), matches!(param.domain, Domain::Tables), OptionSet::Curves.is_axis(param))
+    };
     set.params().into_iter().map(describe).collect()
 }
 

@@ -5,22 +5,30 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
+use super::arguments::{Keywords, Named};
 use super::job;
+use super::subjects::Game;
 use super::tree::{Tree, Wanted};
 use crate::error::{Error, Result};
 use crate::format::write_file;
-use crate::plot::{Figure, Image};
-use crate::report::{Report, ReportFormat};
+use crate::plot::{AxisOptions, AxisRange, AxisScale, Figure, Image, PlotOptions, Size};
+use crate::report::{Report, ReportFormat, game_page, html, whole_page};
 
 /// The names of the forms, as extensions.
-const FORMATS: [(&str, ReportFormat); 3] =
-    [("txt", ReportFormat::Text), ("json", ReportFormat::Json), ("csv", ReportFormat::Csv)];
+const FORMATS: [(&str, ReportFormat); 5] = [
+    ("txt", ReportFormat::Text),
+    ("json", ReportFormat::Json),
+    ("csv", ReportFormat::Csv),
+    ("md", ReportFormat::Markdown),
+    ("tex", ReportFormat::Latex),
+];
 
 /// What can be asked of a report.
 pub(super) enum Question<'a> {
     Fields(Wanted<'a>),
     Table,
     Text(ReportFormat),
+    Html,
 }
 
 impl Question<'_> {
@@ -28,6 +36,7 @@ impl Question<'_> {
         match self {
             Self::Fields(wanted) => Tree::of(report, wanted),
             Self::Table => Tree::of(&report.sheet(), Wanted::All),
+            Self::Html => Ok(Tree::Text(html(&whole_page(report)))),
             Self::Text(format) => {
                 let mut bytes = Vec::new();
                 format.write(report, &mut bytes)?;
@@ -37,13 +46,41 @@ impl Question<'_> {
     }
 }
 
-/// The columns across and up the plot of a sweep.
-pub(super) type Columns = (Option<String>, Vec<String>);
+/// The keywords of `plot`.
+pub(super) struct PlotRequest {
+    /// The columns across and up the plot of a sweep or a curve.
+    pub x: Option<String>,
+    pub y: Vec<String>,
+    pub landmarks: bool,
+    pub options: PlotOptions,
+}
+
+impl PlotRequest {
+    fn new(keywords: &Keywords<'_>) -> PyResult<Self> {
+        let axis = |name: &str| -> PyResult<AxisOptions> {
+            Ok(AxisOptions {
+                label: keywords.get(&format!("{name}label"))?,
+                scale: keywords.plain::<Option<Named<AxisScale>>>(&format!("{name}scale"))?,
+                range: keywords.plain::<Option<Named<AxisRange>>>(&format!("{name}lim"))?.unwrap_or_default(),
+            })
+        };
+        let options = PlotOptions {
+            title: keywords.get("title")?,
+            x: axis("x")?,
+            y: axis("y")?,
+            legend: keywords.get("legend")?,
+            no_legend: keywords.get("no_legend")?,
+            size: keywords.plain::<Option<Named<Size>>>("size")?,
+            font_size: keywords.get("font_size")?,
+        };
+        Ok(Self { x: keywords.get("x")?, y: keywords.get("y")?, landmarks: keywords.get("landmarks")?, options })
+    }
+}
 
 #[pyclass(frozen, module = "logitchain._core")]
 pub(super) struct Record {
     answer: Box<dyn Fn(Question<'_>) -> Result<Tree> + Send + Sync>,
-    figure: Arc<dyn Fn(Columns) -> Result<Figure> + Send + Sync>,
+    figure: Arc<dyn Fn(PlotRequest) -> Result<Figure> + Send + Sync>,
 }
 
 impl Record {
@@ -56,14 +93,14 @@ impl Record {
         Self::answering(move |question| question.answer(&report))
     }
 
-    pub fn with_figure(self, figure: impl Fn(Columns) -> Result<Figure> + Send + Sync + 'static) -> Self {
+    pub fn with_figure(self, figure: impl Fn(PlotRequest) -> Result<Figure> + Send + Sync + 'static) -> Self {
         Self { figure: Arc::new(figure), ..self }
     }
 
-    pub fn drawn<R: Report + Send + Sync + 'static>(report: R, figure: fn(&R, Columns) -> Result<Figure>) -> Self {
+    pub fn drawn<R: Report + Send + Sync + 'static>(report: R, figure: fn(&R, PlotRequest) -> Result<Figure>) -> Self {
         let report = Arc::new(report);
         let shared = report.clone();
-        Self::answering(move |question| question.answer(&*shared)).with_figure(move |columns| figure(&report, columns))
+        Self::answering(move |question| question.answer(&*shared)).with_figure(move |request| figure(&report, request))
     }
 
     fn ask<'py>(&self, py: Python<'py>, question: Question<'_>) -> PyResult<Bound<'py, PyAny>> {
@@ -82,19 +119,39 @@ impl Record {
         self.ask(py, Question::Table)
     }
 
+    /// `format` is an extension, or `html`.
     fn text<'py>(&self, py: Python<'py>, format: &str) -> PyResult<Bound<'py, PyAny>> {
-        let format = FORMATS.iter().find(|(name, _)| *name == format).map_or(ReportFormat::Text, |known| known.1);
-        self.ask(py, Question::Text(format))
+        let format = FORMATS.iter().find(|(name, _)| *name == format);
+        self.ask(py, format.map_or(Question::Html, |known| Question::Text(known.1)))
     }
 
-    /// The figure as SVG, after it is written to `path` if there is one.
-    fn plot(&self, py: Python<'_>, path: Option<PathBuf>, columns: Columns) -> PyResult<String> {
-        let figure = self.figure.clone();
+    /// The figure as SVG or, given the `first_style` that is free on other axes, as its outline. It is written to
+    /// `path` if there is one, and a note on that file comes beside it.
+    fn plot(
+        &self,
+        py: Python<'_>,
+        path: Option<PathBuf>,
+        keywords: Keywords<'_>,
+        first_style: Option<usize>,
+    ) -> PyResult<(String, Option<String>)> {
+        let (figure, request) = (self.figure.clone(), PlotRequest::new(&keywords)?);
         job::run(py, None, move || {
-            let figure = figure(columns)?;
-            path.map_or(Ok(()), |path| figure.write(path))?;
-            Ok(String::from_utf8_lossy_owned(figure.render(Image::Svg)?))
+            let options = request.options.clone();
+            let figure = figure(request)?.with(&options)?;
+            path.iter().try_for_each(|path| figure.write(path))?;
+            let text = match first_style {
+                Some(first) => figure.outline(first),
+                None => String::from_utf8_lossy_owned(figure.render(Image::Svg)?),
+            };
+            Ok((text, path.and_then(|path| figure.note_on_font(&path))))
         })
+    }
+
+    /// The payoffs of `game` as HTML.
+    #[staticmethod]
+    fn game_html(py: Python<'_>, game: &Game) -> PyResult<String> {
+        let game = game.0.clone();
+        job::run(py, None, move || Ok(html(&game_page(&game)?)))
     }
 }
 

@@ -92,7 +92,7 @@ impl Settings {
         (self.plain.seed(), self.threads)
     }
 
-    fn study(mut self, subject: Subject) -> Result<Study> {
+    pub fn study(mut self, subject: Subject) -> Result<Study> {
         let mut plain = self.plain.clone();
         for (param, tables) in std::mem::take(&mut self.tables) {
             plain.values.set(param, Value::Tables(noise_tables(tables, &subject).map_err(|e| e.at_option(param.key))?));

@@ -27,7 +27,7 @@ impl Serialize for Cell {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Missing => to.serialize_none(),
-            Self::Text(text) => to.serialize_str(text),
+            Self::Text(text) | Self::Numeral(text) => to.serialize_str(text),
             Self::Exact(value) => serialize_exact(value, to),
             Self::Real(value) | Self::Within(value, _) => value.serialize(to),
         }

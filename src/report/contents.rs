@@ -1,6 +1,7 @@
 //! What a result shows in each of its forms.
 
 use super::table::Table;
+use crate::format::printable;
 use crate::study::Notes;
 
 /// The result of a command. Its JSON is its own fields, after `"format": 1`.
@@ -34,4 +35,15 @@ pub enum Block<'a> {
     Lines(Vec<String>),
     /// Aligned columns.
     Table(Table<'a>),
+}
+
+impl Block<'_> {
+    /// Its lines, with an escape for each character that would not show. A table has none.
+    pub(super) fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Text(text) => text.lines().map(|line| printable(line).into()).collect(),
+            Self::Lines(lines) => lines.iter().map(|line| printable(line).into()).collect(),
+            Self::Table(_) => Vec::new(),
+        }
+    }
 }

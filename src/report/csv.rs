@@ -32,7 +32,7 @@ pub(crate) fn write(table: &Table<'_>, out: &mut dyn Write) -> io::Result<()> {
 fn field(cell: &Cell) -> String {
     match cell {
         Cell::Missing => String::new(),
-        Cell::Text(text) => guarded(text),
+        Cell::Text(text) | Cell::Numeral(text) => guarded(text),
         Cell::Exact(value) => match exact_text(value) {
             fraction if fraction.contains('/') => Precision::Double.real(value).to_string(),
             decimal => decimal,

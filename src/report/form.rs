@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::contents::Report;
-use super::{csv, text};
+use super::contents::{Block, Report};
+use super::{csv, latex, markdown, text};
 use crate::error::{Error, Result};
 use crate::format::{extension, write_json};
 
@@ -17,6 +17,10 @@ pub enum ReportFormat {
     Json,
     /// The sheet, with every digit.
     Csv,
+    /// The page, with its tables as Markdown.
+    Markdown,
+    /// The tables of the page as LaTeX, and its words as comments.
+    Latex,
 }
 
 impl ReportFormat {
@@ -27,8 +31,10 @@ impl ReportFormat {
             "txt" => Ok(Some(Self::Text)),
             "json" => Ok(Some(Self::Json)),
             "csv" => Ok(Some(Self::Csv)),
+            "md" => Ok(Some(Self::Markdown)),
+            "tex" => Ok(Some(Self::Latex)),
             other => Err(Error::Input(format!(
-                "{}: this result cannot be written as .{other}\nhelp: use .json, .csv or .txt",
+                "{}: this result cannot be written as .{other}\nhelp: use .json, .csv, .txt, .md or .tex",
                 path.display()
             ))),
         }
@@ -37,9 +43,24 @@ impl ReportFormat {
     /// Writes `report` in this format.
     pub fn write(self, report: &impl Report, out: &mut dyn Write) -> Result<()> {
         Ok(match self {
-            Self::Text => text::write(&report.page(), report.notes(), out),
+            Self::Text => text::write(&whole_page(report), out),
+            Self::Markdown => markdown::write(&whole_page(report), out),
+            Self::Latex => {
+                let mut page = whole_page(report);
+                // Comments alone would print nothing.
+                if !page.iter().any(|block| matches!(block, Block::Table(_))) {
+                    page.push(Block::Table(report.sheet()));
+                }
+                latex::write(&page, out)
+            }
             Self::Json => write_json(report, out),
             Self::Csv => csv::write(&report.sheet(), out),
         }?)
     }
+}
+
+/// The page of `report`, and its notes below it.
+pub(crate) fn whole_page(report: &impl Report) -> Vec<Block<'_>> {
+    let notes: Vec<String> = report.notes().lines().iter().map(|line| format!("note: {line}")).collect();
+    report.page().into_iter().chain((!notes.is_empty()).then_some(Block::Lines(notes))).collect()
 }

@@ -50,7 +50,7 @@ impl Sweep {
     /// Runs the sweep into the file at `path`, and keeps the rows that are already there or in the files to
     /// `merge`. `progress` is told how many rows are known.
     ///
-    /// A `.json` or `.txt` file is written at the end; until then the rows are kept in `PATH.part.csv`.
+    /// Any other file than CSV is written at the end; until then the rows are kept in `PATH.part.csv`.
     pub fn run_into(&self, path: &Path, merge: &[PathBuf], progress: impl Fn(usize) + Sync) -> Result<SweepResult> {
         let format = ReportFormat::of_path(path)?.unwrap_or(ReportFormat::Csv);
         let journal = Self::journal_of(path);

@@ -103,9 +103,21 @@ fn members(json: &RawValue) -> Option<Vec<(String, &RawValue)>> {
 /// Each number, string, truth value and null within `json`, under its path from `name` on.
 fn leaves(json: &RawValue, name: &str) -> Vec<(String, Cell)> {
     let Some(inner) = members(json) else {
-        let text = serde_json::from_str::<Option<String>>(json.get()).unwrap_or_else(|_| Some(json.get().into()));
-        return vec![(name.into(), text.into())];
+        return vec![(name.into(), leaf(json.get()))];
     };
     let path = |step: String| if name.is_empty() { step } else { format!("{name}.{step}") };
     inner.into_iter().flat_map(|(step, value)| leaves(value, &path(step))).collect()
+}
+
+/// JSON has as a string each number that a double would lose. Any other string is words or a name.
+fn leaf(json: &str) -> Cell {
+    let is_past_doubles = |text: &str| {
+        text.parse::<f64>().is_ok_and(|double| text.contains('e') && (!double.is_normal() || text.len() > 20))
+    };
+    match serde_json::from_str::<Option<String>>(json) {
+        Ok(Some(text)) if is_past_doubles(&text) => Cell::Numeral(text),
+        Ok(text) => text.into(),
+        Err(_) if json.parse::<bool>().is_ok() => json.into(),
+        Err(_) => Cell::Numeral(json.into()),
+    }
 }

@@ -1,5 +1,6 @@
 //! Tables whose rows are made as they are written.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use crate::number::{Exact, Precision, Real, Scalar, exact_text};
@@ -14,6 +15,8 @@ pub(crate) enum Cell {
     Missing,
     /// Words, or a user's name for something. A spreadsheet will not take it for a formula.
     Text(String),
+    /// A number that is already written out, perhaps after `<` or `>`.
+    Numeral(String),
     /// A number that is known exactly.
     Exact(Exact),
     /// A number with a small relative error.
@@ -75,6 +78,44 @@ impl<'a> Table<'a> {
         table.beside(columns, move |_| cells.clone())
     }
 
+    /// The rows of all the `tables` in turn. Each column stands once, and is empty in a table that lacks it.
+    pub(crate) fn stacked(tables: Vec<Self>) -> Self {
+        let (mut columns, mut known) = (Vec::new(), HashMap::new());
+        let mut place = |column: &Column| {
+            *known.entry(column.name.clone()).or_insert_with(|| {
+                columns.push(column.clone());
+                columns.len() - 1
+            })
+        };
+        let places: Vec<Vec<usize>> =
+            tables.iter().map(|table| table.columns.iter().map(&mut place).collect()).collect();
+        let (mut starts, mut length) = (Vec::new(), 0);
+        for table in &tables {
+            starts.push(length);
+            length += table.length;
+        }
+        let width = columns.len();
+        Self::new(columns, length, move |index| {
+            let (own, mut row) = (starts.partition_point(|&start| start <= index) - 1, vec![Cell::Missing; width]);
+            tables[own].row(index - starts[own]).into_iter().zip(&places[own]).for_each(|(cell, &at)| row[at] = cell);
+            row
+        })
+    }
+
+    /// The same table after more `columns`, whose cells `row` makes from its index.
+    pub(crate) fn after(self, columns: Vec<Column>, row: impl Fn(usize) -> Vec<Cell> + 'a) -> Self {
+        Self::new(columns, self.length, row).beside(self.columns, self.row)
+    }
+
+    #[cfg(feature = "python")]
+    pub(super) fn len(&self) -> usize {
+        self.length
+    }
+
+    pub(super) fn row(&self, index: usize) -> Vec<Cell> {
+        (self.row)(index)
+    }
+
     pub(super) fn rows(&self) -> impl Iterator<Item = Vec<Cell>> {
         (0..self.length).map(&self.row)
     }
@@ -83,7 +124,7 @@ impl<'a> Table<'a> {
 impl Cell {
     pub(super) fn number(&self) -> Option<Real> {
         match self {
-            Self::Missing | Self::Text(_) => None,
+            Self::Missing | Self::Text(_) | Self::Numeral(_) => None,
             Self::Exact(value) => Some(Precision::Double.real(value)),
             Self::Real(value) | Self::Within(value, _) => Some(value.clone()),
         }
@@ -95,7 +136,7 @@ impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Missing => f.write_str("-"),
-            Self::Text(text) => f.write_str(text),
+            Self::Text(text) | Self::Numeral(text) => f.write_str(text),
             Self::Exact(value) => match exact_text(value) {
                 text if text.len() <= if text.contains('/') { 15 } else { 40 } => f.write_str(&text),
                 _ => write!(f, "{:.DIGITS$}", Precision::Double.real(value)),

@@ -7,19 +7,15 @@ use unicode_width::UnicodeWidthStr;
 use super::contents::Block;
 use super::table::{Cell, Table};
 use crate::format::printable;
-use crate::study::Notes;
 
-pub(super) fn write(page: &[Block<'_>], notes: &Notes, out: &mut dyn Write) -> io::Result<()> {
-    let notes: Vec<String> = notes.lines().iter().map(|line| format!("note: {line}")).collect();
-    let notes = (!notes.is_empty()).then_some(Block::Lines(notes));
-    for (index, block) in page.iter().chain(&notes).enumerate() {
+pub(super) fn write(page: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
+    for (index, block) in page.iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
         match block {
-            Block::Text(text) => text.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
-            Block::Lines(lines) => lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?,
             Block::Table(table) => write_table(table, out)?,
+            _ => block.lines().iter().try_for_each(|line| writeln!(out, "{line}"))?,
         }
     }
     Ok(())

@@ -43,6 +43,13 @@ pub struct CurveOptions {
     pub anneal: Option<String>,
 }
 
+impl CurveOptions {
+    /// The most times that a curve has.
+    pub(super) fn most_times(&self) -> usize {
+        if self.times.is_empty() { self.points } else { self.times.len() }
+    }
+}
+
 impl Default for CurveOptions {
     fn default() -> Self {
         Self {
@@ -157,8 +164,7 @@ pub fn curve(study: &Study, options: &CurveOptions) -> Result<Curve> {
 }
 
 fn require_room(options: &CurveOptions, models: &[Model]) -> Result<()> {
-    let (points, limit) =
-        (if options.times.is_empty() { options.points } else { options.times.len() }, limits::CURVE_POINTS);
+    let (points, limit) = (options.most_times(), limits::CURVE_POINTS);
     if options.times.is_empty() && points < 2 {
         return Err(Error::Input(format!("{} must be at least 2, for time 0 and the end", option("points"))));
     }

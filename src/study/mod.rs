@@ -6,6 +6,7 @@ mod bounds;
 mod check;
 mod compare;
 mod curve;
+mod curves;
 mod equilibria;
 mod estimate;
 mod expect;
@@ -15,6 +16,7 @@ mod generate;
 mod grid;
 mod hunt;
 mod idle;
+#[cfg(feature = "plots")]
 mod landmarks;
 mod landscape;
 mod learn;
@@ -38,6 +40,7 @@ pub use bounds::{BoundOptions, Bounds, BoundsFile};
 pub use check::{Check, check};
 pub use compare::{Distances, compare};
 pub use curve::{Curve, CurveOptions, CurvePoint, curve};
+pub use curves::{CurvePart, CurveSource, Curves, curves};
 pub use equilibria::{
     Breach, Concept, Correlated, Deviation, Distance, Equilibria, LawTest, MixedDetail, Prices, Profile, PureDetail,
     ValuedLaw, equilibria, test_law,
@@ -53,7 +56,8 @@ pub use fixation::{Fixation, FixationOptions, Invasion, fixation};
 pub use generate::{Family, GRAPH};
 pub use hunt::{Growth, Hunt, HuntFamily, HuntOptions, Hunted, SizeSlack, hunt, parse_counts, parse_span};
 use idle::Uses;
-pub use landmarks::{CurveLandmarks, landmarks};
+#[cfg(feature = "plots")]
+pub(crate) use landmarks::{CurveLandmarks, View};
 pub use landscape::{
     Landscape, LandscapeOptions, NamedWell, Passages, RecurrentClass, Resistances, Stability, Tuning, landscape,
 };

@@ -55,6 +55,11 @@ impl Notes {
         other.lines.into_iter().for_each(|line| self.add(line));
     }
 
+    /// The same remarks, each after the name of what it is about.
+    pub(super) fn about(self, name: &str) -> Self {
+        Self { lines: self.lines.iter().map(|line| format!("{name}: {line}")).collect(), ..self }
+    }
+
     /// The remarks, in the order in which they were made.
     pub fn lines(&self) -> &[String] {
         &self.lines

@@ -10,6 +10,8 @@ use crate::param::{BETA, Domain, EPSILON, Fallback, Param, SEED, distinct};
 pub enum OptionSet {
     /// Those of a command on a chain: β, ε, the seed, and what the built-in rules take.
     Chain,
+    /// The same for several curves, where each number may be a list.
+    Curves,
     /// Those of the families of games.
     Family,
     /// Both, but for tables, which fit only one shape of game.
@@ -22,7 +24,7 @@ impl OptionSet {
     /// Each option once. In a sweep, the first varies slowest.
     pub fn params(self) -> Vec<&'static Param> {
         match self {
-            Self::Chain => distinct([&BETA, &EPSILON, &SEED].into_iter().chain(rules::params(&[]))),
+            Self::Chain | Self::Curves => distinct([&BETA, &EPSILON, &SEED].into_iter().chain(rules::params(&[]))),
             Self::Family => Family::params(),
             Self::Sweep => {
                 let all = Family::params().into_iter().chain([&EPSILON, &BETA]).chain(rules::params(&[]));
@@ -38,7 +40,7 @@ impl OptionSet {
 
     /// Whether `param` is given here as a list of values to go over.
     pub fn is_axis(self, param: &Param) -> bool {
-        self == Self::Sweep && (matches!(param.domain, Domain::Number(_)) || *param == ACTIONS)
+        matches!(self, Self::Sweep | Self::Curves) && (matches!(param.domain, Domain::Number(_)) || *param == ACTIONS)
     }
 
     /// Whether `param` is given here as a range to search.

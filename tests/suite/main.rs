@@ -4,6 +4,7 @@ mod bounds;
 mod claims;
 mod command_line;
 mod exported_files;
+mod exports;
 mod fuzz;
 mod game_classes;
 mod game_files;

@@ -7,7 +7,7 @@ use crate::study::{Experiment, Reproduction, Spread};
 
 /// Mean curves with bands of one standard deviation, and a star where each reaches 1 − ε.
 pub(crate) fn figure_1(reproduction: &Reproduction) -> Figure {
-    Figure(reproduction.settings.chunk_by(|a, b| a.panel == b.panel).map(panel).collect())
+    Figure::of(reproduction.settings.chunk_by(|a, b| a.panel == b.panel).map(panel).collect())
 }
 
 fn panel(settings: &[Experiment]) -> Panel {

@@ -9,12 +9,13 @@ use crate::report::{ReportFormat, write_csv};
 use crate::study::Reproduction;
 
 impl Reproduction {
-    /// Writes `figure-1.svg`, `figure-1.png`, `figure-1.json`, the curves as `figure-1.csv` and each
+    /// Writes `figure-1.svg`, `figure-1.pdf`, `figure-1.png`, `figure-1.json`, the curves as `figure-1.csv` and each
     /// game's times as `times.csv`. The `folder` is made if need be.
     pub fn write_folder(&self, folder: impl AsRef<Path>) -> Result<()> {
         let (folder, figure) = (folder.as_ref(), figure_1(self));
         make_folder(folder)?;
         figure.write(folder.join("figure-1.svg"))?;
+        figure.write(folder.join("figure-1.pdf"))?;
         figure.write(folder.join("figure-1.png"))?;
         write_file(&folder.join("figure-1.json"), |out| ReportFormat::Json.write(self, out))?;
         write_file(&folder.join("figure-1.csv"), |out| ReportFormat::Csv.write(self, out))?;

@@ -12,7 +12,7 @@ mod slack;
 mod sweep;
 
 pub use barrier_tree::barrier_tree;
-pub use curve::curve;
+pub use curve::CurvePlot;
 #[cfg(feature = "python")]
 pub(crate) use figure_1::figure_1;
 pub use law::stationary;

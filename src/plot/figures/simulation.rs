@@ -39,7 +39,7 @@ fn observations(observed: &[Observation], parameters: &Parameters, count: usize)
         let paths = paths.iter().map(|values| values.iter().map(Real::to_f64).collect());
         runs(name, curve, paths, count).title(caption(parameters))
     };
-    Figure(observed.iter().take(OBSERVED_PANELS).map(panel).collect())
+    Figure::of(observed.iter().take(OBSERVED_PANELS).map(panel).collect())
 }
 
 fn runs(quantity: &str, curve: &[Estimate], paths: impl ExactSizeIterator<Item = Vec<f64>>, count: usize) -> Panel {

@@ -138,9 +138,9 @@ fn slack(finding: &Finding) -> Cell {
     let part = part(&finding.measured, &finding.measured_error) + part(&finding.bound, &finding.bound_error);
     match &finding.slack {
         Some(slack) if part > 0.005.into() && finding.verdict == Verdict::Holds && slack.log10() >= 0.01 => {
-            format!(">1e{}", (slack.log10() - 0.05).floor().max(0.0)).into()
+            Cell::Numeral(format!(">1e{}", (slack.log10() - 0.05).floor().max(0.0)))
         }
-        Some(slack) if part > 0.005.into() => format!("{slack:.1}").into(),
+        Some(slack) if part > 0.005.into() => Cell::Numeral(format!("{slack:.1}")),
         slack => within(slack.as_ref(), slack.as_ref().map(|slack| slack * part).as_ref()),
     }
 }

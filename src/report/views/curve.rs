@@ -1,8 +1,9 @@
-//! A curve, one row for each rule and time.
+//! Curves, one row for each curve and time.
 
-use super::{describe_rule, describe_subject, potential_cell, within};
+use super::{describe_rule, describe_subject, potential_cell, value_cell, within};
+use crate::param::distinct;
 use crate::report::{Block, Cell, Column, Report, Table};
-use crate::study::{Curve, Notes};
+use crate::study::{Curve, CurvePart, Curves, Notes};
 
 impl Report for Curve {
     fn page(&self) -> Vec<Block<'_>> {
@@ -46,6 +47,43 @@ impl Report for Curve {
             );
             row
         })
+    }
+
+    fn notes(&self) -> &Notes {
+        &self.notes
+    }
+}
+
+impl Report for Curves {
+    fn page(&self) -> Vec<Block<'_>> {
+        if let Some(only) = self.single() {
+            return only.page();
+        }
+        let has_names = self.parts.iter().any(|part| part.source.game != self.parts[0].source.game);
+        let subject = |CurvePart { source, curve }: &CurvePart| match describe_subject(&curve.context) {
+            subject if has_names => format!("{}: {subject}", source.game),
+            subject => subject,
+        };
+        let rules = self.each().map(|(part, rule, _)| format!("{}, start {}", describe_rule(rule), part.source.start));
+        vec![Block::Lines(distinct(self.parts.iter().map(subject).chain(rules))), Block::Table(self.sheet())]
+    }
+
+    /// Before the columns of one curve stand those that tell the curves apart.
+    fn sheet(&self) -> Table<'_> {
+        if let Some(only) = self.single() {
+            return only.sheet();
+        }
+        let tables = self.parts.iter().map(|part| {
+            let curve = &part.curve;
+            let labels: Vec<_> = curve.rules.iter().map(|rule| self.labels(part, rule)).collect();
+            let (columns, times) =
+                (labels[0].iter().map(|(key, _)| Column::new(*key)).collect(), curve.curve.len() / labels.len());
+            let cells = move |row: usize| {
+                labels[row / times].iter().map(|(_, value)| value.as_ref().map(value_cell).into()).collect()
+            };
+            curve.sheet().after(columns, cells)
+        });
+        Table::stacked(tables.collect())
     }
 
     fn notes(&self) -> &Notes {
