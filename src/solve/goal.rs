@@ -12,7 +12,7 @@ pub enum Method {
     Dense,
     /// A second opinion on a larger chain: sparse elimination for laws, gaps and passage, and no iteration in its place.
     Elimination,
-    /// The multigrid alone for gaps and passage, on small chains too. What it does not answer is refused.
+    /// The multigrid alone for laws, gaps and passage, on small chains too. What it does not answer is refused.
     Multigrid,
 }
 

@@ -27,11 +27,11 @@ pub fn mean_time<S: Arithmetic>(
     approach: &Approach,
     law: &[Real],
 ) -> Attempt<(Real, Rounding)> {
-    if solver != Solver::GaussSeidel {
-        let (times, rounding) = match solver {
-            Solver::Multigrid => space.problem.multigrid.times::<S>(&approach.inside, Some(law))?,
-            _ => mean_times(space, solver, approach)?,
-        };
+    if solver == Solver::Multigrid {
+        return space.problem.multigrid.mean_time::<S>(&approach.inside, law);
+    }
+    if solver == Solver::Elimination {
+        let (times, rounding) = mean_times(space, solver, approach)?;
         return Ok((sum(times.iter().zip(law).map(|(time, mass)| time * mass)), rounding));
     }
     let has_wells = plan::prefers_multigrid(&space.problem.facts) && space.problem.multigrid.is_rugged();

@@ -97,10 +97,14 @@ pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec
         Task::HittingTime | Task::Passage | Task::Gap | Task::RuggedGap if goal.method == Method::Multigrid => {
             &[(Solver::Multigrid, is_double)]
         }
+        Task::Law if goal.method == Method::Multigrid => {
+            &[(Solver::Formula, has_formula), (Solver::Multigrid, is_double)]
+        }
         Task::Law => &[
             (Solver::Formula, has_formula),
             (Solver::Balance, is_double && is_large_matrix(facts)),
             (Solver::GaussSeidel, iterates),
+            (Solver::Multigrid, aggregates),
             (Solver::Elimination, true),
         ],
         Task::HittingTime => {
@@ -168,14 +172,15 @@ fn is_large_matrix(facts: &Facts) -> bool {
 
 /// Whether the multigrid is tried before elimination.
 pub fn prefers_multigrid(facts: &Facts) -> bool {
-    let is_quicker = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3) > MULTIGRID_WORK * facts.moves as f64;
+    let work = if facts.reversible { MULTIGRID_WORK } else { 8.0 * MULTIGRID_WORK };
+    let is_quicker = (facts.inner_states.unwrap_or(facts.states) as f64).powi(3) > work * facts.moves as f64;
     let may_fit = multigrid_bytes(facts) <= limits::MEMORY || !may_eliminate(facts);
     is_quicker && may_fit && (facts.ergodic || is_large_matrix(facts))
 }
 
 /// The most memory that the multigrid takes: the moves, the network and its levels, and the vectors of a search.
 pub fn multigrid_bytes(facts: &Facts) -> f64 {
-    52.0 * facts.moves as f64 + 960.0 * facts.states as f64
+    (if facts.reversible { 52.0 } else { 96.0 }) * facts.moves as f64 + 960.0 * facts.states as f64
 }
 
 /// Whether a large matrix has separators of so few states, about `front`, that elimination is quicker than the multigrid.

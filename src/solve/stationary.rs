@@ -22,15 +22,18 @@ pub fn masses<S: Arithmetic>(space: &Workspace<S>, solver: Solver, closed: &[Cla
         let law = weights.into_iter().map(|weight| (weight / &total).into_real());
         return Ok((law.collect(), Rounding::new(solver, ENTRY)));
     }
+    if solver != Solver::Elimination && closed[0].states.len() < problem.facts.states {
+        return Err(Setback::Stalled);
+    }
+    if solver == Solver::Multigrid {
+        return problem.multigrid.law();
+    }
     if solver == Solver::Balance {
-        let is_irreducible = closed[0].states.len() == problem.facts.states;
-        let found = is_irreducible.then(|| Wide::source(&*problem.source).moves(53)).transpose()?;
-        let (law, rounding) = found.as_ref().and_then(balanced_law).ok_or(Setback::Stalled)?;
+        let (law, rounding) = balanced_law(&Wide::source(&*problem.source).moves(53)?).ok_or(Setback::Stalled)?;
         return Ok((law.into_iter().map(Real::from).collect(), rounding));
     }
     let transition = space.transition()?;
     let (masses, rounding) = match solver {
-        Solver::GaussSeidel if closed[0].states.len() < transition.states() => return Err(Setback::Stalled),
         Solver::GaussSeidel => balance(transition, None)?,
         _ => eliminate(space, closed)?,
     };

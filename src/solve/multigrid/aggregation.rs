@@ -69,7 +69,11 @@ impl Aggregation {
         };
         let mut masses = vec![Wide::ZERO; self.aggregates];
         self.parents.iter().zip(&level.network.masses).for_each(|(&parent, mass)| masses[parent as usize] += mass);
-        Network { edges: Rows::with_scratch(self.aggregates, || vec![0; self.aggregates], add_edges), masses }
+        Network {
+            edges: Rows::with_scratch(self.aggregates, || vec![0; self.aggregates], add_edges),
+            masses,
+            skews: None,
+        }
     }
 }
 

@@ -96,12 +96,17 @@ impl Cuts {
                     total.include(T::of(current), power - exponent);
                     bins[height].include(T::of(current), power - scales[height]);
                 };
-                for (edge, &height) in fine.edges(state).iter().zip(self.heights.row(state)) {
-                    add(
-                        (potentials[edge.to as usize] - own) * V::from_f64(edge.mantissa),
-                        edge.exponent,
-                        height.into(),
-                    );
+                let edges = fine.edges(state).iter().zip(self.heights.row(state));
+                let rise = |edge: &Edge| potentials[edge.to as usize].loose_sum(-own);
+                if let Some(skews) = &fine.network.skews {
+                    for ((edge, &height), &skew) in edges.zip(skews.row(state)) {
+                        let carried = potentials[edge.to as usize].loose_sum(own).loose_product(skew);
+                        add(rise(edge).loose_sum(carried).loose_product(edge.mantissa), edge.exponent, height.into());
+                    }
+                } else {
+                    for (edge, &height) in edges {
+                        add(rise(edge).loose_product(edge.mantissa), edge.exponent, height.into());
+                    }
                 }
                 if !feed.is_zero() {
                     let source = feed * fine.network.masses[state];

@@ -6,6 +6,8 @@ use super::basis::{add_combination, combination, length, overlaps, recombine, re
 
 /// A power of 2^this tells apart eigenvalues that differ by more than rounding.
 const SQUARINGS: usize = 50;
+/// A vector that lies in the space by more than this part of its squared length is made orthogonal to it.
+const MOST_INSIDE: f64 = 0.8;
 
 /// Vectors w, with their images.
 #[derive(Default)]
@@ -15,7 +17,8 @@ pub struct SearchSpace {
     s: Vec<Vec<f64>>,
     /// The weights of an orthonormal basis of the Qw, which is never formed. Coordinates are in that basis.
     weights: Array2<f64>,
-    /// The product of each Qw with each Sw.
+    /// The product of each Qw with each Qw, and with each Sw.
+    gram: Array2<f64>,
     products: Array2<f64>,
     /// The coordinates of the last two estimates.
     latest: [Array1<f64>; 2],
@@ -37,19 +40,35 @@ impl SearchSpace {
 
     /// Adds `input`, whose images are `q` and `s`, unless it brings nothing new.
     pub fn extend(&mut self, mut input: Vec<f64>, [mut q, mut s]: [Vec<f64>; 2]) -> bool {
-        let (size, factor) = (self.size(), length(&q).recip());
-        [&mut input, &mut q, &mut s].into_iter().for_each(|vector| rescale(vector, factor));
-        let known = self.weights.t().dot(&Array1::from(overlaps(&self.q, &q)));
-        let rest = 1.0 - known.dot(&known);
-        if rest.is_nan() || rest < 1e-8 {
-            return false;
+        let (size, mut passes) = (self.size(), 0);
+        let known = loop {
+            let factor = length(&q).recip();
+            [&mut input, &mut q, &mut s].into_iter().for_each(|vector| rescale(vector, factor));
+            let known = Array1::from(overlaps(&self.q, &q));
+            let coordinates = self.weights.t().dot(&known);
+            let inside = coordinates.dot(&coordinates);
+            if inside < MOST_INSIDE {
+                break known;
+            }
+            if passes == 2 || inside.is_nan() {
+                return false;
+            }
+            let weights = self.weights.dot(&coordinates).to_vec();
+            for (vector, basis) in [(&mut input, &self.inputs), (&mut q, &self.q), (&mut s, &self.s)] {
+                add_combination(vector, -1.0, basis, &weights);
+            }
+            passes += 1;
+        };
+        for matrix in [&mut self.weights, &mut self.gram, &mut self.products] {
+            let entry = |place| matrix.get(place).copied().unwrap_or(f64::from(place == (size, size)));
+            *matrix = Array2::from_shape_fn((size + 1, size + 1), entry);
         }
-        let column = self.weights.dot(&known) / -rest.sqrt();
-        for matrix in [&mut self.weights, &mut self.products] {
-            *matrix = Array2::from_shape_fn((size + 1, size + 1), |place| matrix.get(place).copied().unwrap_or(0.0));
-        }
-        self.weights.slice_mut(s![..size, size]).assign(&column);
-        self.weights[(size, size)] = rest.sqrt().recip();
+        self.gram.slice_mut(s![size, ..size]).assign(&known);
+        self.gram.slice_mut(s![..size, size]).assign(&known);
+        let earlier = self.weights.slice(s![.., ..size]);
+        let orthogonal = |new: Array1<f64>, _| &new - earlier.dot(&earlier.t().dot(&self.gram.dot(&new)));
+        let new = (0..2).fold(self.weights.column(size).to_owned(), orthogonal);
+        self.weights.column_mut(size).assign(&(&new / new.dot(&self.gram.dot(&new)).sqrt()));
         self.products.slice_mut(s![size, ..size]).assign(&Array1::from(overlaps(&self.s, &q)));
         self.q.push(q);
         self.products.column_mut(size).assign(&Array1::from(overlaps(&self.q, &s)));
@@ -91,7 +110,8 @@ impl SearchSpace {
         let weights = self.weights.dot(&kept);
         [&mut self.inputs, &mut self.q, &mut self.s].into_iter().for_each(|basis| recombine(basis, weights.view()));
         self.latest[0] = kept.t().dot(&self.latest[0]);
-        (self.weights, self.products) = (Array2::eye(kept.ncols()), kept.t().dot(&projected).dot(&kept));
+        self.products = kept.t().dot(&projected).dot(&kept);
+        (self.weights, self.gram) = (Array2::eye(kept.ncols()), weights.t().dot(&self.gram).dot(&weights));
     }
 
     fn projected(&self) -> Array2<f64> {

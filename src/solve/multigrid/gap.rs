@@ -17,7 +17,7 @@ use crate::solve::refine::{Attempt, Setback};
 use crate::solve::rounding::{ENTRY, Rounding};
 
 /// The residual that the iteration is run down to, as a part of the mode.
-const TOLERANCE: f64 = 1e-13;
+const TOLERANCE: f64 = 2.5e-13;
 /// A slower mode, too close to have been told apart, is taken to be at least this part of the one that was found.
 const LEAST_SHARE: f64 = 1.0 / 16.0;
 const WORST_ERROR: f64 = 8e-12;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::rows::Rows;
 use crate::linalg::Sparse;
-use crate::number::{Scalar, Wide, sum};
+use crate::number::{Scalar, Wide};
 
 /// The exponents of masses and moves stay within this, so that sums of a few fit 32 bits.
 const EXPONENT_LIMIT: i64 = 1 << 27;
@@ -50,6 +50,9 @@ pub struct Network {
     pub edges: Rows<Edge>,
     /// A multiple of π.
     pub masses: Vec<Wide>,
+    /// Where the flows are not reversible: by what part of its conductance the flow in along each edge is larger, and
+    /// the flow out smaller.
+    pub skews: Option<Rows<f64>>,
 }
 
 impl Network {
@@ -75,26 +78,7 @@ impl Network {
                 }
             }
         });
-        Some(Self { edges, masses })
-    }
-
-    /// The network of (P + P*)/2, for any `moves` with the stationary law `masses`.
-    pub fn of_both_directions(moves: &Sparse<Wide>, masses: Vec<Wide>) -> Option<Self> {
-        if !is_in_range(moves, &masses) {
-            return None;
-        }
-        let arrivals = moves.transpose();
-        let edges = Rows::with_scratch(masses.len(), Vec::new, |flows, state, edges| {
-            flows.clear();
-            flows.extend(moves.row(state).map(|(next, chance)| (next, masses[state] * chance)));
-            flows.extend(arrivals.row(state).map(|(before, chance)| (before, masses[before] * chance)));
-            flows.retain(|(other, flow): &(usize, Wide)| *other != state && !flow.is_zero());
-            flows.sort_unstable_by_key(|(other, _)| *other);
-            for pair in flows.chunk_by(|one, other| one.0 == other.0) {
-                edges.push(Edge::new(pair[0].0, sum(pair.iter().map(|(_, flow)| *flow)).times_power_of_two(-1)));
-            }
-        });
-        Some(Self { edges, masses })
+        Some(Self { edges, masses, skews: None })
     }
 
     pub fn nodes(&self) -> usize {
@@ -102,9 +86,10 @@ impl Network {
     }
 }
 
-fn is_in_range(moves: &Sparse<Wide>, masses: &[Wide]) -> bool {
+/// Whether the exponents are small enough for a network.
+pub fn is_in_range(moves: &Sparse<Wide>, masses: &[Wide]) -> bool {
     let fits = |number: &Wide| number.is_zero() || number.exponent.abs() < EXPONENT_LIMIT;
-    (0..masses.len()).into_par_iter().all(|state| fits(&masses[state]) && moves.slices(state).1.iter().all(fits))
+    masses.iter().all(fits) && (0..moves.rows()).into_par_iter().all(|state| moves.slices(state).1.iter().all(fits))
 }
 
 /// P(`from`, `to`). In a game it stands near the `place` of the move back.

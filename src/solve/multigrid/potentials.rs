@@ -14,7 +14,7 @@ use crate::solve::refine::{Attempt, Setback, require_range};
 use crate::solve::rounding::{ENTRY, MOVE, Rounding};
 
 /// The bound that the iteration is run down to.
-const TOLERANCE: f64 = 2e-12;
+const TOLERANCE: f64 = 3e-12;
 /// A correction is kept apart from the potentials once it is this small a part of them. Their sum then has the twenty
 /// digits that the bound needs.
 const SETTLED: f64 = 1e-5;
@@ -45,9 +45,21 @@ impl<'a> Potentials<'a> {
         feed: Wide,
         resolved: &dyn Fn(&[V]) -> bool,
     ) -> Attempt<(Vec<V>, Rounding)> {
-        let (hierarchy, cuts, fine) = (self.hierarchy, &self.hierarchy.cuts, self.hierarchy.fine());
-        let mut potentials = self.sizes(start, feed)?;
+        let sizes = self.sizes(start, feed)?;
+        require_range(resolved(&sizes))?;
+        let (potentials, rounding) = self.refine(sizes, feed)?;
         require_range(resolved(&potentials))?;
+        Ok((potentials, rounding))
+    }
+
+    /// The factors that balance the flows of a skewed network, where those of the ground stay as they are.
+    pub fn balance(&self) -> Attempt<(Vec<f64>, Rounding)> {
+        self.refine(vec![1.0; self.hierarchy.is_ground.len()], Wide::ZERO)
+    }
+
+    /// The potentials, from a guess that has their sizes.
+    fn refine<V: Value>(&self, mut potentials: Vec<V>, feed: Wide) -> Attempt<(Vec<V>, Rounding)> {
+        let (hierarchy, cuts, fine) = (self.hierarchy, &self.hierarchy.cuts, self.hierarchy.fine());
         let mut progress = Progress::new("potentials", potentials.len());
         loop {
             let step = ratios(hierarchy.descend(&cuts.excess::<V, V>(fine, &potentials, feed)), &potentials);
@@ -77,7 +89,6 @@ impl<'a> Potentials<'a> {
                     return Err(Setback::Stalled);
                 }
                 add(&mut potentials, &rest);
-                require_range(resolved(&potentials))?;
                 // The sensitivities were those of potentials within a tenth of these.
                 return Ok((potentials, self.rounding + Rounding::measured(Solver::Multigrid, &(1.25 * bound), 53)));
             }

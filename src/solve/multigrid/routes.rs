@@ -87,8 +87,11 @@ impl<'a> Routes<'a> {
     /// What a unit of each node's scaled excess can add to a relative error, at these `potentials`.
     pub fn sensitivities<V: Value>(&self, potentials: &[V]) -> Levelled<V> {
         let resistance = |from: usize, edge: &Edge| {
-            let higher: Wide = largest([potentials[from], potentials[edge.to as usize]]).convert();
-            Wide::one() / (edge.conductance() * (higher + Wide::from_f64(V::FLOOR)))
+            let (one, other) = (potentials[from], potentials[edge.to as usize]);
+            // Of skewed flows, the larger is at least the conductance times the lesser factor.
+            let end: Wide =
+                if (one > other) == self.hierarchy.fine().network.skews.is_none() { one } else { other }.convert();
+            Wide::one() / (edge.conductance() * (end + Wide::from_f64(V::FLOOR)))
         };
         let scaled = |(lengths, exponents): (Vec<Wide>, &Vec<i32>)| {
             let nodes = lengths.into_par_iter().zip(exponents).with_min_len(GRAIN);

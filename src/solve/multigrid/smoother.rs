@@ -19,7 +19,7 @@ const WEAK: i64 = 8 * OCTAVE;
 const WAVE_GRAIN: usize = 512;
 
 /// A move of the jump chain, to the node at `place`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Jump {
     place: u32,
     chance: f32,
@@ -48,12 +48,9 @@ impl Smoother {
         let part = |is_lower: bool| {
             Rows::new(count, |place, jumps| {
                 let first = wave_starts[wave_starts.partition_point(|&start| start <= place) - 1];
-                for jump in strong.row(order.nodes[place] as usize) {
-                    let place = order.places[jump.place as usize];
-                    // Without a branch, which could not be predicted.
-                    jumps.push(Jump { place, ..*jump });
-                    jumps.truncate(jumps.len() - usize::from(((place as usize) < first) != is_lower));
-                }
+                let placed = |jump: &Jump| Jump { place: order.places[jump.place as usize], ..*jump };
+                let row = strong.row(order.nodes[place] as usize).iter().map(placed);
+                extend_with_kept(jumps, row.map(|jump| (jump, ((jump.place as usize) < first) == is_lower)));
             })
         };
         let waves = wave_starts.array_windows().map(|&[start, end]| start..end);
@@ -65,7 +62,7 @@ impl Smoother {
     pub fn transposed(&self) -> Self {
         let count = self.lower.count();
         let flipped = |rows: &Rows<Jump>| {
-            Rows::gathered(count, Jump { place: 0, chance: 0.0 }, |add| {
+            Rows::gathered(count, Jump::default(), |add| {
                 for place in (0..count).rev() {
                     for jump in rows.row(place) {
                         add(count - 1 - jump.place as usize, Jump { place: (count - 1 - place) as u32, ..*jump });
@@ -81,7 +78,7 @@ impl Smoother {
     pub fn relax<V: Value>(&self, given: &[V], mut guess: Vec<V>) -> Vec<V> {
         for _ in 0..SWEEPS {
             let rows = given.par_iter().enumerate().with_min_len(GRAIN);
-            guess = rows.map(|(place, &given)| given + mean(self.upper.row(place), &guess)).collect();
+            guess = rows.map(|(place, &given)| plus_mean(given, self.upper.row(place), &guess)).collect();
             self.substitute(&mut guess);
         }
         guess
@@ -95,7 +92,7 @@ impl Smoother {
             let rows = visits.par_iter_mut().zip(&*mass).enumerate().with_min_len(GRAIN);
             let left = rows.map(|(place, (visits, passed))| {
                 *visits += passed;
-                mean(self.upper.row(place), mass)
+                plus_mean(0.0, self.upper.row(place), mass)
             });
             *mass = left.collect();
         }
@@ -107,20 +104,24 @@ impl Smoother {
         let (count, mut done) = (values.len(), 0);
         for wave in self.waves.iter().cloned().chain(std::iter::once(count..count)) {
             for place in done..wave.start {
-                let pulled = mean(self.lower.row(place), values);
-                values[place] += pulled;
+                values[place] = plus_mean(values[place], self.lower.row(place), values);
             }
             let (earlier, current) = values[..wave.end].split_at_mut(wave.start);
-            let rows = current.par_iter_mut().zip(wave.clone()).with_min_len(WAVE_GRAIN);
-            rows.for_each(|(value, place)| *value += mean(self.lower.row(place), earlier));
+            current.par_chunks_mut(WAVE_GRAIN).enumerate().for_each(|(piece, values)| {
+                for (value, place) in values.iter_mut().zip(wave.start + piece * WAVE_GRAIN..) {
+                    *value = plus_mean(*value, self.lower.row(place), earlier);
+                }
+            });
             done = wave.end;
         }
     }
 }
 
+/// `first` plus the mean of `values` after one of the `jumps`.
 #[inline(always)]
-fn mean<V: Value>(jumps: &[Jump], values: &[V]) -> V {
-    jumps.iter().fold(V::zero(), |total, jump| total + values[jump.place as usize] * V::from_f64(jump.chance.into()))
+fn plus_mean<V: Value>(first: V, jumps: &[Jump], values: &[V]) -> V {
+    let term = |jump: &Jump| values[jump.place as usize].loose_product(jump.chance.into());
+    jumps.iter().map(term).fold(first, V::loose_sum).normalised()
 }
 
 /// The jumps along a node's strong edges, by node. With those to the ground, which are left out, they sum to 1.
@@ -128,13 +129,27 @@ fn strong_jumps(level: Grounded, aggregation: &Aggregation, node: usize, jumps: 
     let (first, cut, least) = (jumps.len(), aggregation.cuts[node], aggregation.strongest[node] - WEAK);
     let share = |edge: &Edge| edge.mantissa.shifted(edge.exponent - cut.exponent as i32);
     let mut total = (level.leak_of(node) / cut).to_f64() * cut.mantissa;
-    for edge in level.edges(node) {
-        let is_strong = edge.size() >= least;
-        total += share(edge) * f64::from(u8::from(is_strong));
-        jumps.push(Jump { place: edge.to, chance: share(edge) as f32 });
-        jumps.truncate(jumps.len() - usize::from(!is_strong | level.is_ground[edge.to as usize]));
-    }
+    // A skewed edge counts by its flow in, but for a little that keeps the total from 0.
+    let skews = level.network.skews.as_ref().map_or(&[][..], |skews| skews.row(node));
+    let of_edge = |(index, edge): (usize, &Edge)| {
+        let (is_strong, share) = (edge.size() >= least, share(edge) * (1.0 + 0.99 * skews.get(index).unwrap_or(&0.0)));
+        total += share * f64::from(u8::from(is_strong));
+        (Jump { place: edge.to, chance: share as f32 }, is_strong & !level.is_ground[edge.to as usize])
+    };
+    extend_with_kept(jumps, level.edges(node).iter().enumerate().map(of_edge));
     jumps[first..].iter_mut().for_each(|jump| jump.chance /= total as f32);
+}
+
+/// Appends the jumps that are to be kept, without a branch, which could not be predicted.
+#[inline(always)]
+fn extend_with_kept(jumps: &mut Vec<Jump>, offered: impl ExactSizeIterator<Item = (Jump, bool)>) {
+    let mut end = jumps.len();
+    jumps.resize(end + offered.len(), Jump::default());
+    for (jump, is_kept) in offered {
+        jumps[end] = jump;
+        end += usize::from(is_kept);
+    }
+    jumps.truncate(end);
 }
 
 /// The order of the nodes, and where each wave starts in it.
@@ -154,8 +169,10 @@ fn wavefronts(strong: &Rows<Jump>, masses: &[Wide]) -> (Order, Vec<usize>) {
     for wave in 0..members.count() {
         let first = nodes.len();
         nodes.extend(members.row(wave));
-        // Rows of one length stand together, so that the end of each is predicted.
-        nodes[first..].par_sort_by_key(|&node: &u32| strong.row(node as usize).len());
+        // Rows of one length stand together, so that the end of each is predicted; but only nearby ones, whose
+        // neighbours share cache lines.
+        let pieces = nodes[first..].par_chunks_mut(WAVE_GRAIN);
+        pieces.for_each(|piece| piece.sort_by_cached_key(|&node: &u32| strong.row(node as usize).len() as u32));
         starts.push(nodes.len());
     }
     let mut places = vec![0; nodes.len()];

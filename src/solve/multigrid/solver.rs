@@ -6,9 +6,12 @@ use rayon::prelude::*;
 
 use super::gap::gap;
 use super::hierarchy::Hierarchy;
-use super::network::Network;
+use super::law::law;
+use super::network::{Network, is_in_range};
 use super::potentials::Potentials;
+use super::rates::Rates;
 use super::resolvent::Resolvent;
+use super::restart::mean_time;
 use super::value::{GRAIN, Value};
 use crate::limits;
 use crate::linalg::Sparse;
@@ -55,9 +58,34 @@ impl Multigrid {
     /// The gap of (P + P*)/2 for any chain, whose stationary `law` has this relative error.
     pub fn gap_with_law(&self, law: Vec<Wide>, error: Rounding) -> Attempt<(Wide, Rounding)> {
         let ground = heaviest(&law);
-        let network = Network::of_both_directions(&self.moves()?, law).ok_or(Setback::Stalled)?;
+        let network = self.rates(&law)?.network(law);
         let (gap, rounding) = gap(&Hierarchy::new(Arc::new(network), ground, Wide::ZERO)?)?;
         Ok((gap, rounding + error.times(2.0)))
+    }
+
+    /// The stationary law of an irreducible chain.
+    pub fn law(&self) -> Attempt<(Vec<Real>, Rounding)> {
+        let (masses, rounding) = law(&self.rates(&[])?)?;
+        let total = sum(masses.iter().copied());
+        Ok((masses.into_iter().map(|mass| (mass / total).into()).collect(), rounding))
+    }
+
+    /// The mean time from `start` until the chain is no longer `inside`, which it must be sure to leave.
+    pub fn mean_time<S: Arithmetic>(&self, inside: &[bool], start: &[Real]) -> Attempt<(Real, Rounding)> {
+        let Facts { reversible, ergodic, .. } = self.facts;
+        // A matrix may turn out to be reversible.
+        match if reversible || !ergodic { self.times::<S>(inside, Some(start)) } else { Err(Setback::Stalled) } {
+            Err(Setback::Stalled) if !reversible => {
+                let (moves, start) = (self.moves()?, start.iter().map(Real::convert).collect::<Vec<Wide>>());
+                if !is_in_range(&moves, &start) {
+                    return Err(Setback::Stalled);
+                }
+                mean_time(moves, inside, &start).map(|(time, rounding)| (time.into(), rounding))
+            }
+            attempt => {
+                attempt.map(|(times, error)| (sum(times.iter().zip(start).map(|(time, mass)| time * mass)), error))
+            }
+        }
     }
 
     /// The least entry on the diagonal of a chain that is known to be reversible.
@@ -109,6 +137,13 @@ impl Multigrid {
         log::info!("building the network of {states} states");
         let moves = Wide::source(&*self.source).moves(53)?;
         if !ergodic && plan::is_mesh(&self.facts, widest_front(&moves)) { Err(Setback::Stalled) } else { Ok(moves) }
+    }
+
+    /// The moves, if they and the `masses` are in range.
+    fn rates(&self, masses: &[Wide]) -> Attempt<Rates> {
+        let moves = self.moves()?;
+        let of_state = |state: usize| moves.row(state).map(|(next, chance)| (next, *chance));
+        if is_in_range(&moves, masses) { Ok(Rates::new(moves.rows(), of_state)) } else { Err(Setback::Stalled) }
     }
 
     fn network(&self) -> Attempt<&(Arc<Network>, f64)> {

@@ -12,6 +12,12 @@ pub trait Value: Scalar + Copy {
 
     /// This times 2^`power`, exactly unless it underflows.
     fn shifted(self, power: i32) -> Self;
+
+    /// The product with a `factor` near 1, and the sum. They may be left unnormalised, which saves most of their
+    /// time, until [`Self::normalised`].
+    fn loose_product(self, factor: f64) -> Self;
+    fn loose_sum(self, other: Self) -> Self;
+    fn normalised(self) -> Self;
 }
 
 impl Value for f64 {
@@ -21,6 +27,21 @@ impl Value for f64 {
     fn shifted(self, power: i32) -> Self {
         self * f64::from_bits(((power + 1023).max(0) as u64) << 52)
     }
+
+    #[inline(always)]
+    fn loose_product(self, factor: f64) -> Self {
+        self * factor
+    }
+
+    #[inline(always)]
+    fn loose_sum(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn normalised(self) -> Self {
+        self
+    }
 }
 
 impl Value for Wide {
@@ -28,8 +49,26 @@ impl Value for Wide {
 
     #[inline(always)]
     fn shifted(self, power: i32) -> Self {
-        // Zero keeps its own exponent.
-        Self { exponent: self.exponent + if self.is_zero() { 0 } else { power.into() }, ..self }
+        Self { exponent: self.exponent + i64::from(power), ..self }
+    }
+
+    #[inline(always)]
+    fn loose_product(self, factor: f64) -> Self {
+        Self { mantissa: self.mantissa * factor, ..self }
+    }
+
+    #[inline(always)]
+    fn loose_sum(self, other: Self) -> Self {
+        let exponent = self.exponent.max(other.exponent);
+        // What is this far down is lost either way, and must not become subnormal, which is slow.
+        let aligned =
+            |term: Self| term.mantissa * f64::from_bits((((term.exponent - exponent).max(-600) + 1023) << 52) as u64);
+        Self { mantissa: aligned(self) + aligned(other), exponent }
+    }
+
+    #[inline(always)]
+    fn normalised(self) -> Self {
+        Self::new(self.mantissa, self.exponent)
     }
 }
 
@@ -49,12 +88,12 @@ impl<V: Value> Total<V> for V {
 
     #[inline(always)]
     fn include(&mut self, other: Self, power: i32) {
-        *self += other.shifted(power);
+        *self = self.loose_sum(other.shifted(power));
     }
 
     #[inline(always)]
     fn value(self) -> V {
-        self
+        self.normalised()
     }
 }
 
@@ -68,7 +107,7 @@ pub struct Compensated<V> {
 impl<V: Value> Total<V> for Compensated<V> {
     #[inline(always)]
     fn of(term: V) -> Self {
-        Self { rounded: term, lost: V::zero() }
+        Self { rounded: term.normalised(), lost: V::zero() }
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use logitchain::chain::{Answer, Reversal, Solver};
 use logitchain::game::Shape;
 use logitchain::number::Scalar;
 use logitchain::{
-    Binary, Chain, Error, Exact, Game, Goal, LogLinear, Method, Metropolis, Precision, Real, Rule, Start,
+    Binary, Chain, Error, Exact, FixedShare, Game, Goal, LogLinear, Method, Metropolis, Precision, Real, Rule, Start,
 };
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
@@ -203,6 +203,29 @@ fn games_agree_with_elimination() {
     });
 }
 
+#[test]
+fn irreversible_rules_agree_with_elimination() {
+    let shapes: [&[usize]; 4] = [&[2; 9], &[2, 4, 4, 4, 4], &[2; 12], &[4; 6]];
+    let shapes: Vec<_> =
+        shapes.into_iter().filter(|counts| counts.iter().product::<usize>() <= most_states()).collect();
+    survey_seeds(0..5, |seed| {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let (counts, kind) = (*shapes.choose(random).unwrap(), KINDS[seed as usize % KINDS.len()]);
+        let (beta, xi) =
+            (*[5, 30, 300, 2000].choose(random).unwrap(), *["0.01", "1e-8", "1e-40"].choose(random).unwrap());
+        let values = potential(kind, &Shape::new(counts.to_vec()).unwrap(), random);
+        let chain = FixedShare::new(beta, xi).unwrap().chain(&game(counts, &values)).unwrap();
+        let targets = &[(0..values.len()).max_by_key(|&state| values[state]).unwrap()];
+        let misses = [
+            against_elimination(&chain, Stationary, false),
+            against_elimination(&chain, HittingTime { start: &Start::Uniform, targets }, false),
+            against_elimination(&chain, Gap(Reversal::Additive), kind == "staircase"),
+        ];
+        let place = format!("seed {seed}, {kind} {counts:?} at β = {beta} and ξ = {xi}");
+        misses.into_iter().flatten().map(|miss| format!("{place}: {miss}")).collect()
+    });
+}
+
 /// The gap of a long drift has no digits in ℓ1, so another method must give it. Four idle players slow it by a third.
 #[test]
 fn a_staircase_has_its_gap_by_default() {
@@ -299,7 +322,10 @@ fn a_large_reversible_matrix_has_its_law_from_detailed_balance() {
 }
 
 #[test]
-fn reversible_matrices_agree_with_elimination() {
+fn matrices_agree_with_elimination() {
+    let (drifting, _) = weighted_graph(600, 30.0, 0, 7.0);
+    assert_eq!(against_elimination(&drifting, Stationary, false), None);
+    assert_eq!(against_elimination(&drifting, HittingTime { start: &Start::Uniform, targets: &[7] }, false), None);
     let ((whole, _), (absorbed, _)) = (weighted_graph(1200, 30.0, 0, 1.0), weighted_graph(1200, 30.0, 3, 1.0));
     assert_eq!(against_elimination(&whole, Gap(Reversal::Additive), false), None);
     assert_eq!(against_elimination(&whole, HittingTimes { targets: &[7] }, false), None);
