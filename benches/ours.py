@@ -1,6 +1,7 @@
 """Running and timing the `logitchain` command."""
 
 import json
+import re
 import subprocess
 import time
 from collections.abc import Callable
@@ -19,6 +20,11 @@ JOBS = ("stationary", "hitting_time", "gap_pp_star", "curve", "mixing_time")
 class Timed:
     seconds: float
     value: Any
+
+
+@dataclass
+class Solved(Timed):
+    digits: int
 
 
 def timed(job: Callable[[], Any]) -> Timed:
@@ -48,6 +54,26 @@ class Command:
 
     def potential(self, game: str) -> Array:
         return np.array(json.loads((self.folder / game).read_text())["potential"], float)
+
+    def table(self, potential: Array) -> str:
+        np.save(self.folder / "table.npy", potential)
+        return "table.npy --payoffs potential"
+
+    def solved(self, job: str, options: str) -> Solved:
+        """One job without starting and reading: from the first line of the log after that on reading."""
+        line = [str(self.binary), *arguments(job, options).split(), "--verbose"]
+
+        def run() -> tuple[float, Any]:
+            began = time.perf_counter()
+            done = subprocess.run(line, cwd=self.folder, capture_output=True, text=True, check=True)
+            read = re.findall(r"\[ *([\d.]+) s\] (?!reading)", done.stderr)[0]
+            return time.perf_counter() - began - float(read), json.loads(done.stdout)
+
+        runs = []
+        timed(lambda: runs.append(run()))
+        result = runs[0][1] if job == "stationary" else runs[0][1]["rules"][0]
+        digits = int(-np.log10(float(result["accuracy"][job]["error"])))
+        return Solved(min(seconds for seconds, _ in runs), result[job], digits)
 
     def job(self, job: str, options: str) -> Timed:
         """The whole process: starting, reading, building the chain, solving and printing."""

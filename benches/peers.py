@@ -1,10 +1,10 @@
-"""logitchain beside NumPy, SciPy, QuantEcon and deeptime, in one run on the same cores.
+"""logitchain beside NumPy, SciPy, PyAMG, QuantEcon and deeptime, in one run on the same cores.
 
     pip install -r benches/requirements.txt
     python benches/peers.py [SECTION ...]
 
 It builds the command, draws games from a fresh seed, and prints Markdown tables. All of it takes about
-half an hour and 8 GiB.
+an hour and 8 GiB.
 """
 
 import argparse
@@ -22,9 +22,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.io
+import sparse_peers
 from deeptime.markov.tools.analysis import stationary_distribution
 from numpy_ways import Careful, Usual, green, transition_matrix, visits
-from ours import JOBS, Command, Timed, arguments, timed
+from ours import JOBS, Command, Solved, Timed, arguments, timed
 from quantecon.markov import gth_solve
 from scipy_ways import routines
 
@@ -32,6 +34,9 @@ ROOT = Path(__file__).resolve().parent.parent
 COLD = "--rule fixed-share --beta 60 --xi 1e-9"
 Rows = Iterator[tuple[str, ...]]
 RACE = ("size", "job", "peer", "peer, s", "its error", "logitchain, s", "its error", "ratio")
+SPARSE_RACE = ("chain", "job", "peer", "peer, s", "its digits", "logitchain, s", "its digits", "ratio")
+# Values of β and ξ.
+Settings = list[tuple[float, float]]
 
 
 def error(job: str, value: Any, truth: Any) -> str:
@@ -231,9 +236,81 @@ def digits(command: Command) -> Rows:
     yield from map(row, (5, 20, 40, 60, 90, 300, 700, 1100, 2100))
 
 
-SECTIONS = {
-    job.__name__: job for job in (cold, two_player, mild, dense, spectrum, pairs, wide, cores, growth, reach, digits)
-}
+def quickest_right(ways: sparse_peers.Ways, truth: Any) -> tuple[str, Timed, str]:
+    """The quickest routine with nine right digits, or else the most accurate; and its digits."""
+    runs = []
+    for name, way in ways.items():
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                run = timed(way)
+            except (ArithmeticError, ValueError, RuntimeError, np.linalg.LinAlgError):
+                run = Timed(np.nan, np.nan)
+            worst = np.max(np.abs(np.array(run.value, float) / np.array(truth, float) - 1))
+            runs.append((name, run, int(np.clip(np.nan_to_num(-np.log10(worst)), 0, 15))))
+    name, run, right = min(runs, key=lambda entry: (-min(entry[2], 9), entry[1].seconds))
+    return name, run, str(right)
+
+
+def sparse_race(label: str, job: str, ways: sparse_peers.Ways, ours: Solved) -> tuple[str, ...]:
+    peer, theirs, right = quickest_right(ways, ours.value)
+    ratio = f"{theirs.seconds / ours.seconds:.1f}" if int(right) >= 9 else "-"
+    return label, job, peer, f"{theirs.seconds:.3g}", right, f"{ours.seconds:.3g}", str(ours.digits), ratio
+
+
+def against_sparse(command: Command, family: str, players: int, actions: int, settings: Settings) -> Rows:
+    potential = sparse_peers.potential(family, players, actions, command.seed)
+    game = command.table(potential)
+    for beta, xi in settings:
+        rule = f"--beta {beta} --rule " + (f"fixed-share --xi {xi}" if xi else "log-linear")
+        label = f"{family} {actions}^{players}, β = {beta}" + (f", ξ = {xi}" if xi else "")
+        with np.errstate(all="ignore"):
+            jobs = sparse_peers.preconditioned(potential, beta, xi)
+        for job, ways in jobs.items():
+            yield sparse_race(label, job, ways, command.solved(job, f"{game} {rule}"))
+
+
+def preconditioned(command: Command) -> Rows:
+    """Against the quickest sparse routine that gets nine digits. Our time leaves out starting and reading.
+    Our digits are those of our own error, and the peer's are against our answer."""
+    yield SPARSE_RACE
+    for family, players, actions in (("random", 6, 4), ("random", 16, 2), ("graph", 16, 2), ("coverage", 5, 9)):
+        yield from against_sparse(command, family, players, actions, [(5, 0), (30, 0), (100, 0), (300, 0), (30, 0.01)])
+
+
+def preconditioned_million(command: Command) -> Rows:
+    """The same at 2^20, where the peers still have digits."""
+    yield SPARSE_RACE
+    for family in ("random", "graph"):
+        yield from against_sparse(command, family, 20, 2, [(5, 0), (30, 0), (30, 0.01)])
+
+
+def matrices(command: Command) -> Rows:
+    """The walk on a graph of nearest neighbours, against `splu`: its law, and the mean time to one state."""
+    yield SPARSE_RACE
+    for states, dimensions in ((40_000, 2), (40_000, 3), (1_000_000, 2)):
+        walk = sparse_peers.neighbours(states, dimensions, command.seed)
+        scipy.io.mmwrite(command.folder / "walk.mtx", walk)
+        for job, way in sparse_peers.by_factors(walk).items():
+            ours = command.solved(job, "--matrix walk.mtx" + (" --target 1" if job == "hitting_time" else ""))
+            yield sparse_race(f"{states:,} points in {dimensions} dimensions", job, {"splu": way}, ours)
+
+
+def million(command: Command) -> Rows:
+    """Time and peak memory of the whole process, on up to 2^22 profiles."""
+    jobs = ("gap", "hitting_time")
+    yield "game", "β", *jobs, "both, on one thread", "on two"
+    sizes = [("random", 20, 2), ("graph", 20, 2), ("random", 10, 4), ("coverage", 6, 9), ("random", 22, 2)]
+    for family, players, actions in sizes:
+        game = command.table(sparse_peers.potential(family, players, actions, command.seed))
+        for beta in (300,) if players > 20 else (1, 300, 9000):
+            options = f"{game} --rule log-linear --beta {beta}"
+            lines = [arguments(job, options) for job in jobs]
+            lines += [arguments(",".join(jobs), f"{options} --threads {threads}") for threads in (1, 2)]
+            yield f"{family} {actions}^{players}", str(beta), *(cost(command, line) for line in lines)
+
+
+SMALL = (cold, two_player, mild, dense, spectrum, pairs, wide, cores, growth, reach, digits)
+SECTIONS = {job.__name__: job for job in (*SMALL, preconditioned, preconditioned_million, matrices, million)}
 
 
 def main() -> None:
