@@ -183,11 +183,14 @@ pub fn multigrid_bytes(facts: &Facts) -> f64 {
     (if facts.reversible { 52.0 } else { 96.0 }) * facts.moves as f64 + 960.0 * facts.states as f64
 }
 
-/// Whether a large matrix has separators of so few states, about `front`, that elimination is quicker than the multigrid.
-pub fn is_mesh(facts: &Facts, front: usize) -> bool {
-    is_large_matrix(facts)
-        && may_eliminate(facts)
-        && (front as f64).powi(3) < MULTIGRID_WORK / 16.0 * facts.moves as f64
+/// Whether a chain has separators of so few states, about `front`, that elimination is quicker than the multigrid.
+/// A chain on count vectors may; the profiles of a game do not.
+pub fn is_mesh(facts: &Facts, front: impl FnOnce() -> usize) -> bool {
+    let is_narrow = |front: usize| {
+        (is_large_matrix(facts) || 8 * front < facts.states)
+            && (front as f64).powi(3) < MULTIGRID_WORK / 16.0 * facts.moves as f64
+    };
+    may_eliminate(facts) && is_narrow(front())
 }
 
 /// Whether the multigrid, which solves for each of these `sets` in turn, is still quicker than one elimination.

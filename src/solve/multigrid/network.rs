@@ -86,9 +86,13 @@ impl Network {
     }
 }
 
-/// Whether the exponents are small enough for a network.
+/// Whether a mass or a move has an exponent that a network can hold.
+pub fn fits(number: &Wide) -> bool {
+    number.is_zero() || number.exponent.abs() < EXPONENT_LIMIT
+}
+
+/// The same for all of a chain's.
 pub fn is_in_range(moves: &Sparse<Wide>, masses: &[Wide]) -> bool {
-    let fits = |number: &Wide| number.is_zero() || number.exponent.abs() < EXPONENT_LIMIT;
     masses.iter().all(fits) && (0..moves.rows()).into_par_iter().all(|state| moves.slices(state).1.iter().all(fits))
 }
 

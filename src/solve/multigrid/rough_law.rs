@@ -2,7 +2,7 @@
 //! Horton and Leutenegger (1994). Nothing is subtracted, and the aggregates follow the flows of the latest estimate.
 
 use super::aggregation::Aggregation;
-use super::network::{Edge, Grounded, Network};
+use super::network::{Edge, Grounded, Network, fits};
 use super::rates::Rates;
 use super::rows::Rows;
 use super::value::Value;
@@ -23,6 +23,9 @@ pub fn rough_law(rates: &Rates, mut masses: Vec<Wide>, octaves: f64) -> Attempt<
         let top = masses[position_of_largest(&masses)];
         masses.iter_mut().for_each(|mass| *mass /= top);
         log::info!("multigrid on {} states, for a law: off by {:.1} octaves", masses.len(), most - least);
+        if !masses.iter().all(fits) {
+            break;
+        }
         if most - least <= octaves {
             return Ok(masses);
         }

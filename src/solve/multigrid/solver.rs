@@ -129,14 +129,14 @@ impl Multigrid {
         self.weights.get(weights)?.as_ref().ok_or(Setback::Stalled)
     }
 
-    /// It stalls on a matrix that is more quickly eliminated.
+    /// It stalls on a chain that is more quickly eliminated.
     fn moves(&self) -> Attempt<Sparse<Wide>> {
-        let Facts { states, moves, ergodic, .. } = self.facts;
+        let Facts { states, moves, .. } = self.facts;
         let job = format_args!("the multigrid on {moves} moves between {states} states");
         limits::require_memory(job, plan::multigrid_bytes(&self.facts))?;
         log::info!("building the network of {states} states");
         let moves = Wide::source(&*self.source).moves(53)?;
-        if !ergodic && plan::is_mesh(&self.facts, widest_front(&moves)) { Err(Setback::Stalled) } else { Ok(moves) }
+        if plan::is_mesh(&self.facts, || widest_front(&moves)) { Err(Setback::Stalled) } else { Ok(moves) }
     }
 
     /// The moves, if they and the `masses` are in range.
