@@ -4,7 +4,7 @@
 //! Ku and πu then keep their digits in ℓ1 however small the gap is, and Davidson's method runs on those.
 
 use super::basis::{add_combination, total};
-use super::currents::Levelled;
+
 use super::davidson::{Estimate, SearchSpace};
 use super::hierarchy::Hierarchy;
 use super::progress::Progress;
@@ -25,45 +25,88 @@ const WORST_ERROR: f64 = 8e-12;
 const CHECKS: usize = 4;
 /// The vectors of the first search space, and of the largest. Eigenvalues that cluster need room.
 const ROOM: [usize; 2] = [16, 160];
+/// The most searches for the least eigenvalue.
+const SEARCHES: usize = 3;
+/// A measure whose mass is this part of its norm counts as having one sign.
+const ONE_SIGNED: f64 = 0.9;
 /// The part of the mode down to which it shows the eigenfunction.
 const RESOLVED: f64 = 1e-9;
 
-/// The gap with its relative error.
+/// What one search has converged to. It need not be the least eigenvalue.
+struct Found {
+    gap: Wide,
+    error: f64,
+    /// π times the eigenfunction, less its value at the ground.
+    grounded: Vec<f64>,
+    /// Whether the search was slow. A restart may then have dropped a slower mode that it had not yet made out.
+    was_slow: bool,
+}
+
+/// The gap with its relative error. Unless the first search is quick, and finds a function that is least at the ground,
+/// the least eigenvalue must be found twice, from different starts.
 pub fn gap(hierarchy: &Hierarchy) -> Attempt<(Wide, Rounding)> {
-    let (fine, rate) = (hierarchy.fine(), Wide::one() / hierarchy.slowest);
-    let (states, whole) = (fine.network.nodes(), sum(fine.network.masses.iter().copied()));
+    let fine = hierarchy.fine();
+    let whole = sum(fine.network.masses.iter().copied());
     let share = |(mass, &is_ground): (&Wide, &bool)| if is_ground { 0.0 } else { (mass / whole).to_f64() };
     let law: Vec<f64> = fine.network.masses.iter().zip(fine.is_ground).map(share).collect();
-    let images = |coefficients: &Levelled<f64>| {
-        let [currents, mut weighted] = hierarchy.cuts.spread(fine, coefficients, rate);
-        let mean = total(&weighted, |entry| entry);
-        add_combination(&mut weighted, -mean, &[&law], &[1.0]);
-        [currents, weighted]
-    };
-    // Each aggregate starts with about its own mean time, so that a slow one is seen however small its basin.
-    let mut random = random_vector::<f64>(hierarchy.links.iter().map(Vec::len).sum(), 0).into_iter();
-    let coefficient = |random: f64| random.signum() + random;
-    let start = hierarchy.links.iter().map(|level| random.by_ref().take(level.len()).map(coefficient).collect());
-    let [_, mut input] = images(&start.collect());
+    let nodes: usize = hierarchy.links.iter().map(Vec::len).sum();
+    let (mut random, mut least) = (random_vector::<f64>(nodes + SEARCHES, 0), None::<Found>);
+    for _ in 0..SEARCHES {
+        // Each aggregate starts with about its own mean time, so that a slow one is seen however small its basin.
+        random.rotate_left(1);
+        let mut coefficients = random.iter().map(|random| 1.2 + random);
+        let start = hierarchy.links.iter().map(|level| coefficients.by_ref().take(level.len()).collect()).collect();
+        let [_, mut start] = hierarchy.cuts.spread(fine, &start, Wide::one() / hierarchy.slowest);
+        if let Some(Found { grounded, .. }) = &least {
+            // The absolute value of a function has no more energy, and less if the function changes sign.
+            let factor = total(&start, f64::abs) / total(grounded, f64::abs);
+            start.iter_mut().zip(grounded).for_each(|(start, entry)| *start += factor * entry.abs());
+        }
+        centre(&mut start, &law);
+        let found = search(hierarchy, &law, start)?;
+        let is_sure = match &least {
+            Some(least) => (found.gap / least.gap).to_f64().ln().abs() <= found.error + least.error,
+            None => {
+                let balance = total(&found.grounded, |entry| entry).abs() / total(&found.grounded, f64::abs);
+                !found.was_slow && balance >= ONE_SIGNED
+            }
+        };
+        if is_sure {
+            // The gap is a least ratio of sums of conductances and of masses, and so no worse than those.
+            return Ok((found.gap, Rounding::measured(Solver::Multigrid, &found.error, 53) + 4.0 * ENTRY));
+        }
+        least = least.filter(|least| least.gap < found.gap).or(Some(found));
+    }
+    Err(Setback::Stalled)
+}
 
+/// Takes away the multiple of the `law` that leaves a `measure` without mass. Neither has an entry at the ground.
+fn centre(measure: &mut [f64], law: &[f64]) {
+    let mass = total(measure, |entry| entry);
+    add_combination(measure, -mass, &[law], &[1.0]);
+}
+
+fn search(hierarchy: &Hierarchy, law: &[f64], mut input: Vec<f64>) -> Attempt<Found> {
+    let (fine, states, rate) = (hierarchy.fine(), law.len(), Wide::one() / hierarchy.slowest);
     let most_room = ((SEARCH_BYTES / (24 * states) as f64) as usize).clamp(2 * ROOM[0], ROOM[1]);
     let (mut space, mut room, mut progress) = (SearchSpace::default(), ROOM[0], Progress::new("the gap", states));
     let (mut checks, mut missed_before, mut tolerance) = (0, 1.0, TOLERANCE);
     loop {
         checkpoint()?;
-        let pair = images(&hierarchy.ascend(&input));
-        let is_new = space.extend(input, pair);
+        let [currents, mut weighted] = hierarchy.cuts.spread(fine, &hierarchy.ascend(&input), rate);
+        let grounded = if space.size() == 0 { weighted.clone() } else { Vec::new() };
+        centre(&mut weighted, law);
+        let is_new = space.extend(input, [currents, weighted]);
         if space.size() == 0 {
             return Err(Setback::Stalled);
         }
         let estimate = space.estimate();
         let missed = total(&estimate.residual, f64::abs) / total(&estimate.mode, f64::abs);
         // Recombined vectors drift from their images, so only a residual that was computed afresh counts.
-        if space.size() == 1 && missed <= WORST_ERROR {
+        if !grounded.is_empty() && missed <= WORST_ERROR {
             let (gap, error) = (rate / Wide::from_f64(estimate.value), error(hierarchy, &estimate, missed));
             if error <= WORST_ERROR && gap > Wide::ZERO && gap <= hierarchy.gap_at_most * Wide::from_f64(1.0 + 1e-6) {
-                // The gap is a least ratio of sums of conductances and of masses, and so no worse than those.
-                return Ok((gap, Rounding::measured(Solver::Multigrid, &error, 53) + 4.0 * ENTRY));
+                return Ok(Found { gap, error, grounded, was_slow: room > ROOM[0] });
             }
             tolerance /= 3.0;
         }

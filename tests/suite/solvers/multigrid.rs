@@ -226,14 +226,14 @@ fn irreversible_rules_agree_with_elimination() {
     });
 }
 
-/// The gap of a long drift has no digits in ℓ1, so another method must give it. Four idle players slow it by a third.
+/// The gap of a long drift has no digits in ℓ1, so another method must give it. Six idle players halve it.
 #[test]
 fn a_staircase_has_its_gap_by_default() {
-    let steps = staircase(&Shape::new(vec![2; 8]).unwrap(), &mut ChaCha8Rng::seed_from_u64(1));
+    let steps = staircase(&Shape::new(vec![2; 6]).unwrap(), &mut ChaCha8Rng::seed_from_u64(1));
     let rule = LogLinear::new(2000).unwrap();
-    let gap = by(Method::Elimination, &rule.chain(&game(&[2; 8], &steps)).unwrap()).gap().unwrap();
-    let found = rule.chain(&game(&[2; 12], &steps.repeat(16))).unwrap().solve(Gap(Reversal::Additive)).unwrap();
-    assert_eq!(miss(&found, &[gap * Real::count(2) / Real::count(3)], 2e-12), None);
+    let gap = by(Method::Dense, &rule.chain(&game(&[2; 6], &steps)).unwrap()).gap().unwrap();
+    let found = rule.chain(&game(&[2; 12], &steps.repeat(64))).unwrap().solve(Gap(Reversal::Additive)).unwrap();
+    assert_eq!(miss(&found, &[gap / Real::count(2)], 2e-12), None);
 }
 
 #[test]
