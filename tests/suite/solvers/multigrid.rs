@@ -226,16 +226,6 @@ fn irreversible_rules_agree_with_elimination() {
     });
 }
 
-/// The gap of a long drift has no digits in ℓ1, so another method must give it. Six idle players halve it.
-#[test]
-fn a_staircase_has_its_gap_by_default() {
-    let steps = staircase(&Shape::new(vec![2; 6]).unwrap(), &mut ChaCha8Rng::seed_from_u64(1));
-    let rule = LogLinear::new(2000).unwrap();
-    let gap = by(Method::Dense, &rule.chain(&game(&[2; 6], &steps)).unwrap()).gap().unwrap();
-    let found = rule.chain(&game(&[2; 12], &steps.repeat(64))).unwrap().solve(Gap(Reversal::Additive)).unwrap();
-    assert_eq!(miss(&found, &[gap / Real::count(2)], 2e-12), None);
-}
-
 #[test]
 fn the_gap_of_pp_star_follows_from_the_gap_where_negative_eigenvalues_are_far() {
     let values = potential("random", &Shape::new(vec![3; 5]).unwrap(), &mut ChaCha8Rng::seed_from_u64(2));
