@@ -55,7 +55,7 @@ pub(super) fn entry(table: &[Exact], counts: impl IntoIterator<Item = usize>, ac
 pub(crate) fn require_compact_players(players: usize) -> Result<()> {
     match players {
         0 => Err(Error::Input("a game needs at least one player".into())),
-        ..=limits::COMPACT_PLAYERS => Ok(()),
+        1..=limits::COMPACT_PLAYERS => Ok(()),
         _ => Err(Error::Limit(format!("the game has {players} players; the limit is {}", limits::COMPACT_PLAYERS))),
     }
 }
