@@ -28,7 +28,9 @@ fn is_balanced(meter: &Meter<'_>) -> Result<bool> {
         return Ok(false);
     }
     match meter.all_vanish(|modular| imbalances(modular, &edges))? {
-        Equality::Unknown => Err(Error::Limit("the flows balance within rounding, but cannot be tested for equality".into())),
+        Equality::Unknown => {
+            Err(Error::Limit("the flows balance within rounding, but cannot be tested for equality".into()))
+        }
         equality => Ok(equality != Equality::Different),
     }
 }

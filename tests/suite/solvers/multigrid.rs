@@ -70,8 +70,9 @@ fn miss<T: Numbers>(found: &Answer<T>, truth: &[Real], own_error: f64) -> Option
         return Some(format!("{} numbers for {}, with an error of {reported:e}", numbers.len(), truth.len()));
     }
     let mut pairs = numbers.iter().zip(truth).enumerate();
-    let (index, (number, truth)) =
-        pairs.find(|(_, (number, truth))| !((*number - *truth).abs() <= &allowed * *truth))?;
+    let (index, (number, truth)) = pairs.find(|(_, (number, truth))| {
+        (*number - *truth).abs().partial_cmp(&(&allowed * *truth)).is_none_or(|order| order.is_gt())
+    })?;
     Some(format!("entry {index} is {number} ± {reported:e}, not {truth}"))
 }
 
