@@ -172,5 +172,5 @@ pub fn whole<T: TryFrom<dashu_int::IBig>>(text: &str) -> Result<T> {
     if !value.is_int() || value < 0.into() {
         return Err(Error::Input(format!("`{text}` is not a whole number, 0 or more")));
     }
-    T::try_from(value.trunc()).map_err(|_| Error::Limit(format!("`{text}` is past every limit")))
+    T::try_from(value.trunc()).map_err(|_| Error::Limit(format!("`{text}` is too large")))
 }

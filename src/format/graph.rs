@@ -158,7 +158,7 @@ fn cells(line: &str, delimiter: Option<char>) -> Vec<&str> {
 fn edge<'a>(cells: &[&'a str], columns: Option<&Columns>) -> Result<([&'a str; 2], Option<Exact>)> {
     let cell = |at: usize| cells.get(at).copied().filter(|cell| !cell.is_empty());
     let help = "a line is two vertices, and perhaps a weight or {'weight': 0.5}; names with spaces need tabs or commas";
-    let malformed = || Error::Input(format!("{} is no edge\nhelp: {help}", quoted(&cells.join(" "))));
+    let malformed = || Error::Input(format!("{} is not an edge\nhelp: {help}", quoted(&cells.join(" "))));
     let (ends, weight) = match columns {
         Some(columns) => (columns.ends, columns.weight.and_then(cell)),
         None if cells.len() <= 3 => ([0, 1], cell(2)),

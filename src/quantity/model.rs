@@ -115,7 +115,7 @@ impl Model {
             }
             Reach::Counts => self.smallest(),
             Reach::Refused => Err(Error::Limit(
-                "the profiles are too many, and the chain on their counts does not decide this".into(),
+                "the game has too many profiles, and the chain on how many players take each action does not decide this".into(),
             )),
         }
     }
@@ -268,10 +268,12 @@ impl Model {
             _ if rule.is_continuous() => return undefined("the rule runs in continuous time and log-linear in steps"),
             _ if rule.usual_beta().is_some() => return undefined("the rule's β is no rationality, as log-linear's is"),
             _ if beta.is_none() => {
-                return undefined("the rule has no β at which to hold it against log-linear learning");
+                return undefined("the rule has no β at which to compare it with log-linear learning");
             }
             Reference::Nothing => {
-                return undefined("needs a second chain, and log-linear is the one that the others are held against");
+                return undefined(
+                    "it compares another rule with log-linear learning, so it says nothing of log-linear itself",
+                );
             }
             Reference::LogLinear(shared) => shared.get(|| {
                 let shared = SCHEDULING.into_iter().filter_map(|param| Some((param, values.given(param)?.clone())));

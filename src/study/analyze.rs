@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::field::{Field, Value};
 use super::notes::Notes;
+use super::overview::{Overview, RuleOverview};
 use super::setup::{Context, Study};
 use super::verdicts::finding;
 use crate::chain::Answer;
@@ -31,6 +32,9 @@ pub struct Analysis {
     pub rules: Vec<RuleAnalysis>,
     /// Why each missing value is missing.
     pub notes: Notes,
+    /// What explains the usual fields, if they were asked for.
+    #[serde(skip)]
+    pub(crate) overview: Option<Overview>,
 }
 
 /// The quantities of one rule.
@@ -54,6 +58,8 @@ pub struct RuleAnalysis {
     /// The verdicts of the theorems and lemmas that speak of the rule, if they were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claims: Option<Vec<Finding>>,
+    #[serde(skip)]
+    pub(crate) overview: Option<RuleOverview>,
 }
 
 impl RuleAnalysis {
@@ -113,13 +119,18 @@ pub fn analyze(study: &Study, rules: &[&'static RuleSpec], only: &[Field]) -> Re
     if Field::chosen(only).contains(&Field::Claims) {
         study.note_claims(&mut notes);
     }
+    let is_usual = only.is_empty() || only.contains(&Field::Usual);
+    let explains = is_usual && !study.is_part;
     let results: Result<Vec<_>> = match is_small {
-        true => models.into_par_iter().map(|model| analyze_rule(&model, only)).collect(),
-        false => models.into_iter().map(|model| analyze_rule(&model, only)).collect(),
+        true => models.into_par_iter().map(|model| analyze_rule(&model, only, explains)).collect(),
+        false => models.into_iter().map(|model| analyze_rule(&model, only, explains)).collect(),
     };
     let (rules, omissions): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
-    explain(&omissions.concat(), !only.is_empty() && !only.contains(&Field::Usual), &mut notes)?;
-    Ok(Analysis { context: study.context(), rules, notes })
+    explain(&omissions.concat(), !is_usual, &mut notes)?;
+    let overview = explains
+        .then(|| Overview::new(study, rules.iter().filter_map(|rule: &RuleAnalysis| rule.overview.as_ref())))
+        .transpose()?;
+    Ok(Analysis { context: study.context(), rules, notes, overview })
 }
 
 /// A value that is missing, and why.
@@ -130,7 +141,7 @@ struct Omission {
     reason: Error,
 }
 
-fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omission>)> {
+fn analyze_rule(model: &Model, only: &[Field], explains: bool) -> Result<(RuleAnalysis, Vec<Omission>)> {
     let (parameters, mut omissions) = (model.parameters().clone(), Vec::new());
     let rule = parameters.rule;
     let mut omit = |field: String, reason: Error| match reason {
@@ -141,7 +152,7 @@ fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omis
         }
     };
     let (values, bounds, lumped, accuracy) = Default::default();
-    let mut result = RuleAnalysis { parameters, values, bounds, lumped, accuracy, claims: None };
+    let mut result = RuleAnalysis { parameters, values, bounds, lumped, accuracy, claims: None, overview: None };
     // Matrices are subtracted before the chain keeps anything. The log-Sobolev constant finds the gap of PP* on its way.
     let mut fields: Vec<_> = Field::measured(only).collect();
     fields.sort_by_key(|field| match field {
@@ -184,6 +195,8 @@ fn analyze_rule(model: &Model, only: &[Field]) -> Result<(RuleAnalysis, Vec<Omis
         let theorems = Claim::all().filter(|claim| claim.is_theorem_of(rule));
         result.claims = Some(theorems.map(|claim| finding(claim, model, Claim::check_quickly)).collect::<Result<_>>()?);
     }
+    result.overview =
+        explains.then(|| RuleOverview::new(model, result.number(&quantity::MU_MIN).is_some())).transpose()?;
     Ok((result, omissions))
 }
 

@@ -23,6 +23,7 @@ mod learn;
 mod notes;
 mod observe;
 mod options;
+mod overview;
 mod passage;
 mod play;
 mod reproduce;
@@ -68,6 +69,7 @@ pub use learn::{
 pub use notes::Notes;
 pub use observe::{Mean, Means, Observable};
 pub use options::OptionSet;
+pub(crate) use overview::{Ending, Overview, Terrain};
 pub use passage::{Passage, PassageOptions, ToTarget, passage};
 pub use play::{Play, PlayedGame, is_played, play};
 pub use reproduce::{Experiment, Reproduction, Spread, Trial, reproduce};

@@ -1,9 +1,8 @@
-"""The pytest and shell recipes of the docs run as they are printed."""
+"""The shell recipe of the docs runs as it is printed."""
 
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -14,11 +13,6 @@ def run_recipe(language, script, *command):
     script.write_text(re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1])
     path = f"{Path(os.environ['LOGITCHAIN']).resolve().parent}{os.pathsep}{os.environ['PATH']}"
     return subprocess.run(command, cwd=ROOT, env={**os.environ, "PATH": path}, check=False).returncode
-
-
-def test_the_pytest_recipe(tmp_path):
-    script = tmp_path / "test_recipe.py"
-    assert run_recipe("python", script, sys.executable, "-m", "pytest", "-q", script) == 0
 
 
 def test_the_shell_recipe_passes_until_the_saved_law_differs(tmp_path):

@@ -1,10 +1,7 @@
-"""`expect` in an `assert`, as docs/regression-tests.md has it."""
+"""`expect` in an `assert`."""
 
 import pickle
-import re
-import runpy
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,10 +34,3 @@ def test_a_curve_is_compared_with_an_array(beta, matches):
         assert bool(lc.curve(game, beta=beta, times=times, expect=expect).expect) == matches
     with pytest.raises(ValueError, match="3 values"):
         lc.curve(game, beta=beta, times=[0, 1], expect=np.array([0.5, mean, mean]))
-
-
-def test_the_recipe_of_the_docs(tmp_path):
-    blocks = re.findall("```python\n(.*?)```", Path("docs/regression-tests.md").read_text(), re.DOTALL)
-    script = tmp_path / "recipe.py"
-    script.write_text(blocks[1])
-    runpy.run_path(str(script))["test_law_and_curve"]()

@@ -1,6 +1,7 @@
 //! An analysis: on a page one column for each rule, in CSV one row.
 
 use super::claims::verdicts;
+use super::overview::explain;
 use super::{describe_subject, within};
 use crate::claims::{Claim, Finding};
 use crate::dynamics::rules;
@@ -24,6 +25,7 @@ impl Report for Analysis {
         };
         let table = Table::from_rows(columns, self.series().into_iter().map(row).collect());
         let mut page = vec![Block::Lines(heading), Block::Table(table)];
+        page.extend(self.overview.as_ref().and_then(|overview| explain(self, overview)));
         let findings: Vec<_> = self.rules.iter().flat_map(|rule| rule.claims.iter().flatten()).collect();
         if !findings.is_empty() {
             let of = |claim: &'static Claim| findings.iter().copied().filter(|finding| finding.id == claim.id);

@@ -35,7 +35,9 @@ impl Check {
 
     /// Those findings with the violated first, then the undecided, and then the rest from the tightest on.
     pub(crate) fn ranked(&self) -> Vec<&Finding> {
-        let slack = |finding: &Finding| finding.slack.as_ref().map_or(f64::INFINITY, Real::log10);
+        // Slacks that differ by rounding keep the order of the claims.
+        let slack =
+            |one: &Finding| one.slack.as_ref().map_or(f64::INFINITY, |slack| (slack.log10() * 1e7).round() + 0.0);
         let mut findings = self.concerned();
         findings.sort_by(|a, b| rank(a).cmp(&rank(b)).then(slack(a).total_cmp(&slack(b))));
         findings
@@ -66,7 +68,9 @@ impl Check {
         let with_beta = self.beta.is_none() && shown.iter().any(|finding| finding.beta.is_some());
         page.extend(verdicts(shown, &all, with_beta, self.context.certify));
         let is_short = all.iter().map(|finding| &finding.id).collect::<HashSet<_>>().len() <= STATED;
-        page.extend(states.then(|| statements(shown, is_short)).flatten());
+        let is_shown = |finding: &&Finding| shown.iter().any(|other| std::ptr::eq(*other, *finding));
+        let stated: Vec<&Finding> = all.iter().copied().filter(|finding| states && is_shown(finding)).collect();
+        page.extend(statements(&stated, is_short));
         let kinds = [Verdict::Holds, Verdict::Violated, Verdict::Undecided, Verdict::NotApplicable];
         let counts = kinds.map(|verdict| format!("{verdict}: {}", count(&all, verdict))).join(", ");
         page.push(Block::Lines(left_out(shown, &all).into_iter().chain([counts]).collect()));

@@ -12,6 +12,7 @@ mod hunt;
 mod landscape;
 mod law_test;
 mod no_regret;
+mod overview;
 mod passage;
 mod play;
 mod quantities;

@@ -141,7 +141,9 @@ impl<'a, S: Arithmetic> Convergence<'a, S> {
                 break;
             }
             if looks > MOST_LOOKS {
-                let cause = format!("the law oscillates or drifts near ε for longer than {MOST_LOOKS} looks at it");
+                let cause = format!(
+                    "the expected potential still hovers near its threshold after it was computed at {MOST_LOOKS} times"
+                );
                 return Err(Error::Limit(cause).into());
             }
             // A window that begins at a multiple of its length is the cheapest to reach, and windows double no faster than that.

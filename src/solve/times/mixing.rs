@@ -145,7 +145,8 @@ impl<'a, S: Arithmetic> Search<'a, S> {
             return Ok(());
         }
         Err(Error::Limit(format!(
-            "following {starts} starts until they mix needs about {work:.0e} operations; the limit is {FOLLOWING_WORK:.0e}"
+            "following {starts} starts until they mix needs about {} operations; the limit is {FOLLOWING_WORK:.0e}",
+            crate::limits::size_past(work, FOLLOWING_WORK)
         )))
     }
 

@@ -7,6 +7,7 @@ mod counterexamples;
 mod formulas;
 mod hunt;
 mod oracle;
+mod pages;
 mod survey;
 mod ties;
 

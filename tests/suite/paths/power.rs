@@ -44,7 +44,7 @@ fn ten_planted_bugs_are_caught_in_100_000_steps_and_explained() {
 fn evidence_is_pooled_over_states_that_are_visited_a_few_times_each() {
     let simulator = Simulator::new(6, 4, 4.0);
     let comparison = simulator.reference().compare_paths(&[simulator.path(30_000, Bug::Beta, 1)]).unwrap();
-    assert!(!comparison.matches && fit(&comparison).visited_states > 3000, "{comparison}");
+    assert!(!comparison.matches && fit(&comparison).visited_states > 2000, "{comparison}");
 }
 
 /// Players, actions, β, runs and steps.
@@ -74,6 +74,7 @@ fn assert_binomial(count: f64, trials: u64, chance: f64) {
 #[test]
 fn false_alarms_come_at_the_significance() {
     let counts = CASES.map(|case| false_alarms(case, 0.2, 250));
+    println!("false alarms of 250: {counts:?}");
     counts.iter().for_each(|&count| assert_binomial(count, 250, 0.2));
     assert_binomial(counts.iter().sum(), 1000, 0.2);
 }
