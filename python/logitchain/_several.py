@@ -18,7 +18,7 @@ def named_games(games: Games) -> dict[str, Game | Matrix]:
     """A file is named by its path, and any other game by its key or by its place, from 1."""
 
     def is_subject(game: Any) -> bool:
-        return isinstance(game, Game | Matrix) or hasattr(game, "tocoo") or is_file(game) and os.path.exists(game)
+        return isinstance(game, Game | Matrix) or hasattr(game, "tocoo") or is_file(game)
 
     # A dict may also be the JSON of one game, and a list its payoffs.
     if isinstance(games, Mapping) and games and all(map(is_subject, games.values())):
@@ -44,7 +44,11 @@ def start_name(subject: Game | Matrix, key: str | int, start: Any) -> str:
         return key
     if start is None or is_file(start):
         return "uniform" if start is None else os.fspath(start)
-    return subject._name(start) if isinstance(start, tuple | int | np.integer) else f"law {key}"
+    return (
+        f"law {key}"
+        if isinstance(start, list) or not isinstance(start, tuple) and np.ndim(start)
+        else subject._name(start)
+    )
 
 
 def _is_name(start: Any) -> bool:

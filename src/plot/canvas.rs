@@ -114,8 +114,13 @@ pub(super) fn widest<'a>(texts: impl IntoIterator<Item = &'a String>) -> f64 {
 /// `text` and a size at which it is no wider than `room`: a smaller one if that is enough, else without its middle.
 pub(super) fn fitted(text: &str, size: f64, room: f64) -> (String, f64) {
     let size = (size * (room - 1.0) / (text_width(text, size) - 1.0)).clamp(SMALLEST, size);
+    let fits = |text: &str| text_width(text, size) <= room + 0.01;
+    // The dots can be wider than the letters that they replace, so the search could pass over the whole text.
+    if fits(text) {
+        return (text.into(), size);
+    }
     let lengths: Vec<usize> = (1..=text.chars().count()).collect();
-    let most = lengths.partition_point(|&most| text_width(&shortened(text, most), size) <= room + 0.01);
+    let most = lengths.partition_point(|&most| fits(&shortened(text, most)));
     (shortened(text, most.max(1)), size)
 }
 

@@ -3,7 +3,7 @@
 //! A log axis takes logarithms to base 10, so that 1e400 is the coordinate 400.
 
 use super::canvas::Point;
-use super::options::Size;
+use super::size::Size;
 use super::style::{Line, Style};
 use crate::number::Real;
 

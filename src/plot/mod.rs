@@ -20,6 +20,7 @@ mod page;
 mod pdf;
 mod png;
 mod scale;
+mod size;
 mod style;
 mod svg;
 #[cfg(test)]
@@ -29,5 +30,6 @@ mod ticks;
 pub use figure::Figure;
 use figure::{Axis, Mark, Panel, Series};
 pub use image::Image;
-pub use options::{AxisOptions, AxisRange, AxisScale, PlotOptions, Size};
+pub use options::{AxisOptions, AxisRange, AxisScale, PlotOptions};
+pub use size::Size;
 use ticks::number_text;

@@ -14,7 +14,7 @@ const SMALL_GREEK: &str = r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \t
 const CAPITAL_GREEK: &str =
     r"A B \Gamma \Delta E Z H \Theta I K \Lambda M N \Xi O \Pi P \Sigma \Sigma T \Upsilon \Phi X \Psi \Omega";
 /// The signs of mathematics that pdfLaTeX does not read as they are, each followed by its command.
-const SIGNS: &str = r"≤ \le ≥ \ge ≠ \ne ≈ \approx − - × \times ± \pm · \cdot ∞ \infty ‖ \| √ \surd → \to ← \gets ↔ \leftrightarrow ∈ \in ∑ \sum ℓ \ell ϵ \epsilon ϕ \phi ′ ' < < > > | | ⁻ {}^{-} ᵀ {}^{T} ᵗ {}^{t}";
+const SIGNS: &str = r"≤ \le ≥ \ge ≠ \ne ≈ \approx − - × \times ± \pm · \cdot ∞ \infty ‖ \| √ \surd → \to ← \gets ↔ \leftrightarrow ∈ \in ∉ \notin ∝ \propto ⌈ \lceil ⌉ \rceil ⌊ \lfloor ⌋ \rfloor ∑ \sum ℓ \ell ϵ \epsilon ϕ \phi ′ ' < < > > | | ⁻ {}^{-} ᵀ {}^{T} ᵗ {}^{t}";
 
 pub(super) fn write(page: &[Block<'_>], out: &mut dyn Write) -> io::Result<()> {
     let mut follows_table = false;
@@ -51,8 +51,13 @@ fn cell(cell: &Cell) -> String {
 
 fn escaped(text: &str) -> String {
     let (mut escaped, mut last) = (String::new(), None);
-    for character in text.nfc() {
+    let mut characters = text.nfc().peekable();
+    while let Some(character) = characters.next() {
         escaped += &match character {
+            // A combining hat, as on the claims' Φ̂.
+            _ if character.is_alphabetic() && characters.next_if_eq(&'\u{302}').is_some() => {
+                format!("$\\hat{{{}}}$", mathematics(character).unwrap_or_else(|| character.into()))
+            }
             '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
             '\\' => r"\textbackslash{}".into(),
             '~' => r"\textasciitilde{}".into(),

@@ -85,7 +85,7 @@ def test_every_kind_of_plot_reaches_matplotlib():
     assert drawn(lc.stationary(GAME, beta=1000)).images[0].get_array().shape == (2, 2)
     assert len(drawn(lc.stationary(lc.Game(np.arange(8).reshape(2, 2, 2)), beta=2)).patches) == 8
     assert drawn(lc.simulate(GAME, beta=1, runs=5, steps=20)).collections
-    assert drawn(lc.check(GAME, rule="log-linear", claim="theorem-3")).patches
+    assert drawn(lc.check(GAME, beta=1, bound="gap <= 1")).patches
     assert drawn(lc.landscape(GAME)).lines
     assert len(drawn(lc.curve(GAME, beta=1), 2, y=["tv", "optimal_mass"])) == 2
     with pytest.raises(lc.InputError, match="2 axes"):

@@ -40,7 +40,7 @@ def test_an_option_with_no_effect_is_noted(call, keys):
 
 @pytest.mark.parametrize(("kind", "holder"), [("chain", lc.Settings), ("family", lc.generate), ("sweep", lc.sweep)])
 def test_the_help_lists_every_option(kind, holder):
-    assert all(f"\n{key}: " in holder.__doc__ for key, _, _ in _core.options(kind))
+    assert all(f"\n{key}: " in holder.__doc__ for key, _, *_ in _core.options(kind))
 
 
 def test_keywords_are_validated_and_named_as_keywords():

@@ -101,3 +101,9 @@ fn what_cannot_be_drawn_is_refused_and_leaves_no_file() {
     }
     draw(&format!("stationary {PLANTED} --xscale log"), "plot.svg").0.fails(2, &["--xscale", "names"]);
 }
+
+#[test]
+fn a_label_that_fits_is_whole() {
+    let svg = svg(&format!("landscape {WELLS} --size 8.5cm"));
+    assert!(svg.contains(">largest barrier ζ = ") && !svg.contains('…'));
+}

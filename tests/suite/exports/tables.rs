@@ -44,3 +44,11 @@ fn a_sweep_has_a_row_for_each_point() {
     let latex = written(&format!("sweep {PLANTED} --rule binary --beta 1..3 --only gap"), "sweep.tex");
     assert_eq!(latex.lines().filter(|line| line.ends_with(r"\\")).count(), 4);
 }
+
+/// Without a package, pdfLaTeX stops at most other characters.
+#[test]
+fn the_signs_of_the_claims_become_commands() {
+    let latex = written("claims", "claims.tex");
+    let rows = latex.lines().filter(|line| !line.starts_with('%'));
+    assert_eq!(rows.flat_map(str::chars).find(|&character| character > 'ÿ' && !"–—…".contains(character)), None);
+}
