@@ -39,8 +39,8 @@ fn a_graph_and_a_matrix_give_the_size() {
     assert!(pairs.shape().counts() == [2, 3, 4] && pairs.potential().is_ok() && !pairs.has_common_utility());
     for (options, code, cause) in [
         ("graphical --graph ring:5 --players 4", 2, "5 vertices, but there are 4 players"),
-        ("graphical --graph grid:4", 2, "`grid:4` is no graph"),
-        ("graphical --graph rink:4", 2, "`rink:4` is no graph"),
+        ("graphical --graph grid:4", 2, "`grid:4` is not a graph"),
+        ("graphical --graph rink:4", 2, "`rink:4` is not a graph"),
         ("graphical --graph missing.txt", 2, "missing.txt"),
         ("graphical --graph complete:1000000", 3, "memory"),
         ("graphical --graph grid:99999999999x99999999999", 3, "the limit is"),

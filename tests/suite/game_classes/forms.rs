@@ -205,7 +205,7 @@ fn a_mistake_is_refused_with_its_place() {
         (r#"{"population": {"size": 1, "matrix": [[1]]}}"#.into(), 2, "at least two agents"),
         (r#"{"population": {"size": 3, "matrix": [[1]], "actions": ["a", "b"]}}"#.into(), 2, "there are 2 actions"),
         (r#"{"population": {"size": 3, "matrix": [[1]]}, "welfare": [1, 2]}"#.into(), 2, "1 count vectors"),
-        (cover(r#""utility": "fair", "players": []"#), 2, "`fair` is no utility design"),
+        (cover(r#""utility": "fair", "players": []"#), 2, "`fair` is not a utility design"),
         (cover(r#""players": [{"strategies": [["a"]]}]"#), 2, "`utility` is missing"),
         (cover(r#""utility": "marginal", "players": [{"strategies": [["b"]]}]"#), 2, "there is no resource `b`"),
         (r#"{"potential": [[1, 2], [3, 4]], "welfare": [[1, 2]]}"#.into(), 2, "welfare is 1×2, but the game is 2×2"),

@@ -119,7 +119,8 @@ fn a_saved_stationary_law_is_tested() {
         assert_list(&json!([result["pure"]["mass"], result["pure"]["gap"]]), &expected.join(" "));
     }
     run(&format!("equilibria {LIGHTS} --test {}", scratch.file("short", "1\n2\n3\n"))).fails(2, &["short", "3"]);
-    run(&format!("equilibria {LIGHTS} --test {}", scratch.file("none", "0\n0\n0\n0\n"))).fails(2, &["no mass"]);
+    run(&format!("equilibria {LIGHTS} --test {}", scratch.file("none", "0\n0\n0\n0\n")))
+        .fails(2, &["every entry of the law is 0"]);
 }
 
 #[test]
