@@ -22,6 +22,7 @@ __all__ = [
     "compare_moves",
     "curve",
     "equilibria",
+    "fixation",
     "format_of",
     "generate",
     "hunt",

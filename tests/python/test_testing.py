@@ -63,9 +63,9 @@ def test_what_cannot_be_tested_is_an_error_and_never_a_pass():
 
 
 def test_the_result_of_simulate_is_tested_by_its_paths():
-    runs = lc.simulate(HUNT, rule="binary", beta=1, runs=3, paths=3, steps=500, every=1)
+    runs = lc.simulate(HUNT, rule="binary", beta=1, runs=3, paths=3, steps=5000, every=1)
     for paths in (runs, runs.paths):
-        assert assert_paths_fit(HUNT, paths, rule="binary", beta=1).expect.steps == 1500
+        assert assert_paths_fit(HUNT, paths, rule="binary", beta=1).expect.steps == 15_000
     with pytest.raises(AssertionError):
         assert_paths_fit(HUNT, runs, rule="metropolis", beta=1)
 
