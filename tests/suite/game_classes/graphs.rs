@@ -55,7 +55,7 @@ fn a_note_says_who_is_who() {
 #[test]
 fn a_line_that_is_no_edge_is_named() {
     for (text, cause) in [
-        ("0 1\n2\n", "line 2: `2` is no edge"),
+        ("0 1\n2\n", "line 2: `2` is not an edge"),
         ("Mr Hi Bob\n", "line 1: the weight `Bob` is no number"),
         ("0 1 red 3\n", "line 1"),
         ("0 1 {}\n\n1 2 {'weight': nan}\n", "line 3"),

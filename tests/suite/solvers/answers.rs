@@ -35,7 +35,7 @@ pub fn misses(chain: &Chain, truth: &Chain, questions: &Questions) -> Vec<String
     {
         (Ok(found), Ok(truth)) if relative(&found, &truth) <= tolerance => {}
         (Err(Error::Undefined(_)), Err(Error::Undefined(_))) => {}
-        (Err(Error::Limit(cause)), Err(Error::Limit(_))) if cause.contains("oscillates") => {}
+        (Err(Error::Limit(cause)), Err(Error::Limit(_))) if cause.contains("hovers near its threshold") => {}
         (found, truth) => misses.push(format!("{name}: {found:?} for {truth:?}")),
     };
     compare("gap", 1e-11, &Chain::gap);
