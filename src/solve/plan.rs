@@ -100,25 +100,24 @@ pub fn plan(task: Task, facts: &Facts, goal: &Goal, precision: Precision) -> Vec
         Task::Law if goal.method == Method::Multigrid => {
             &[(Solver::Formula, has_formula), (Solver::Multigrid, is_double)]
         }
+        // The multigrid's irreversible laws can miss their bound, and its gaps can be another eigenvalue.
         Task::Law => &[
             (Solver::Formula, has_formula),
             (Solver::Balance, is_double && is_large_matrix(facts)),
             (Solver::GaussSeidel, iterates),
-            (Solver::Multigrid, aggregates),
             (Solver::Elimination, true),
         ],
-        Task::HittingTime => {
-            &[(Solver::GaussSeidel, iterates), (Solver::Multigrid, aggregates), (Solver::Elimination, true)]
-        }
+        Task::HittingTime => &[
+            (Solver::GaussSeidel, iterates),
+            (Solver::Multigrid, aggregates && facts.reversible),
+            (Solver::Elimination, true),
+        ],
         Task::Passage => &[(Solver::Multigrid, aggregates), (Solver::Elimination, true)],
         Task::Pairs => &[(Solver::Elimination, true)],
         Task::Spectrum => &[(Solver::BlockLanczos, true), (Solver::Schur, !facts.reversible || facts.states <= SMALL)],
         Task::LeastEigenvalue => &[(Solver::Lanczos, true), (Solver::Dense, true)],
         Task::Separation => &[(Solver::Evolution, precision == Precision::Double), (Solver::Dense, true)],
-        Task::Gap => &[(Solver::Lanczos, iterates), (Solver::Multigrid, aggregates), (Solver::InverseLanczos, true)],
-        Task::RuggedGap => {
-            &[(Solver::Multigrid, aggregates), (Solver::Lanczos, iterates), (Solver::InverseLanczos, true)]
-        }
+        Task::Gap | Task::RuggedGap => &[(Solver::Lanczos, iterates), (Solver::InverseLanczos, true)],
         // Test functions from the inverse are the sharper, so it is used wherever it can be.
         Task::LogSobolev if iterates && !may_eliminate(facts) => &[(Solver::Lanczos, true), (Solver::Multigrid, true)],
         Task::LogSobolev => &[(Solver::InverseLanczos, true)],
